@@ -1,0 +1,32 @@
+"""Turn a photo into a measured jigsaw puzzle for a laser, a die or a 3D printer.
+
+The names here are the public API. The modules below are private and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from jigsaw_fab.errors import JigsawError
+from jigsaw_fab.options import Design, Fabrication
+
+if TYPE_CHECKING:
+    from jigsaw_fab.profile.catalogue import profile_toml, profiles
+    from jigsaw_fab.workflow.commands import export, make
+    from jigsaw_fab.workflow.report import Report
+
+__all__ = ["Design", "Fabrication", "JigsawError", "Report", "export", "make", "profile_toml", "profiles"]
+
+# Loaded on use, so that `--help` does not wait for NumPy.
+_HOMES = {
+    "Report": "workflow.report",
+    "export": "workflow.commands",
+    "make": "workflow.commands",
+    "profile_toml": "profile.catalogue",
+    "profiles": "profile.catalogue",
+}
+
+
+def __getattr__(name: str) -> Any:  # noqa: ANN401
+    if name not in _HOMES:
+        raise AttributeError(f"module 'jigsaw_fab' has no attribute '{name}'")
+    return getattr(import_module(f"jigsaw_fab.{_HOMES[name]}"), name)

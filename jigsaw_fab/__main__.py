@@ -1,0 +1,3 @@
+from jigsaw_fab.cli.app import main
+
+main()

@@ -1,0 +1,74 @@
+"""Bringing any photo's pixels to 8-bit sRGB on white."""
+
+import io
+
+import numpy as np
+from PIL import Image, ImageChops, ImageCms, ImageFilter
+
+# How solid inks and their overprints look on coated paper, in sRGB, indexed [yellow][magenta][cyan].
+_INKS = np.array(
+    [
+        [[(255, 255, 255), (0, 174, 239)], [(236, 0, 140), (46, 49, 146)]],
+        [[(255, 242, 0), (0, 166, 81)], [(237, 28, 36), (54, 54, 57)]],
+    ]
+)
+_BLACK_INK = (35, 31, 32)
+
+
+def to_srgb(image: Image.Image) -> tuple[Image.Image, str | None]:
+    """The picture as it is meant to look, and a notice if that had to be assumed."""
+    embedded = image.info.get("icc_profile")
+    if image.mode.startswith(("I", "F")):
+        image = _to_eight_bits(image)
+    alpha = None
+    if image.has_transparency_data:
+        grey = image.mode in ("1", "L", "LA")
+        image = image.convert("LA" if grey else "RGBA")
+        image, alpha = image.convert("L" if grey else "RGB"), image.getchannel("A")
+    elif image.mode not in ("L", "RGB", "CMYK"):
+        image = image.convert("RGB")
+
+    notice = None
+    if embedded:
+        try:
+            image = _through_profile(image, embedded)
+        except (OSError, ImageCms.PyCMSError):
+            notice = "The photo's colour profile is unusable, so its colours are taken as sRGB."
+    if image.mode == "CMYK":
+        image = _as_printed(image)
+        notice = "The photo is CMYK with no usable profile, so its colours are those of inks on coated paper."
+    if image.mode != "RGB":
+        image = image.convert("RGB")
+    if alpha:
+        image = Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
+    image.info = {}
+    return image, notice
+
+
+def _through_profile(image: Image.Image, embedded: bytes) -> Image.Image:
+    source = ImageCms.ImageCmsProfile(io.BytesIO(embedded))
+    if image.mode == "L" and source.profile.xcolor_space.strip() == "RGB":
+        image = image.convert("RGB")
+    converted = ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB")
+    assert converted is not None
+    return converted
+
+
+def _to_eight_bits(image: Image.Image) -> Image.Image:
+    """Pillow's own conversion clips deep grey to white."""
+    values = np.asarray(image)
+    white = 1 if image.mode == "F" else 65535
+    grey = Image.fromarray(np.clip(values * np.float32(255 / white) + 0.5, 0, 255).astype(np.uint8))
+    if "transparency" in image.info:
+        grey.putalpha(Image.fromarray(values != image.info["transparency"]).convert("L"))
+    return grey
+
+
+def _as_printed(image: Image.Image) -> Image.Image:
+    """Blend between the inks' overprints. Subtracting CMYK from white gives colours that no press makes."""
+    *inks, black = image.split()
+    colored = Image.merge("RGB", inks).filter(ImageFilter.Color3DLUT(2, (_INKS / 255).ravel().tolist()))
+    shade = Image.composite(
+        Image.new("RGB", image.size, _BLACK_INK), Image.new("RGB", image.size, "white"), black
+    )
+    return ImageChops.multiply(colored, shade)

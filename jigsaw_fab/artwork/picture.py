@@ -1,0 +1,77 @@
+"""A photo laid over a puzzle: cropped, never stretched."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from jigsaw_fab.units import MM_PER_INCH
+
+Bounds = tuple[float, float, float, float]
+"""Left, bottom, right and top."""
+
+
+@dataclass(frozen=True)
+class Raster:
+    """Pixels on the puzzle's plane. Their grid passes through the origin."""
+
+    image: Image.Image
+    density: float  # pixels to a millimetre
+    left_px: int
+    top_px: int
+
+    def crop(self, left: int, bottom: int, right: int, top: int) -> Image.Image:
+        """The part within these bounds, in pixels from the origin with y up."""
+        return self.image.crop(
+            (left - self.left_px, self.top_px - top, right - self.left_px, self.top_px - bottom)
+        )
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: Image.Image
+    size: tuple[float, float]  # of the puzzle
+    focus: tuple[float, float]  # kept as near the middle as the crop allows
+
+    @property
+    def density(self) -> float:
+        """The photo's own pixels to a millimetre."""
+        return min(self.image.width / self.size[0], self.image.height / self.size[1])
+
+    @property
+    def dpi(self) -> float:
+        return self.density * MM_PER_INCH
+
+    @property
+    def cropped_away(self) -> float:
+        """The share of the photo that the puzzle leaves out."""
+        return 1 - math.prod(self.size) * self.density**2 / math.prod(self.image.size)
+
+    def raster(self, density: float, bleed: float = 0) -> Raster:
+        """The picture with a bleed all round: more of the photo where there is more, else its reflection."""
+        (width, height), margin = self.size, math.ceil(bleed * density)
+        columns, rows = (
+            math.ceil(width * density - 1e-6) + 2 * margin,
+            math.ceil(height * density - 1e-6) + 2 * margin,
+        )
+        left, top = (
+            float(np.clip(focus * pixels - side * self.density / 2, 0, max(pixels - side * self.density, 0)))
+            for focus, pixels, side in zip(self.focus, self.image.size, self.size, strict=True)
+        )
+        step = self.density / density
+        x, y = left - margin * step, top + height * self.density - (rows - margin) * step
+        beyond = max(-x, -y, x + columns * step - self.image.width, y + rows * step - self.image.height)
+        pad = max(0, math.ceil(beyond + 1e-6))
+        box = (x + pad, y + pad, x + pad + columns * step, y + pad + rows * step)
+        image = _reflected(self.image, pad).resize(
+            (columns, rows), Image.Resampling.BICUBIC, box, reducing_gap=3
+        )
+        return Raster(image, density, -margin, rows - margin)
+
+
+def _reflected(image: Image.Image, pad: int) -> Image.Image:
+    """The image with a border of its own reflection."""
+    if not pad:
+        return image
+    return Image.fromarray(np.pad(np.asarray(image), ((pad, pad), (pad, pad), (0, 0)), mode="symmetric"))

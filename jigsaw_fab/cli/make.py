@@ -1,0 +1,79 @@
+"""`jigsaw-fab make`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import jigsaw_fab
+from jigsaw_fab.cli import flags
+from jigsaw_fab.cli.flags import flag
+from jigsaw_fab.cli.terminal import print_summary, progress_bars
+from jigsaw_fab.options import Design, Fabrication
+
+SIZE, SHAPE, LIMITS = "Size and count", "Shape", "Guarantees"
+
+
+def make(
+    photo: Annotated[
+        Path | None, typer.Argument(help="JPEG, PNG, HEIC, AVIF, WebP or TIFF. Optional.")
+    ] = None,
+    size: Annotated[str | None, flag(SIZE, "300x200, 12x8in, or the longer side alone.", "WxH")] = None,
+    pieces: Annotated[int | None, flag(SIZE, "About this many pieces.", "N")] = None,
+    exact: Annotated[
+        bool, flag(SIZE, "Exactly that many, cropping the photo if need be.", name="--exact")
+    ] = False,
+    grid: Annotated[str | None, flag(SIZE, "Columns by rows, such as 15x10.", "CxR")] = None,
+    focus: Annotated[
+        str, flag(SIZE, "The point that a crop keeps, from the left and top: 0.3,0.6.", "X,Y")
+    ] = "0.5,0.5",
+    layout: Annotated[str, flag(SHAPE, "grid.", "NAME")] = Design.layout,
+    lock: Annotated[str, flag(SHAPE, "classic.", "NAME")] = Design.lock,
+    outline: Annotated[str | None, flag(SHAPE, "rectangle.", "NAME")] = None,
+    corner_radius: Annotated[str, flag(SHAPE, "Round the rectangle's corners.", "MM")] = "0",
+    knob_size: Annotated[float, flag(SHAPE, "0.6 to 1.4. Default: 1.", "SCALE")] = Design.knob_size,
+    irregularity: Annotated[
+        float, flag(SHAPE, "0 (neat) to 1 (lively). Default: 0.5.", "LEVEL")
+    ] = Design.irregularity,
+    seed: Annotated[
+        int | None, flag(SHAPE, "The same seed gives the same puzzle. Default: random.", "N")
+    ] = None,
+    min_wall: Annotated[
+        str | None, flag(LIMITS, "Thinnest neck or bridge. Default: 12% of the pitch.", "MM")
+    ] = None,
+    distinct: Annotated[str | None, flag(LIMITS, "Least difference between any two joints.", "MM")] = None,
+    profile: flags.Profiles = None,
+    arrange: flags.Arrange = None,
+    kerf: flags.Kerf = None,
+    gap: flags.Gap = None,
+    thickness: flags.Thickness = None,
+    formats: flags.Formats = None,
+    out: flags.Out = None,
+    force: flags.Force = False,
+) -> None:
+    """Design a puzzle and write the files to make it.
+
+    Example: jigsaw-fab make photo.jpg --pieces 150 --size 300
+    """
+    design = Design(
+        size=size,
+        pieces=pieces,
+        exact=exact,
+        grid=grid,
+        layout=layout,
+        lock=lock,
+        outline=outline,
+        corner_radius=corner_radius,
+        focus=focus,
+        knob_size=knob_size,
+        irregularity=irregularity,
+        seed=seed,
+        min_wall=min_wall,
+        distinct=distinct,
+    )
+    fabrication = Fabrication(
+        profiles=profile or (), arrange=arrange, kerf=kerf, gap=gap, thickness=thickness, formats=formats
+    )
+    with progress_bars() as progress:
+        report = jigsaw_fab.make(photo, design, fabrication, out=out, force=force, progress=progress)
+    print_summary(report)

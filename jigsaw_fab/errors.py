@@ -1,0 +1,31 @@
+"""Refusals. Each message gives the cause, the numbers and a remedy."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class JigsawError(Exception):
+    """A request that jigsaw-fab refuses. The message is written for the maker."""
+
+
+class InputError(JigsawError):
+    """An option or a file cannot be understood."""
+
+
+class DesignError(JigsawError):
+    """No puzzle with these options keeps the guarantees."""
+
+
+class FabricationError(JigsawError):
+    """The machine cannot make this puzzle."""
+
+
+class OutputError(JigsawError):
+    """The output folder cannot or may not be written."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest known word, or all of them when none is near."""
+    choices = list(known)
+    nearest = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."

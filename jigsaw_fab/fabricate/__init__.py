@@ -1,0 +1,1 @@
+"""From a puzzle and a machine profile to sheets and plates."""

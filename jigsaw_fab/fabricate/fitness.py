@@ -1,0 +1,48 @@
+"""Whether a puzzle survives a machine: walls and grip, once the kerf or the gap is taken off."""
+
+import math
+
+from jigsaw_fab.errors import FabricationError
+from jigsaw_fab.measure.survey import Survey
+from jigsaw_fab.profile.machine import Profile
+
+_LEAST_OVERLAP = 0.05  # mm that a finished lock must keep
+
+
+def require_fitness(measured: Survey, profile: Profile, size: tuple[float, float]) -> None:
+    cause = "kerf" if profile.cuts and not profile.spread else "gap"
+    wall, grip, radius = measured.narrowest_wall, measured.weakest_grip, measured.tightest_radius
+
+    def refuse(problem: str, shortfall: float) -> FabricationError:
+        width, height = (math.ceil(1.05 * shortfall * side) for side in size)
+        return FabricationError(
+            f"{problem}\nMake it again with --profile {profile.name}, which shapes it for this machine, "
+            f"or with --size {width}x{height}."
+        )
+
+    if wall.width < profile.wall_needed:
+        needs = (
+            f"its rules must be {profile.min_spacing:g} mm apart"
+            if wall.width < profile.min_spacing
+            else f"it needs {profile.min_wall:g} mm left after a {cause} of {profile.play:g} mm"
+        )
+        raise refuse(
+            f"The wall at {show_place(wall.place)} is {wall.width:.2f} mm thick, too thin for {profile.name}: {needs}.",
+            profile.wall_needed / max(wall.width, 0.1),
+        )
+    if grip is not None and grip < profile.play + _LEAST_OVERLAP:
+        raise refuse(
+            f"The weakest lock overlaps by {grip:.2f} mm, so the {profile.play:g} mm {cause} of {profile.name} "
+            "would let its pieces slide apart.",
+            (profile.play + _LEAST_OVERLAP) / max(grip, 0.1),
+        )
+    if radius is not None and radius.radius < profile.min_radius:
+        raise refuse(
+            f"The bend at {show_place(radius.place)} has a radius of {radius.radius:.2f} mm; "
+            f"{profile.name} needs {profile.min_radius:g} mm.",
+            profile.min_radius / max(radius.radius, 0.1),
+        )
+
+
+def show_place(place: complex) -> str:
+    return f"x {place.real:.1f}, y {place.imag:.1f} mm"

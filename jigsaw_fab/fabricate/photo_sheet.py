@@ -1,0 +1,91 @@
+"""The printed page that lines up with a load: the picture, two marks and scale bars."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+
+from jigsaw_fab.artwork.picture import Picture, Raster
+from jigsaw_fab.fabricate.loads import Load
+from jigsaw_fab.fabricate.page import Page, Strip, mark
+from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.shapes import rectangle
+
+LOW_DPI = 150
+TEXT_SIZE = 2.5  # mm
+_DENSITIES = (12, 10, 8, 6, 4, 2)  # pixels to a millimetre; even, so that the page's lattice is whole pixels
+_CHEAP_PIXELS = 16e6
+_MOST_PIXELS = 120e6
+_BAR_LENGTHS = (100, 50, 20, 10)
+
+
+class Caption(NamedTuple):
+    text: str
+    start: complex  # of the baseline
+    heading: complex
+
+
+@dataclass(frozen=True)
+class PhotoSheet:
+    page: Page
+    image: Image.Image  # covers the page exactly
+    shapes: list[Curve]  # filled black
+    captions: list[Caption]
+
+
+def sheet_density(picture: Picture, pages: list[Page]) -> int:
+    """305 dpi, unless that is both costly and more than the photo has."""
+    area = max(math.prod(picture.size), *(page.width * page.height for page in pages))
+    for density in _DENSITIES:
+        pixels = area * density**2
+        if pixels <= _CHEAP_PIXELS or (pixels <= _MOST_PIXELS and density - 2 < picture.density):
+            return density
+    return _DENSITIES[-1]
+
+
+def photo_sheet(load: Load, raster: Raster, dpi: float) -> PhotoSheet:
+    """The raster must reach as far past the puzzle as the profile's bleed."""
+    page, profile = load.page, load.profile
+    image = Image.new(
+        "RGB", (round(page.width * raster.density), round(page.height * raster.density)), "white"
+    )
+    if profile.spread:
+        areas = shapely.buffer(load.puzzle.polygons, profile.piece_bleed, quad_segs=6)
+    else:
+        areas = [
+            shapely.box(*shapely.total_bounds(load.puzzle.polygons)).buffer(profile.bleed, join_style="mitre")
+        ]
+    for area, shift in zip(areas, load.shifts, strict=False):
+        _paste(image, raster, area, complex(shift))
+
+    note = f"{load.name}. Print at 100%." + (f" Low resolution: {dpi:.0f} dpi." if dpi < LOW_DPI else "")
+    shapes, captions = [mark(centre) for centre in page.marks], []
+    for strip in page.strips:
+        if length := next((length for length in _BAR_LENGTHS if length + 13 <= strip.length), 0):
+            shapes += _scale_bar(strip, length)
+            text = f"{length} mm     {note}"
+            text = text if len(text) * TEXT_SIZE / 2 < strip.length - length else f"{length} mm"
+            captions.append(
+                Caption(text, strip.start + strip.heading * complex(length + 2, -0.9), strip.heading)
+            )
+    return PhotoSheet(page, image, shapes, captions)
+
+
+def _paste(page: Image.Image, raster: Raster, area: shapely.Polygon, shift: complex) -> None:
+    """Copy the part of the picture within the area, every pixel that it touches included."""
+    outline = shapely.get_coordinates(area.exterior) * raster.density
+    left, bottom = np.floor(outline.min(axis=0) + 1e-6).astype(int).tolist()
+    right, top = np.ceil(outline.max(axis=0) - 1e-6).astype(int).tolist()
+    mask = Image.new("1", (right - left, top - bottom))
+    ImageDraw.Draw(mask).polygon(((outline - (left, top)) * (1, -1)).ravel().tolist(), fill=1, outline=1)
+    x, y = round(shift.real * raster.density), round(shift.imag * raster.density)
+    page.paste(raster.crop(left, bottom, right, top), (left + x, page.height - top - y), mask)
+
+
+def _scale_bar(strip: Strip, length: int) -> list[Curve]:
+    """A bar of exactly that length, with a block on alternate sides of it for every centimetre."""
+    blocks = [rectangle(10, 1).placed(complex(10 * step, -(step % 2))) for step in range(length // 10)]
+    return [block.placed(strip.start, strip.heading) for block in blocks]

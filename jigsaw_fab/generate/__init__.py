@@ -1,0 +1,1 @@
+"""From design options to a puzzle that keeps the guarantees."""

@@ -1,0 +1,120 @@
+"""Drawing candidate joints: a knob set on an edge, with shoulders that run smoothly into it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, join, stack
+from jigsaw_fab.geometry.shapes import biarc
+from jigsaw_fab.locks.knob import Dice, Knobs, Style, draw_knobs
+from jigsaw_fab.model.limits import Limits
+from jigsaw_fab.model.puzzle import Puzzle
+
+SAFETY = 0.03  # mm added to walls and grip, for the chords that stand in for arcs when they are measured
+_CORNER = np.radians(12)  # a lock never straddles a sharper kink
+_SLIDE = 0.13  # of the edge: how far a knob sits off centre
+_BEND = 0.035  # of the knob's scale: how far its feet lie off the seam
+_LONGEST_SHOULDER = 0.6  # of the knob's scale; beyond that the seam stays as it was
+_SHORTEST_SHOULDER = 0.06
+_STEEPEST_SHOULDER = np.radians(50)  # the sweep of either of its arcs
+
+
+@dataclass(frozen=True)
+class Sites:
+    """The stretch of each edge that may take a lock."""
+
+    edges: Ints
+    curves: Curve
+    starts: Floats  # distances along the edge
+    stops: Floats
+    scales: Floats  # the pitch for which its knob is drawn
+    hollows: Floats  # 1 where the edge bows away from its left, -1 from its right
+
+    @classmethod
+    def find(cls, puzzle: Puzzle, edges: list[int]) -> "Sites":
+        curves = stack([puzzle.edges[edge].curve for edge in edges])
+        starts, stops = _longest_smooth_runs(curves)
+        girths = 4 * shapely.area(puzzle.polygons) / shapely.length(puzzle.polygons)
+        room = np.array([min(girths[puzzle.edges[e].left], girths[puzzle.edges[e].right]) for e in edges])
+        scales = np.minimum(np.sqrt((stops - starts) * room), 1.1 * room)
+        first, middle, last = (curves.pose_at(at)[0] for at in (starts, (starts + stops) / 2, stops))
+        hollows = np.where(((middle - first) * (last - first).conj()).imag < 0, 1.0, -1.0)
+        return cls(np.array(edges), curves, starts, stops, scales, hollows)
+
+    def __getitem__(self, index: Ints) -> "Sites":
+        return Sites(
+            self.edges[index],
+            self.curves[index].tidied(),
+            self.starts[index],
+            self.stops[index],
+            self.scales[index],
+            self.hollows[index],
+        )
+
+
+class Candidates(NamedTuple):
+    joints: Curve  # whole edges
+    knobs: Curve
+    sound: Flags  # the knob fits on its edge, and no bend is too tight
+
+
+def draw_joints(
+    sites: Sites, style: Style, limits: Limits, dice: Dice, *, sides: Floats, sizes: Floats, bends: Floats
+) -> Candidates:
+    """One candidate a site, with its knob on that side (1 is left), no smaller than the limits allow."""
+    knobs = draw_knobs(style, dice)
+    scales = np.maximum(sites.scales * sizes * dice.around(1, 0.08), _least_scales(knobs, limits))
+    shapes = knobs.curves.placed(turn=scales)
+    shapes = Curve(
+        shapes.points.real + 1j * sides[:, None] * shapes.points.imag, sides[:, None] * shapes.bulges
+    )
+
+    span = sites.stops - sites.starts
+    stance = shapes.points[:, -1].real
+    slack = span / 2 - stance - _SHORTEST_SHOULDER * scales
+    centres = sites.starts + span / 2 + np.clip(slack, 0, _SLIDE * span) * dice.around(0, 1)
+    (behind, _), (ahead, _) = sites.curves.pose_at(centres - stance), sites.curves.pose_at(centres + stance)
+    heading = np.exp(1j * np.angle(ahead - behind))
+    # Short shoulders have no room to climb.
+    lift = bends * dice.around(0, _BEND) * np.clip(4 * slack, 0, scales)
+    placed = shapes.placed((behind + ahead) / 2 + 1j * heading * lift, heading)
+
+    reach = stance + _LONGEST_SHOULDER * scales
+    leave = np.where(centres - reach < sites.starts + stance, sites.starts, centres - reach)
+    rejoin = np.where(centres + reach > sites.stops - stance, sites.stops, centres + reach)
+    before = biarc(*sites.curves.pose_at(leave + _INSIDE), placed.points[:, 0], heading)
+    after = biarc(placed.points[:, -1], heading, *sites.curves.pose_at(rejoin - _INSIDE))
+    head = sites.curves.between(np.zeros_like(leave), leave)
+    tail = sites.curves.between(rejoin, sites.curves.lengths.sum(axis=-1))
+
+    shoulders = join([before, after])
+    sound = (
+        (slack > 0)
+        & (np.abs(shoulders.sweeps).max(axis=-1) < _STEEPEST_SHOULDER)
+        & (np.abs(shoulders.curvatures).max(axis=-1) * limits.radius <= 1)
+    )
+    return Candidates(join([head, before, placed, after, tail]).tidied(), placed, sound)
+
+
+_INSIDE = 1e-6  # mm into a smooth run, so that its own heading is read and not its neighbour's
+
+
+def _least_scales(knobs: Knobs, limits: Limits) -> Floats:
+    return np.maximum.reduce(
+        [
+            (limits.wall + SAFETY) / knobs.necks,
+            (limits.grip + SAFETY) / knobs.overhangs,
+            1.001 * limits.radius * np.abs(knobs.curves.curvatures).max(axis=-1),
+        ]
+    )
+
+
+def _longest_smooth_runs(curves: Curve) -> tuple[Floats, Floats]:
+    lengths = curves.lengths
+    reached = np.cumsum(lengths, axis=-1)
+    corners = np.where((np.abs(curves.kinks) > _CORNER) & (lengths[:, 1:] > 0), reached[:, :-1], 0)
+    run_starts = np.maximum.accumulate(np.pad(corners, ((0, 0), (1, 0))), axis=-1)
+    longest = np.arange(len(lengths)), np.argmax(reached - run_starts, axis=-1)
+    return run_starts[longest], reached[longest]

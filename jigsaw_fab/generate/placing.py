@@ -1,0 +1,153 @@
+"""Putting locks on a planar map: propose, test against the neighbours and all earlier joints, vary."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from jigsaw_fab.generate.joints import SAFETY, Candidates, Sites, draw_joints
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints
+from jigsaw_fab.geometry.flatten import Geometries, to_lines, to_xy
+from jigsaw_fab.locks.knob import Dice, Style
+from jigsaw_fab.measure.twins import on_chord, signatures
+from jigsaw_fab.model.limits import Limits
+from jigsaw_fab.model.puzzle import Puzzle
+from jigsaw_fab.progress import Progress
+
+_CROWDED_TRIES = 90  # candidates that lack room before an edge is left plain
+_FLIP_AFTER = 10  # such candidates before a knob may point the other way
+_PATIENCE = 120  # look-alike candidates before a joint settles for less than the aim
+_FIRM_PATIENCE = 600  # the same, where the distance was asked for by name
+_SMALLEST_BATCH = 192
+_MOST_AT_ONCE = 16  # candidates for one edge in one batch
+
+
+@dataclass(frozen=True, kw_only=True)
+class Locking:
+    """How the locks of one puzzle are to look."""
+
+    style: Style
+    limits: Limits
+    aim: float  # the distance between joints to try for; `limits.distinct` is the least to accept
+    size: float
+    spread: float  # how much joints vary before they must, to differ
+    woven: bool  # the seams are bowed to cradle their knobs
+
+
+class LookAlikeError(Exception):
+    """The joints cannot all be as distinct as the limits demand."""
+
+
+class Placer:
+    """The joints placed so far on one plain map. Many edges are tried at once, as arrays."""
+
+    def __init__(self, plain: Puzzle, locking: Locking, rng: np.random.Generator) -> None:
+        self.plain, self.locking, self.rng = plain, locking, rng
+        self.joints: dict[int, Curve] = {}
+        self._plain_lines = to_lines([edge.curve for edge in plain.edges], SAFETY / 3)
+        self._lines = self._plain_lines.copy()
+        self._knobs: Geometries = np.full(len(plain.edges), None)
+        self._signatures: dict[int, Floats] = {}
+        self._scale = float(np.median(shapely.length(self._lines)))
+
+    def unlock(self, edges: list[int]) -> None:
+        for edge in edges:
+            self.joints.pop(edge, None)
+            self._signatures.pop(edge, None)
+        self._lines[edges], self._knobs[edges] = self._plain_lines[edges], None
+
+    def lock(self, edges: list[int], progress: Progress, *, cramped: bool = False) -> None:
+        """Give each edge a lock if one fits, the shortest first. Cramped edges start small and unbent."""
+        if not edges:
+            return
+        sites = Sites.find(self.plain, edges)
+        waiting = np.argsort(sites.stops - sites.starts, kind="stable")
+        sides = sites.hollows if self.locking.woven else self._either_side(len(edges))
+        crowded, alike = np.full(len(edges), _CROWDED_TRIES // 3 if cramped else 0), np.zeros(len(edges), int)
+        batch_size = max(_SMALLEST_BATCH, len(edges) // 6)
+        while len(waiting):
+            progress("Placing locks", len(edges) - len(waiting), len(edges))
+            batch = np.resize(waiting, min(batch_size, _MOST_AT_ONCE * len(waiting)))
+            candidates = self._propose(sites[batch], sides[batch], crowded[batch], alike[batch])
+            no_room, too_alike = self._try(sites.edges[batch], candidates, self._distances(alike[batch]))
+            np.add.at(crowded, batch[no_room], 1)
+            np.add.at(alike, batch[too_alike], 1)
+            plain = shapely.is_missing(self._knobs[sites.edges[waiting]])
+            waiting = waiting[plain & (crowded[waiting] < _CROWDED_TRIES)]
+            if self.locking.limits.distinct and (alike[waiting] > _FIRM_PATIENCE).any():
+                raise LookAlikeError
+        progress("Placing locks", len(edges), len(edges))
+
+    def _either_side(self, count: int) -> Floats:
+        return np.where(self.rng.random(count) < 0.5, 1.0, -1.0)
+
+    def _propose(self, sites: Sites, sides: Floats, crowded: Ints, alike: Ints) -> Candidates:
+        """Failures widen the variety; lack of room also flips, shrinks and straightens."""
+        locking = self.locking
+        spread = np.maximum(locking.spread, np.minimum(locking.spread + (crowded + alike) / 30, 1.15))
+        squeeze = np.clip(crowded / (0.6 * _CROWDED_TRIES), 0, 1)
+        return draw_joints(
+            sites,
+            locking.style,
+            locking.limits,
+            Dice(self.rng, spread),
+            sides=np.where(crowded < _FLIP_AFTER, sides, self._either_side(len(sides))),
+            sizes=locking.size * (1 - 0.6 * squeeze * self.rng.random(len(sides))),
+            bends=1 - squeeze,
+        )
+
+    def _distances(self, alike: Ints) -> Floats:
+        """How far each candidate must be from every other joint."""
+        eased = self.locking.aim * 0.9 ** (np.maximum(alike - _PATIENCE, 0) / 40)
+        # Rounding for the saved file must not take a joint under the limit.
+        return np.maximum(np.where(alike > 10 * _PATIENCE, 0, eased), 1.001 * self.locking.limits.distinct)
+
+    def _try(self, edges: Ints, candidates: Candidates, distances: Floats) -> tuple[Flags, Flags]:
+        """Keep the candidates that can stand together. Says which lacked room, and which looked alike."""
+        no_room, too_alike = ~candidates.sound, np.zeros(len(edges), bool)
+        marks = signatures(on_chord(candidates.joints), self._scale)
+        if self._signatures:
+            tree = KDTree(np.array(list(self._signatures.values())), balanced_tree=False)
+            nearest, _ = tree.query(marks, p=np.inf, distance_upper_bound=distances.max())
+            too_alike = candidates.sound & (nearest < distances)
+        left = np.flatnonzero(candidates.sound & ~too_alike)
+        lines, knobs = (
+            shapely.linestrings(to_xy(curves[left].sampled(10)))
+            for curves in (candidates.joints, candidates.knobs)
+        )
+        blocked = np.zeros(len(left), bool)
+        for mine, theirs in (self._too_close(knobs, self._lines), self._too_close(lines, self._knobs)):
+            blocked[mine[edges[left[mine]] != theirs]] = True
+        no_room[left[blocked]] = True
+        left, lines, knobs = left[~blocked], lines[~blocked], knobs[~blocked]
+
+        for index in self._compatible(edges[left], lines, knobs, marks[left], distances[left]):
+            edge = int(edges[left[index]])
+            self.joints[edge] = candidates.joints[int(left[index])].tidied()
+            self._lines[edge], self._knobs[edge] = lines[index], knobs[index]
+            self._signatures[edge] = marks[left[index]]
+        return no_room, too_alike
+
+    def _too_close(self, these: Geometries, those: Geometries) -> Ints:
+        """The pairs, as two rows of indices, that would leave too thin a wall between them."""
+        wall = 1.005 * self.locking.limits.wall + SAFETY
+        return shapely.STRtree(those).query(these, predicate="dwithin", distance=wall)
+
+    def _compatible(
+        self, edges: Ints, lines: Geometries, knobs: Geometries, marks: Floats, distances: Floats
+    ) -> list[int]:
+        """The candidates that clash with no earlier one that is kept."""
+        if not len(edges):
+            return []
+        twins = KDTree(marks).query_pairs(distances.max(), p=np.inf, output_type="ndarray")
+        close = self._too_close(knobs, lines).T
+        rivals: list[list[int]] = [[] for _ in edges]
+        for first, second in np.sort(np.concatenate([twins, close])).tolist():
+            rivals[second].append(first)
+        kept, taken = set[int](), set[int]()
+        for index, edge in enumerate(edges.tolist()):
+            if edge not in taken and kept.isdisjoint(rivals[index]):
+                kept.add(index)
+                taken.add(edge)
+        return sorted(kept)

@@ -1,0 +1,1 @@
+"""Lines and circular arcs. Points are complex numbers: millimetres, y up."""

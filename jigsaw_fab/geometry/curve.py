@@ -1,0 +1,197 @@
+"""The one curve type: a chain of lines and circular arcs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Points = NDArray[np.complexfloating[Any, Any]]
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+COINCIDENT = 1e-6  # mm: far below any machine, far above rounding error
+KINK = np.radians(0.5)  # a smaller change of heading between segments counts as smooth
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Lines and arcs, end to end. A closed curve repeats its first point.
+
+    Leading axes make a batch of curves with equally many segments, and all methods work on
+    batches unless they say otherwise. A segment may have no length, which pads a batch.
+    """
+
+    points: Points  # (..., n + 1)
+    bulges: Floats  # (..., n): tan(sweep / 4), positive counter-clockwise, as DXF stores it
+
+    @classmethod
+    def through(cls, points: ArrayLike) -> "Curve":
+        """Straight lines through the points."""
+        array = np.asarray(points, complex)
+        return cls(array, np.zeros(array[..., 1:].shape))
+
+    def __getitem__(self, index: int | slice | Ints | Flags) -> "Curve":
+        """Some curves of a batch."""
+        return Curve(self.points[index], self.bulges[index])
+
+    @property
+    def start(self) -> complex:
+        """The first point of a single curve."""
+        return complex(self.points[0])
+
+    @property
+    def end(self) -> complex:
+        """The last point of a single curve."""
+        return complex(self.points[-1])
+
+    @property
+    def closed(self) -> bool:
+        """Whether a single curve ends where it starts."""
+        return abs(self.end - self.start) < COINCIDENT
+
+    @property
+    def chords(self) -> Points:
+        return self.points[..., 1:] - self.points[..., :-1]
+
+    @property
+    def sweeps(self) -> Floats:
+        return 4 * np.arctan(self.bulges)
+
+    @property
+    def lengths(self) -> Floats:
+        return np.abs(self.chords) / sinc(self.sweeps / 2)
+
+    @property
+    def length(self) -> float:
+        """The length of a single curve, or of a whole batch."""
+        return float(self.lengths.sum())
+
+    @property
+    def curvatures(self) -> Floats:
+        """One over each segment's radius, positive counter-clockwise."""
+        return self.sweeps / np.maximum(self.lengths, COINCIDENT)
+
+    @property
+    def area(self) -> float:
+        """The area within a single closed curve, positive counter-clockwise."""
+        corners = self.points - self.points[0]
+        polygon = (corners[:-1].conj() * corners[1:]).imag.sum() / 2
+        bent = np.abs(self.bulges) > 1e-7
+        sweeps = self.sweeps[bent]
+        return float(polygon + ((self.lengths[bent] / sweeps) ** 2 * (sweeps - np.sin(sweeps))).sum() / 2)
+
+    def headings(self, fraction: float | Floats) -> Points:
+        """The unit direction of travel at that fraction of each segment."""
+        return np.exp(1j * (np.angle(self.chords) + self.sweeps * (fraction - 0.5)))
+
+    @property
+    def kinks(self) -> Floats:
+        """The turn to the left between each segment and the next."""
+        return np.angle(self.headings(0)[..., 1:] / self.headings(1)[..., :-1])
+
+    def along(self, fraction: float | Floats) -> Points:
+        """The point at that fraction of each segment."""
+        return arc_points(self.points[..., :-1], self.chords, self.sweeps, fraction)
+
+    def pose_at(self, distance: Floats) -> tuple[Points, Points]:
+        """The point and the heading at one distance along each curve."""
+        lengths = self.lengths
+        reached = np.cumsum(lengths, axis=-1)
+        distance = np.clip(distance[..., None], 0, reached[..., -1:] - COINCIDENT / 2)
+        segment = np.argmax(reached > distance, axis=-1)[..., None]
+        fractions = 1 - (reached - distance) / np.maximum(lengths, COINCIDENT)
+        fractions = np.clip(fractions, 0, 1)
+        point = np.take_along_axis(self.along(fractions), segment, -1)
+        return point[..., 0], np.take_along_axis(self.headings(fractions), segment, -1)[..., 0]
+
+    def between(self, start: float | Floats, stop: float | Floats) -> "Curve":
+        """The stretch between two distances along the curve. Segments outside it lose their length."""
+        lengths = self.lengths
+        before = np.cumsum(lengths, axis=-1) - lengths
+        first, last = (np.asarray(distance, float) for distance in (start, stop))
+        low, high = (
+            np.clip((distance[..., None] - before) / np.maximum(lengths, COINCIDENT), 0, 1)
+            for distance in (first, last)
+        )
+        head, tail = self.pose_at(first)[0][..., None], self.pose_at(last)[0][..., None]
+        ends = np.where(high <= 0, tail, np.where(low >= 1, head, self.along(high)))
+        return Curve(np.concatenate([head, ends], axis=-1), np.tan(self.sweeps * (high - low) / 4))
+
+    def sampled(self, steps: int) -> Points:
+        """Points that divide every segment into equal steps."""
+        fractions = np.arange(steps) / steps
+        inner = arc_points(
+            self.points[..., :-1, None], self.chords[..., None], self.sweeps[..., None], fractions
+        )
+        flat = inner.reshape(*inner.shape[:-2], inner.shape[-2] * steps)
+        return np.concatenate([flat, self.points[..., -1:]], axis=-1)
+
+    def reversed(self) -> "Curve":
+        return Curve(self.points[..., ::-1], -self.bulges[..., ::-1])
+
+    def mirrored(self) -> "Curve":
+        """The reflection in the x axis."""
+        return Curve(self.points.conj(), -self.bulges)
+
+    def placed(self, shift: complex | Points = 0, turn: complex | Points | Floats = 1) -> "Curve":
+        """Multiplied by `turn`, which rotates and scales, then shifted. Both may vary over a batch."""
+        return Curve(self.points * np.asarray(turn)[..., None] + np.asarray(shift)[..., None], self.bulges)
+
+    def tidied(self, shortest: float = 10 * COINCIDENT) -> "Curve":
+        """Without the segments that are shorter than that in every curve of the batch."""
+        long = np.abs(self.chords) > shortest
+        keep = long.reshape(-1, long.shape[-1]).any(axis=0)
+        points = self.points[..., np.concatenate([[True], keep])]
+        points[..., -1] = self.points[..., -1]
+        return Curve(points, self.bulges[..., keep])
+
+
+def sinc(angle: Floats) -> Floats:
+    return np.sinc(angle / np.pi)
+
+
+def arc_points(starts: Points, chords: Points, sweeps: Floats, fraction: float | Floats) -> Points:
+    """Points part of the way along arcs, by a formula that holds for straight lines too."""
+    half = sweeps / 2
+    share = fraction * sinc(fraction * half) / sinc(half)
+    return starts + chords * share * np.exp(1j * half * (fraction - 1))
+
+
+def join(curves: Sequence[Curve]) -> Curve:
+    """Curves that follow each other, as one."""
+    points = [curve.points[..., :-1] for curve in curves] + [curves[-1].points[..., -1:]]
+    return Curve(np.concatenate(points, axis=-1), np.concatenate([c.bulges for c in curves], axis=-1))
+
+
+def stack(curves: Sequence[Curve]) -> Curve:
+    """Single curves as one batch, padded at their ends."""
+    counts = np.array([len(curve.bulges) for curve in curves])
+    columns = np.arange(counts.max() + 1)
+    firsts = np.cumsum(counts + 1) - (counts + 1)
+    points = np.concatenate([curve.points for curve in curves])
+    bulges = np.zeros((len(curves), counts.max()))
+    bulges[columns[:-1] < counts[:, None]] = np.concatenate([curve.bulges for curve in curves])
+    return Curve(points[firsts[:, None] + np.minimum(columns, counts[:, None])], bulges)
+
+
+def batches(curves: Sequence[Curve], segments: int = 8000) -> list[tuple[Ints, Curve]]:
+    """Stacks of similar curves, each of about that many segments, with the curves' indices."""
+    counts = np.array([len(curve.bulges) for curve in curves])
+    groups: list[list[int]] = []
+    for index in np.argsort(counts, kind="stable").tolist():
+        if not groups or (len(groups[-1]) + 1) * counts[index] > segments:
+            groups.append([])
+        groups[-1].append(index)
+    return [(np.array(group), stack([curves[index] for index in group])) for group in groups]
+
+
+def segments_of(curves: Sequence[Curve]) -> tuple[Curve, Ints]:
+    """Every segment of single curves, as a batch of one-segment curves, and the curve that each is from."""
+    starts = np.concatenate([curve.points[:-1] for curve in curves])
+    ends = np.concatenate([curve.points[1:] for curve in curves])
+    bulges = np.concatenate([curve.bulges for curve in curves])
+    owners = np.repeat(np.arange(len(curves)), [len(curve.bulges) for curve in curves])
+    return Curve(np.stack([starts, ends], axis=-1), bulges[:, None]), owners

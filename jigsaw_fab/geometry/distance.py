@@ -1,0 +1,42 @@
+"""Exact distances from points to lines and arcs."""
+
+import numpy as np
+
+from jigsaw_fab.geometry.curve import COINCIDENT, Curve, Floats, Points
+
+
+def distances(points: Points, curves: Curve) -> Floats:
+    """From points (..., p) to the nearest place on curves (...), as (..., p).
+
+    Single precision halves the work, so keep the coordinates near the origin.
+    """
+    chords = curves.chords[..., None]
+    middles = (curves.points[..., :-1, None] + chords / 2).astype(np.complex64)
+    local = (points[..., None, :].astype(np.complex64) - middles) * np.exp(-1j * np.angle(chords)).astype(
+        np.complex64
+    )
+    half_sweep = (curves.sweeps[..., None] / 2).astype(np.float32)
+    half_chord = np.maximum(np.abs(chords) / 2, COINCIDENT).astype(np.float32)
+    curvature = np.sin(half_sweep) / half_chord
+    across, up = np.abs(local.real), local.imag
+    above_apex = up + np.tan(half_sweep / 2) * half_chord
+    power = curvature * (across**2 + above_apex**2) - 2 * above_apex
+    to_circle = power / (1 + np.sqrt(np.abs(1 + curvature * power)))
+    faces_arc = across * np.cos(half_sweep) <= half_chord - above_apex * np.sin(half_sweep)
+    squares = np.where(faces_arc, to_circle**2, (across - half_chord) ** 2 + up**2)
+    return np.sqrt(squares.min(axis=-2))
+
+
+def project(points: Points, segments: Curve) -> tuple[Floats, Floats]:
+    """Each point against its own one-segment curve, continued without end.
+
+    Gives the fraction of the segment at which the point is abreast, and how far to the right it lies.
+    """
+    curvature, length = segments.curvatures[..., 0], segments.lengths[..., 0]
+    local = (points - segments.along(0.5)[..., 0]) / segments.headings(0.5)[..., 0]
+    power = curvature * np.abs(local) ** 2 - 2 * local.imag
+    right = power / (1 + np.sqrt(np.abs(1 + curvature * power)))
+    bent = np.abs(curvature) > 1e-9
+    angle = np.arctan2(curvature * local.real, 1 - curvature * local.imag)
+    ahead = np.where(bent, angle / np.where(bent, curvature, 1), local.real)
+    return 0.5 + ahead / np.maximum(length, COINCIDENT), right

@@ -1,0 +1,61 @@
+"""Curves as points and as Shapely geometry."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, arc_points, segments_of
+
+Geometries = NDArray[Any]
+Region = Sequence[Curve]
+"""Closed curves with the material on their left: the outer loop, then any holes."""
+
+FLATNESS = 0.005  # mm between an arc and its chords: half of what the offsets promise
+
+
+def to_xy(points: Points) -> Floats:
+    return np.stack([points.real, points.imag], axis=-1)
+
+
+def to_points(geometry: shapely.Geometry | Geometries) -> Points:
+    xy = shapely.get_coordinates(geometry)
+    return xy[:, 0] + 1j * xy[:, 1]
+
+
+def flatten_all(curves: Sequence[Curve], flatness: float = FLATNESS) -> tuple[Points, Ints]:
+    """The points of all the curves in one array, and the curve that each is on."""
+    segments, owners = segments_of(curves)
+    sweeps, lengths = segments.sweeps[:, 0], segments.lengths[:, 0]
+    steps = np.maximum(np.ceil(np.sqrt(np.abs(sweeps) * lengths / (8 * flatness))), 1).astype(int)
+    is_last = np.append(owners[1:] != owners[:-1], True)
+    counts = steps + is_last
+    segment = np.repeat(np.arange(len(steps)), counts)
+    ends = np.cumsum(counts)
+    fractions = (np.arange(ends[-1]) - (ends - counts)[segment]) / steps[segment]
+    points = arc_points(segments.points[segment, 0], segments.chords[segment, 0], sweeps[segment], fractions)
+    points[ends[is_last] - 1] = segments.points[is_last, 1]
+    return points, owners[segment]
+
+
+def flatten(curve: Curve, flatness: float = FLATNESS) -> Points:
+    return flatten_all([curve], flatness)[0]
+
+
+def to_lines(curves: Sequence[Curve], flatness: float = FLATNESS) -> Geometries:
+    if not curves:
+        return np.empty(0, object)
+    points, owners = flatten_all(curves, flatness)
+    return shapely.linestrings(to_xy(points), indices=owners)
+
+
+def to_polygons(regions: Sequence[Region], flatness: float = FLATNESS) -> Geometries:
+    points, owners = flatten_all([loop for region in regions for loop in region], flatness)
+    rings = shapely.linearrings(to_xy(points), indices=owners)
+    return shapely.polygons(rings, indices=np.repeat(np.arange(len(regions)), [len(r) for r in regions]))
+
+
+def to_polygon(region: Region, flatness: float = FLATNESS) -> shapely.Polygon:
+    return to_polygons([region], flatness)[0]

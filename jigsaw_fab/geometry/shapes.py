@@ -1,0 +1,42 @@
+"""Curves built from a few numbers."""
+
+import numpy as np
+
+from jigsaw_fab.geometry.curve import Curve, Floats, Points, sinc
+
+QUARTER_TURN_BULGE = np.tan(np.pi / 8)
+
+
+def rectangle(width: float, height: float, radius: float = 0) -> Curve:
+    """Counter-clockwise, with its lower left at the origin and corners of that radius."""
+    corners = np.array([width, width + 1j * height, 1j * height, 0])
+    arriving = 1j ** np.arange(4)
+    arcs = np.stack([corners - radius * arriving, corners + radius * arriving * 1j], axis=-1).ravel()
+    return Curve(np.concatenate([arcs[-1:], arcs]), np.tile([0, QUARTER_TURN_BULGE], 4)).tidied()
+
+
+def circle(centre: complex, radius: float) -> Curve:
+    return Curve(centre + radius * np.array([1, 1j, -1, -1j, 1]), np.full(4, QUARTER_TURN_BULGE))
+
+
+def walk(lengths: Floats, turns: Floats) -> Curve:
+    """Segments of these lengths that each turn left by so much, from the origin along x, with no kink."""
+    directions = np.cumsum(turns, axis=-1) - turns / 2
+    ends = np.cumsum(lengths * sinc(turns / 2) * np.exp(1j * directions), axis=-1)
+    return Curve(np.concatenate([np.zeros_like(ends[..., :1]), ends], axis=-1), np.tan(turns / 4))
+
+
+def biarc(start: Points, leaving: Points, end: Points, arriving: Points) -> Curve:
+    """Two arcs with equal chords that join two points, with these headings, smoothly."""
+    chord = end - start
+    first, second = np.angle(leaving / chord), np.angle(arriving / chord)
+    lean = (first - second) / 4
+    middle = start + chord / 2 * (1 + 1j * np.tan(lean))
+    bulges = np.stack([np.tan((lean - first) / 2), np.tan((second + lean) / 2)], axis=-1)
+    return Curve(np.stack([start, middle, end], axis=-1), bulges)
+
+
+def spline(points: Points, headings: Points) -> Curve:
+    """One smooth curve of arcs through the points, with those headings."""
+    spans = biarc(points[:-1], headings[:-1], points[1:], headings[1:])
+    return Curve(np.append(spans.points[:, :2], points[-1]), spans.bulges.ravel())

@@ -1,0 +1,1 @@
+"""Measurements of finished geometry. Nothing here trusts the generator."""

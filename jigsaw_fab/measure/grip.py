@@ -1,0 +1,35 @@
+"""How firmly a joint holds against a straight pull."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from jigsaw_fab.geometry.curve import Curve, Floats, Points, batches
+
+_COARSE = np.radians(np.arange(0, 180, 6))
+_FINE = np.radians(np.linspace(-6, 6, 25))
+_STEPS = 10  # samples to an arc; they can only understate the grip
+
+
+def grips(edges: Sequence[Curve]) -> Floats:
+    """The play at which each edge would let its two pieces part, pulled the easiest way.
+
+    Seen along a pull, an edge holds where it doubles back on itself, and by as much as it does.
+    A plain edge has no grip; a knob's is about half of its head less its neck.
+    """
+    found = np.zeros(len(edges))
+    for indices, batch in batches(edges, 2000):
+        points = batch.sampled(_STEPS if batch.bulges.any() else 1)
+        points = (points - points[:, :1]).astype(np.complex64)
+        easiest = _COARSE[_doubling_back(points, _COARSE[None]).argmin(axis=1)]
+        found[indices] = _doubling_back(points, easiest[:, None] + _FINE).min(axis=1)
+    return found
+
+
+def _doubling_back(points: Points, angles: Floats) -> Floats:
+    """For edges (n, p) and pulls (n, a): the lesser of the furthest runs forward and back across the pull."""
+    cosine, sine = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
+    across = points.imag.T[..., None] * cosine - points.real.T[..., None] * sine
+    forward = (across - np.minimum.accumulate(across)).max(axis=0)
+    back = (np.maximum.accumulate(across) - across).max(axis=0)
+    return np.minimum(forward, back)

@@ -1,0 +1,31 @@
+"""Whether the joints hold every piece, and the whole puzzle, together."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from jigsaw_fab.geometry.curve import Flags, Ints
+from jigsaw_fab.model.puzzle import Puzzle
+
+
+class Holding(NamedTuple):
+    loose: Ints  # pieces with fewer than two joints, or with none to their only neighbour
+    groups: int  # sets of pieces that the joints connect
+    adrift: Ints  # pieces outside the largest of those
+
+
+def holding(puzzle: Puzzle, holds: Flags) -> Holding:
+    """What follows if these of the puzzle's inner edges hold."""
+    count = len(puzzle.ids)
+    pairs = np.array([(edge.left, edge.right) for edge in puzzle.inner_edges], int).reshape(-1, 2)
+    neighbours = np.bincount(np.unique(np.sort(pairs), axis=0).ravel(), minlength=count)
+    joints = np.bincount(pairs[holds].ravel(), minlength=count)
+    graph = coo_array((np.ones(holds.sum()), pairs[holds].T), shape=(count, count))
+    groups, group_of = connected_components(graph, directed=False)
+    return Holding(
+        np.flatnonzero(joints < np.clip(neighbours, 1, 2)),
+        int(groups),
+        np.flatnonzero(group_of != np.bincount(group_of).argmax()),
+    )

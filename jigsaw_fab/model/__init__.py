@@ -1,0 +1,1 @@
+"""The puzzle as a planar map, and how seams become one."""

@@ -1,0 +1,119 @@
+"""The topology: which pieces lie between the strands."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.geometry.curve import Curve, Ints, join, segments_of
+from jigsaw_fab.geometry.flatten import Region, to_polygons, to_xy
+from jigsaw_fab.model.noding import Strand, split_seams
+from jigsaw_fab.model.puzzle import OUTSIDE, Edge, Puzzle
+
+_LOOK_AHEAD = 0.01  # mm along a strand, so that those which leave a corner together still sort
+
+
+def build_map(outline: Region, seams: Sequence[Curve]) -> Puzzle:
+    """The pieces that the seams divide the outline into. Seams may cross, touch, overlap and overshoot."""
+    return _trace(split_seams(outline, seams))
+
+
+def without_edges(puzzle: Puzzle, removed: Collection[int]) -> Puzzle:
+    """The map in which the pieces on both sides of each of these edges are one."""
+    return _trace(
+        [
+            Strand(edge.curve, edge.start, edge.end, edge.on_border)
+            for index, edge in enumerate(puzzle.edges)
+            if index not in removed
+        ]
+    )
+
+
+def _trace(strands: list[Strand]) -> Puzzle:
+    # A strand with the same piece on both sides is a loose end, or a bridge to an island.
+    while (idle := _same_on_both_sides(strands)).any():
+        strands = [strand for strand, drop in zip(strands, idle, strict=True) if not drop]
+    strands = _fuse(strands)
+    loop_of, loops = _find_loops(strands)
+    piece_of = _assign_pieces(strands, loop_of, loops)
+    edges = tuple(
+        Edge(strand.curve, strand.start, strand.end, left, right)
+        for strand, (left, right) in zip(strands, piece_of[loop_of].reshape(-1, 2).tolist(), strict=True)
+    )
+    return Puzzle(edges, tuple(str(number + 1) for number in range(piece_of.max() + 1)))
+
+
+def _same_on_both_sides(strands: list[Strand]) -> np.ndarray:
+    loop_of, _ = _find_loops(strands)
+    return loop_of[0::2] == loop_of[1::2]
+
+
+def _find_loops(strands: list[Strand]) -> tuple[Ints, list[list[int]]]:
+    """Follow each side of each strand, keeping left. Side 2k runs along strand k, and 2k + 1 against it."""
+    segments, owners = segments_of([strand.curve for strand in strands])
+    indices = np.arange(len(strands))
+    heads = segments[np.searchsorted(owners, indices)]
+    tails = segments[np.searchsorted(owners, indices, side="right") - 1].reversed()
+    angles = np.concatenate(
+        [np.angle(ends.headings(np.minimum(_LOOK_AHEAD / ends.lengths, 0.5))) for ends in (heads, tails)],
+        axis=1,
+    ).ravel()
+    corners = np.array([(strand.start, strand.end) for strand in strands]).ravel()
+    order = np.lexsort((angles, corners))
+    first, stop = (np.searchsorted(corners[order], corners[order], side=side) for side in ("left", "right"))
+    clockwise = np.empty_like(order)
+    clockwise[order] = order[np.where(np.arange(len(order)) == first, stop, np.arange(len(order))) - 1]
+    following = clockwise[np.arange(len(order)) ^ 1].tolist()
+
+    loop_of, loops = [-1] * len(order), list[list[int]]()
+    for side in range(len(order)):
+        loop = []
+        while loop_of[side] < 0:
+            loop_of[side] = len(loops)
+            loop.append(side)
+            side = following[side]
+        if loop:
+            loops.append(loop)
+    return np.array(loop_of), loops
+
+
+def _fuse(strands: list[Strand]) -> list[Strand]:
+    """Join strands across the corners at which only two meet."""
+    alive = dict(enumerate(strands))
+    meeting = defaultdict[int, list[int]](list)
+    for index, strand in alive.items():
+        meeting[strand.start].append(index)
+        meeting[strand.end].append(index)
+    for corner, indices in meeting.items():
+        if len(indices) != 2 or indices[0] == indices[1]:
+            continue
+        into, onward = sorted(indices, key=lambda index: alive[index].end != corner)
+        first, second = alive[into], alive.pop(onward)
+        first = first if first.end == corner else first.reversed()
+        second = second if second.start == corner else second.reversed()
+        alive[into] = Strand(join([first.curve, second.curve]), first.start, second.end, first.on_border)
+        far = meeting[second.end]
+        far[far.index(onward)] = into
+    return list(alive.values())
+
+
+def _assign_pieces(strands: list[Strand], loop_of: Ints, loops: list[list[int]]) -> Ints:
+    """The piece that each loop bounds. A clockwise loop is a hole in the smallest piece around it."""
+    curves = [
+        join([strands[side // 2].curve.reversed() if side % 2 else strands[side // 2].curve for side in loop])
+        for loop in loops
+    ]
+    areas = np.array([curve.area for curve in curves])
+    outside = np.zeros(len(loops), bool)
+    outside[loop_of[1::2][[strand.on_border for strand in strands]]] = True
+    shells = np.flatnonzero(~outside & (areas > 0))
+    piece_of = np.full(len(loops), OUTSIDE)
+    piece_of[shells] = np.arange(len(shells))
+    if len(holes := np.flatnonzero(~outside & (areas <= 0))):
+        polygons = to_polygons([[curves[shell]] for shell in shells])
+        for hole in holes:
+            around = shapely.intersects_xy(polygons, *to_xy(curves[hole].points[0]))
+            around &= ~np.isin(shells, loop_of[np.array(loops[hole]) ^ 1])
+            piece_of[hole] = np.argmin(np.where(around, areas[shells], np.inf))
+    return piece_of

@@ -1,0 +1,106 @@
+"""A profile's keys, their meaning and their ranges."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+
+from jigsaw_fab.errors import InputError
+from jigsaw_fab.options import choose, split_list
+from jigsaw_fab.units import parse_length, parse_size
+
+KINDS = ("laser", "knife", "die", "fdm", "resin")
+ARRANGEMENTS = ("assembled", "spread")
+CUTTER_FORMATS = ("dxf", "svg", "photo")
+PRINTER_FORMATS = ("stl", "step", "photo")
+FORMATS = tuple(dict.fromkeys(CUTTER_FORMATS + PRINTER_FORMATS))
+
+
+def _length(value: Any, info: ValidationInfo) -> float:
+    return parse_length(value, str(info.field_name))
+
+
+def _bed(value: Any) -> tuple[float, ...] | None:
+    if value is None or value == []:
+        return None
+    if len(sides := parse_size(value, "bed")) != 2:
+        raise InputError(f"bed {value} needs a width and a depth, like [495, 279].")
+    return sides
+
+
+def _word(*choices: str) -> BeforeValidator:
+    return BeforeValidator(lambda value, info: choose(value, choices, info.field_name))
+
+
+def _formats(value: Any) -> list[str]:
+    words = split_list([str(word) for word in value] if isinstance(value, list | tuple) else str(value))
+    return [choose(word, FORMATS, "formats") for word in words]
+
+
+def _color(value: str, info: ValidationInfo) -> str:
+    if not re.fullmatch(r"#?[0-9a-f]{6}", value.strip().lower()):
+        raise InputError(f"{info.field_name} '{value}' is not a colour. Write it like \"#FF0000\".")
+    return "#" + value.strip()[-6:].upper()
+
+
+Millimetres = Annotated[float, BeforeValidator(_length)]
+Color = Annotated[str, AfterValidator(_color)]
+
+
+class Profile(BaseModel):
+    """One machine. The generic profile of each kind holds the defaults; those here mean "does not apply"."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    kind: Annotated[Literal["laser", "knife", "die", "fdm", "resin"], _word(*KINDS)]
+    description: str = ""
+    bed: Annotated[tuple[float, float] | None, BeforeValidator(_bed)] = None
+    arrange: Annotated[Literal["assembled", "spread"], _word(*ARRANGEMENTS)]
+    formats: Annotated[tuple[str, ...], BeforeValidator(_formats), Field(min_length=1)]
+    gap: Millimetres = Field(0, le=20)
+    thickness: Millimetres = Field(gt=0, le=200)
+    min_wall: Millimetres = Field(le=200)
+    spacing: Millimetres = Field(ge=0.5, le=100)
+    bleed: Millimetres = Field(3, le=20)
+    piece_bleed: Millimetres = Field(0.75, le=10)
+
+    kerf: Millimetres = Field(0, le=20)
+    stroke_width: Millimetres = Field(0.1, gt=0, le=5)
+    inner_color: Color = "#FF0000"
+    border_color: Color = "#FF0000"
+    marks: bool = True
+    mark_color: Color = "#0000FF"
+
+    min_radius: Millimetres = Field(0, le=50)
+    min_spacing: Millimetres = Field(0, le=200)
+
+    excluded: tuple[tuple[Millimetres, Millimetres, Millimetres, Millimetres], ...] = ()
+
+    @property
+    def cuts(self) -> bool:
+        return self.kind in ("laser", "knife", "die")
+
+    @property
+    def spread(self) -> bool:
+        return self.arrange == "spread"
+
+    @property
+    def writable(self) -> tuple[str, ...]:
+        """The formats that make sense for this kind of machine."""
+        return CUTTER_FORMATS if self.cuts else PRINTER_FORMATS
+
+    @property
+    def play(self) -> float:
+        """The gap that finished neighbours really have. A cut that they share leaves the kerf."""
+        return self.kerf if self.cuts and not self.spread else self.gap
+
+    @property
+    def piece_offset(self) -> float:
+        """How far outside its ideal outline a piece that is made on its own is drawn."""
+        return (self.kerf - self.gap) / 2
+
+    @property
+    def wall_needed(self) -> float:
+        """The thinnest ideal wall that survives this machine."""
+        return max(self.min_wall + self.play, self.min_spacing)

@@ -1,0 +1,104 @@
+"""Lengths and sizes as people type them."""
+
+import math
+import re
+
+from jigsaw_fab.errors import InputError
+
+Length = float | str
+"""Millimetres, or text with a unit: `"3cm"`, `"1/8in"`."""
+
+Size = Length | tuple[Length, Length]
+"""The longer side, or width and height: `300`, `(300, 200)`, `"12x8in"`."""
+
+MM_PER_INCH = 25.4
+_MM_PER = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "ft": 12 * MM_PER_INCH} | dict.fromkeys(
+    ("in", "inch", "inches", '"', "″", "”"), MM_PER_INCH
+)
+_NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
+_LENGTH = re.compile(
+    rf"(?:(?:(?P<whole>\d+)[ -])?(?P<over>\d+)/(?P<under>[1-9]\d*)|(?P<number>{_NUMBER}))\s*(?P<unit>[^\d\s.,]*)",
+    re.ASCII,
+)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_BY = re.compile(r"\s*(?:x|×|\*|by)\s*")
+_LONGEST_TEXT = 60
+
+
+def parse_length(value: Length, name: str) -> float:
+    """Millimetres, zero or more. The name is what a refusal calls the value."""
+    number, unit = _split(value, name)
+    return _in_mm(number, unit, value, name)
+
+
+def parse_size(value: Size, name: str) -> tuple[float, ...]:
+    """One length or two, each above zero. A unit given once serves both."""
+    if isinstance(value, str):
+        parts: list[Length] = list(_BY.split(" ".join(value.lower().split())))
+        if len(parts) == 1 and "," in value:
+            raise InputError(
+                f"{name} '{value}' is ambiguous: the comma could be a decimal comma or part two sides.\n"
+                "Write 29.7cm for one side, or 300x200 for both."
+            )
+    else:
+        parts = list(value) if isinstance(value, tuple | list) else [value]
+    if not 1 <= len(parts) <= 2 or "" in parts:
+        raise InputError(f"{name} '{value}' is not a size. Write it like 300, 300x200 or 12x8in.")
+    sides = [_split(part, name) for part in parts]
+    shared = sides[-1][1] or sides[0][1]
+    lengths = tuple(_in_mm(number, unit or shared, value, name) for number, unit in sides)
+    if min(lengths) <= 0:
+        raise InputError(f"{name} '{value}' has a side of zero. Write it like 300 or 300x200.")
+    return lengths
+
+
+def parse_grid(value: str | tuple[int, int], name: str) -> tuple[int, int]:
+    """Columns and rows."""
+    parts = _BY.split(value.strip().lower()) if isinstance(value, str) else [str(part) for part in value]
+    if len(parts) != 2 or not all(re.fullmatch(r"0*[1-9][0-9]{0,8}", part) for part in parts):
+        raise InputError(f"{name} '{value}' is not columns by rows. Write two whole numbers, like 15x10.")
+    return int(parts[0]), int(parts[1])
+
+
+def parse_position(value: str | tuple[float, float], name: str) -> tuple[float, float]:
+    """Fractions of the width from the left and of the height from the top: `0.3,0.6` or `30%,60%`."""
+    parts = re.split(r"\s*[,;x]\s*|\s+", value.strip()) if isinstance(value, str) else map(str, value)
+    try:
+        x, y = (float(part.removesuffix("%")) / (100 if part.endswith("%") else 1) for part in parts)
+    except ValueError:
+        x = y = math.nan
+    if not (0 <= x <= 1 and 0 <= y <= 1):
+        raise InputError(
+            f"{name} '{value}' is not a position. Give two fractions from the left and the top,\n"
+            "with decimal points and not decimal commas: 0.3,0.6 or 30%,60%."
+        )
+    return x, y
+
+
+def show_size(width: float, height: float) -> str:
+    return f"{round(width, 1):g} × {round(height, 1):g} mm"
+
+
+def _split(value: Length, name: str) -> tuple[float, str]:
+    text = str(value).strip().lower()
+    match = _LENGTH.fullmatch(text) if len(text) <= _LONGEST_TEXT else None
+    if not match or match["unit"] not in ("", *_MM_PER):
+        raise InputError(
+            f"{name} '{str(value)[:_LONGEST_TEXT]}' is not a length. "
+            "Write a number of millimetres, or add mm, cm, m or in."
+        )
+    if match["over"]:
+        return int(match["whole"] or 0) + int(match["over"]) / int(match["under"]), match["unit"]
+    if _THOUSANDS.fullmatch(match["number"]):
+        raise InputError(
+            f"{name} '{value}' is ambiguous: the comma could be a decimal comma or mark thousands.\n"
+            f"Write {match['number'].replace(',', '.')} or {match['number'].replace(',', '')}."
+        )
+    return float(match["number"].replace(",", ".")), match["unit"]
+
+
+def _in_mm(number: float, unit: str, value: object, name: str) -> float:
+    length = round(number * _MM_PER[unit or "mm"], 9)
+    if not 0 <= length < math.inf:
+        raise InputError(f"{name} '{value}' is out of range: a length is finite and not negative.")
+    return length

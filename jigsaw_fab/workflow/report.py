@@ -1,0 +1,72 @@
+"""What was made and what was measured: the content of `report.json`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from jigsaw_fab.measure.survey import Survey
+
+
+@dataclass(frozen=True, kw_only=True)
+class MachineReport:
+    """The files for one profile, and the puzzle as that machine leaves it."""
+
+    profile: str
+    kind: str
+    arrange: str
+    loads: int
+    thickness_mm: float
+    kerf_mm: float
+    play_mm: float
+    finished_wall_mm: float
+    finished_grip_mm: float | None
+    cut_length_mm: float | None
+    files: tuple[str, ...]  # within the output folder; the first is the one to open
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measurements:
+    """The guarantees, measured on the ideal geometry."""
+
+    pieces: int
+    joints: int
+    narrowest_wall_mm: float
+    closest_twins_mm: float | None
+    weakest_grip_mm: float | None
+    tightest_radius_mm: float | None
+    smallest_piece_over_median: float
+    loose_pieces: int
+    locked_groups: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(Measurements):
+    """The result of `make` or `export`."""
+
+    folder: Path
+    puzzle_id: str
+    seed: int
+    layout: str
+    grid: tuple[int, int] | None
+    size_mm: tuple[float, float]
+    pitch_mm: float
+    photo_dpi: int | None
+    machines: tuple[MachineReport, ...]
+    notices: tuple[str, ...]
+
+
+def measurements(measured: Survey) -> Measurements:
+    return Measurements(
+        pieces=measured.pieces,
+        joints=measured.joints,
+        narrowest_wall_mm=round(measured.narrowest_wall.width, 3),
+        closest_twins_mm=_rounded(measured.closest_twins),
+        weakest_grip_mm=_rounded(measured.weakest_grip),
+        tightest_radius_mm=_rounded(measured.tightest_radius.radius if measured.tightest_radius else None),
+        smallest_piece_over_median=round(measured.smallest_piece, 3),
+        loose_pieces=measured.loose_pieces,
+        locked_groups=measured.locked_groups,
+    )
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 3)

@@ -1,0 +1,1 @@
+"""One file per format. Writers only serialise."""

@@ -1,0 +1,64 @@
+"""The photo sheet as PDF and as PNG, both at 1:1."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
+
+from jigsaw_fab.fabricate.photo_sheet import TEXT_SIZE, Caption, PhotoSheet
+from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.flatten import flatten, to_xy
+from jigsaw_fab.units import MM_PER_INCH
+from jigsaw_fab.writers.pdf_canvas import as_jpeg, open_canvas, pdf_path
+
+_FINER = 8  # shapes are drawn this much larger and scaled down, so that a mark is true to a part of a pixel
+
+
+def write_photo_pdf(path: Path, sheet: PhotoSheet) -> None:
+    page = sheet.page
+    canvas = open_canvas(path, page.width, page.height)
+    canvas.drawImage(as_jpeg(sheet.image), 0, 0, page.width, page.height)
+    for shape in sheet.shapes:
+        canvas.drawPath(pdf_path(canvas, shape), stroke=0, fill=1)
+    canvas.setFont("Helvetica", TEXT_SIZE)
+    for caption in sheet.captions:
+        canvas.saveState()
+        canvas.translate(caption.start.real, caption.start.imag)
+        canvas.rotate(np.angle(caption.heading, deg=True))
+        canvas.drawString(0, 0, caption.text)
+        canvas.restoreState()
+    canvas.save()
+
+
+def write_photo_png(path: Path, sheet: PhotoSheet) -> None:
+    image = sheet.image.copy()
+    density = image.width / sheet.page.width
+    for shape in sheet.shapes:
+        _fill(image, shape, density)
+    for caption in sheet.captions:
+        _write(image, caption, density)
+    tags = PngImagePlugin.PngInfo()
+    tags.add(b"sRGB", b"\0")
+    image.save(path, dpi=(density * MM_PER_INCH,) * 2, pnginfo=tags, compress_level=1)
+
+
+def _fill(image: Image.Image, shape: Curve, density: float) -> None:
+    pixels = to_xy(flatten(shape).conj() * density + 1j * image.height)
+    corner = np.floor(pixels.min(axis=0)).astype(int)
+    width, height = np.ceil(pixels.max(axis=0)).astype(int) + 1 - corner
+    mask = Image.new("L", (_FINER * int(width), _FINER * int(height)))
+    ImageDraw.Draw(mask).polygon((_FINER * (pixels - corner)).ravel().tolist(), fill=255)
+    image.paste("black", tuple(corner.tolist()), mask.reduce(_FINER))
+
+
+def _write(image: Image.Image, caption: Caption, density: float) -> None:
+    size = math.ceil(TEXT_SIZE * density)
+    font = ImageFont.load_default(size)
+    mask = Image.new("L", (math.ceil(font.getlength(caption.text)), 2 * size))
+    ImageDraw.Draw(mask).text((0, size), caption.text, 255, font, anchor="ls")
+    x, y = round(caption.start.real * density), image.height - round(caption.start.imag * density)
+    if caption.heading == 1j:
+        image.paste("black", (x - size, y - mask.width), mask.transpose(Image.Transpose.ROTATE_90))
+    else:
+        image.paste("black", (x, y - size), mask)
