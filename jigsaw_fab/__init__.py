@@ -26,7 +26,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:  # noqa: ANN401
+def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'jigsaw_fab' has no attribute '{name}'")
     return getattr(import_module(f"jigsaw_fab.{_HOMES[name]}"), name)

@@ -32,7 +32,7 @@ def parse_length(value: Length, name: str) -> float:
 
 
 def parse_size(value: Size, name: str) -> tuple[float, ...]:
-    """One length or two, each above zero. A unit given once serves both."""
+    """One length or two, each above zero. A unit given once in a text serves both."""
     if isinstance(value, str):
         parts: list[Length] = list(_BY.split(" ".join(value.lower().split())))
         if len(parts) == 1 and "," in value:
@@ -45,7 +45,7 @@ def parse_size(value: Size, name: str) -> tuple[float, ...]:
     if not 1 <= len(parts) <= 2 or "" in parts:
         raise InputError(f"{name} '{value}' is not a size. Write it like 300, 300x200 or 12x8in.")
     sides = [_split(part, name) for part in parts]
-    shared = sides[-1][1] or sides[0][1]
+    shared = (sides[-1][1] or sides[0][1]) if isinstance(value, str) else ""
     lengths = tuple(_in_mm(number, unit or shared, value, name) for number, unit in sides)
     if min(lengths) <= 0:
         raise InputError(f"{name} '{value}' has a side of zero. Write it like 300 or 300x200.")

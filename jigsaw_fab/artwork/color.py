@@ -68,7 +68,5 @@ def _as_printed(image: Image.Image) -> Image.Image:
     """Blend between the inks' overprints. Subtracting CMYK from white gives colours that no press makes."""
     *inks, black = image.split()
     colored = Image.merge("RGB", inks).filter(ImageFilter.Color3DLUT(2, (_INKS / 255).ravel().tolist()))
-    shade = Image.composite(
-        Image.new("RGB", image.size, _BLACK_INK), Image.new("RGB", image.size, "white"), black
-    )
+    shade = Image.composite(Image.new("RGB", image.size, _BLACK_INK), Image.new("RGB", image.size, "white"), black)
     return ImageChops.multiply(colored, shade)

@@ -87,7 +87,5 @@ def decode_image(data: bytes, name: str) -> Image.Image:
         cause = "is not a picture that can be read" if data else "is empty"
         raise InputError(f"{name} {cause}. Use JPEG, PNG, WebP, AVIF, HEIC or TIFF.") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise InputError(
-            f"{name} is damaged: {str(error).strip()}.\nCopy or export the picture again."
-        ) from error
+        raise InputError(f"{name} is damaged: {str(error).strip()}.\nCopy or export the picture again.") from error
     return image

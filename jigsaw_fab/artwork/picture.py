@@ -23,9 +23,7 @@ class Raster:
 
     def crop(self, left: int, bottom: int, right: int, top: int) -> Image.Image:
         """The part within these bounds, in pixels from the origin with y up."""
-        return self.image.crop(
-            (left - self.left_px, self.top_px - top, right - self.left_px, self.top_px - bottom)
-        )
+        return self.image.crop((left - self.left_px, self.top_px - top, right - self.left_px, self.top_px - bottom))
 
 
 @dataclass(frozen=True)
@@ -64,9 +62,7 @@ class Picture:
         beyond = max(-x, -y, x + columns * step - self.image.width, y + rows * step - self.image.height)
         pad = max(0, math.ceil(beyond + 1e-6))
         box = (x + pad, y + pad, x + pad + columns * step, y + pad + rows * step)
-        image = _reflected(self.image, pad).resize(
-            (columns, rows), Image.Resampling.BICUBIC, box, reducing_gap=3
-        )
+        image = _reflected(self.image, pad).resize((columns, rows), Image.Resampling.BICUBIC, box, reducing_gap=3)
         return Raster(image, density, -margin, rows - margin)
 
 

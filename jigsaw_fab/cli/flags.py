@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 
-def flag(panel: str, text: str, metavar: str | None = None, name: str | None = None) -> Any:  # noqa: ANN401
+def flag(panel: str, text: str, metavar: str | None = None, name: str | None = None) -> Any:
     names = [name] if name else []
     return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
 
@@ -27,9 +27,7 @@ Arrange = Annotated[
     flag(MACHINE, "assembled: pieces in place. spread: apart, for a snug fit.", "assembled|spread"),
 ]
 Kerf = Annotated[str | None, flag(MACHINE, "Full width that the laser or knife removes.", "MM")]
-Gap = Annotated[
-    str | None, flag(MACHINE, "Play between finished pieces. A cutter reaches it only when spread.", "MM")
-]
+Gap = Annotated[str | None, flag(MACHINE, "Play between finished pieces. A cutter reaches it only when spread.", "MM")]
 Thickness = Annotated[str | None, flag(MACHINE, "Thickness of the pieces.", "MM")]
 Formats = Annotated[list[str] | None, flag(OUTPUT, "Write only these: dxf,svg,stl,step,photo.", "LIST")]
 Out = Annotated[Path | None, flag(OUTPUT, "The folder to write to.", "DIR")]

@@ -15,14 +15,10 @@ SIZE, SHAPE, LIMITS = "Size and count", "Shape", "Guarantees"
 
 
 def make(
-    photo: Annotated[
-        Path | None, typer.Argument(help="JPEG, PNG, HEIC, AVIF, WebP or TIFF. Optional.")
-    ] = None,
+    photo: Annotated[Path | None, typer.Argument(help="JPEG, PNG, HEIC, AVIF, WebP or TIFF. Optional.")] = None,
     size: Annotated[str | None, flag(SIZE, "300x200, 12x8in, or the longer side alone.", "WxH")] = None,
     pieces: Annotated[int | None, flag(SIZE, "About this many pieces.", "N")] = None,
-    exact: Annotated[
-        bool, flag(SIZE, "Exactly that many, cropping the photo if need be.", name="--exact")
-    ] = False,
+    exact: Annotated[bool, flag(SIZE, "Exactly that many, cropping the photo if need be.", name="--exact")] = False,
     grid: Annotated[str | None, flag(SIZE, "Columns by rows, such as 15x10.", "CxR")] = None,
     focus: Annotated[
         str, flag(SIZE, "The point that a crop keeps, from the left and top: 0.3,0.6.", "X,Y")
@@ -32,15 +28,9 @@ def make(
     outline: Annotated[str | None, flag(SHAPE, "rectangle.", "NAME")] = None,
     corner_radius: Annotated[str, flag(SHAPE, "Round the rectangle's corners.", "MM")] = "0",
     knob_size: Annotated[float, flag(SHAPE, "0.6 to 1.4. Default: 1.", "SCALE")] = Design.knob_size,
-    irregularity: Annotated[
-        float, flag(SHAPE, "0 (neat) to 1 (lively). Default: 0.5.", "LEVEL")
-    ] = Design.irregularity,
-    seed: Annotated[
-        int | None, flag(SHAPE, "The same seed gives the same puzzle. Default: random.", "N")
-    ] = None,
-    min_wall: Annotated[
-        str | None, flag(LIMITS, "Thinnest neck or bridge. Default: 12% of the pitch.", "MM")
-    ] = None,
+    irregularity: Annotated[float, flag(SHAPE, "0 (neat) to 1 (lively). Default: 0.5.", "LEVEL")] = Design.irregularity,
+    seed: Annotated[int | None, flag(SHAPE, "The same seed gives the same puzzle. Default: random.", "N")] = None,
+    min_wall: Annotated[str | None, flag(LIMITS, "Thinnest neck or bridge. Default: 12% of the pitch.", "MM")] = None,
     distinct: Annotated[str | None, flag(LIMITS, "Least difference between any two joints.", "MM")] = None,
     profile: flags.Profiles = None,
     arrange: flags.Arrange = None,

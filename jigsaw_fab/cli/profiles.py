@@ -19,8 +19,6 @@ def profiles(
         print(profile_toml(name), end="")
         return
     print(f"{'name':<16}{'kind':<7}{'bed (mm)':<12}description")
-    for profile in sorted(
-        map(load_profile, builtin_profiles()), key=lambda p: (not p.cuts, p.kind, p.name != p.kind)
-    ):
+    for profile in sorted(map(load_profile, builtin_profiles()), key=lambda p: (not p.cuts, p.kind, p.name != p.kind)):
         bed = "{:g} x {:g}".format(*profile.bed) if profile.bed else "any"
         print(f"{profile.name:<16}{profile.kind:<7}{bed:<12}{profile.description}")

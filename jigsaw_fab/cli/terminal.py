@@ -23,9 +23,7 @@ def progress_bars() -> Iterator[Progress]:
     from rich.console import Console
 
     columns = rich.SpinnerColumn(), rich.TextColumn("{task.description}", markup=False), rich.BarColumn()
-    with rich.Progress(
-        *columns, rich.TimeElapsedColumn(), console=Console(stderr=True), transient=True
-    ) as bars:
+    with rich.Progress(*columns, rich.TimeElapsedColumn(), console=Console(stderr=True), transient=True) as bars:
         tasks: dict[str, rich.TaskID] = {}
 
         def show(step: str, done: int, total: int) -> None:
@@ -81,8 +79,6 @@ def _print_machine(machine: "MachineReport", report: "Report") -> None:
     if machine.files:
         print(f"  Load {report.folder / machine.files[0]}")
     if machine.kerf_mm and machine.arrange == "assembled":
-        print_wrapped(
-            "The play equals the kerf, because neighbours share one cut. For less, use --arrange spread."
-        )
+        print_wrapped("The play equals the kerf, because neighbours share one cut. For less, use --arrange spread.")
     if machine.kerf_mm:
         print_wrapped("The files allow for the kerf: turn the machine's own kerf offset off.")

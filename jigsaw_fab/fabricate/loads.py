@@ -35,8 +35,7 @@ class Load:
         """Each piece on the page, compensated to be made on its own."""
         regions = offset_regions(self.puzzle.regions, self.profile.piece_offset)
         return [
-            tuple(loop.placed(shift) for loop in region)
-            for region, shift in zip(regions, self.shifts, strict=True)
+            tuple(loop.placed(shift) for loop in region) for region, shift in zip(regions, self.shifts, strict=True)
         ]
 
 
@@ -49,9 +48,7 @@ def arrange(puzzle: Puzzle, profile: Profile, *, pictured: bool) -> list[Load]:
 def _lay(polygons: Geometries, profile: Profile, pictured: bool) -> tuple[Page, Points] | None:
     areas = usable_areas(profile, pictured=pictured)
     trials = (
-        (_spread(polygons, profile, area) for area in areas)
-        if profile.spread
-        else [np.zeros(len(polygons), complex)]
+        (_spread(polygons, profile, area) for area in areas) if profile.spread else [np.zeros(len(polygons), complex)]
     )
     for shifts in trials:
         if shifts is None:
@@ -65,9 +62,7 @@ def _lay(polygons: Geometries, profile: Profile, pictured: bool) -> tuple[Page, 
 
 
 def _spread(polygons: Geometries, profile: Profile, area: Area) -> Points | None:
-    spacing = max(
-        profile.spacing + 2 * profile.kerf - profile.gap, 2 * profile.piece_bleed + 0.4, profile.spacing
-    )
+    spacing = max(profile.spacing + 2 * profile.kerf - profile.gap, 2 * profile.piece_bleed + 0.4, profile.spacing)
     pieces = silhouettes(polygons, spacing)
     width = area.width if profile.bed else _SPREAD_WIDTH * shapely.total_bounds(polygons)[2] + 2 * spacing + 2
     skyline = Skyline(width + spacing - 1, area.height + spacing - 1)

@@ -73,18 +73,14 @@ def usable_areas(profile: Profile, *, pictured: bool) -> list[Area]:
         left, bottom = snap_up(a) + edge, snap_up(b) + edge
         right, top = -snap_up(-c) - edge, -snap_up(-d) - edge
         for above, beside in ((True, True), (False, True), (True, False))[: 3 if cost else 1]:
-            areas.append(
-                Area(left, bottom, right - left - beside * cost, top - bottom - above * cost, above, beside)
-            )
+            areas.append(Area(left, bottom, right - left - beside * cost, top - bottom - above * cost, above, beside))
     return [area for area in areas if min(area.width, area.height) > 0]
 
 
 def lay_page(width: float, height: float, profile: Profile, *, pictured: bool) -> Page | None:
     """The page for pieces with these bounds, or None if the bed has no room for them."""
     width, height, edge = snap_up(width), snap_up(height), _edge(profile, pictured)
-    area = next(
-        (a for a in usable_areas(profile, pictured=pictured) if width <= a.width and height <= a.height), None
-    )
+    area = next((a for a in usable_areas(profile, pictured=pictured) if width <= a.width and height <= a.height), None)
     if area is None:
         return None
     # Where the bed allows it, the near margins are as wide as the far ones.
@@ -101,9 +97,7 @@ def lay_page(width: float, height: float, profile: Profile, *, pictured: bool) -
         )
     row, column = top + STRIP / 2, right + STRIP / 2
     first = complex(left + MARK_RADIUS, row) if area.above else complex(column, top - edge - MARK_RADIUS)
-    second = (
-        complex(column, bottom + MARK_RADIUS) if area.beside else complex(right - edge - MARK_RADIUS, row)
-    )
+    second = complex(column, bottom + MARK_RADIUS) if area.beside else complex(right - edge - MARK_RADIUS, row)
     strips = [Strip(complex(left + STRIP, row), 1, width - 2 * STRIP)] * area.above
     strips += [Strip(complex(column, bottom + STRIP), 1j, height - 2 * STRIP)] * area.beside
     size = right + STRIP * area.beside, top + STRIP * area.above

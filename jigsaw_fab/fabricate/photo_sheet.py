@@ -49,15 +49,11 @@ def sheet_density(picture: Picture, pages: list[Page]) -> int:
 def photo_sheet(load: Load, raster: Raster, dpi: float) -> PhotoSheet:
     """The raster must reach as far past the puzzle as the profile's bleed."""
     page, profile = load.page, load.profile
-    image = Image.new(
-        "RGB", (round(page.width * raster.density), round(page.height * raster.density)), "white"
-    )
+    image = Image.new("RGB", (round(page.width * raster.density), round(page.height * raster.density)), "white")
     if profile.spread:
         areas = shapely.buffer(load.puzzle.polygons, profile.piece_bleed, quad_segs=6)
     else:
-        areas = [
-            shapely.box(*shapely.total_bounds(load.puzzle.polygons)).buffer(profile.bleed, join_style="mitre")
-        ]
+        areas = [shapely.box(*shapely.total_bounds(load.puzzle.polygons)).buffer(profile.bleed, join_style="mitre")]
     for area, shift in zip(areas, load.shifts, strict=False):
         _paste(image, raster, area, complex(shift))
 
@@ -68,9 +64,7 @@ def photo_sheet(load: Load, raster: Raster, dpi: float) -> PhotoSheet:
             shapes += _scale_bar(strip, length)
             text = f"{length} mm     {note}"
             text = text if len(text) * TEXT_SIZE / 2 < strip.length - length else f"{length} mm"
-            captions.append(
-                Caption(text, strip.start + strip.heading * complex(length + 2, -0.9), strip.heading)
-            )
+            captions.append(Caption(text, strip.start + strip.heading * complex(length + 2, -0.9), strip.heading))
     return PhotoSheet(page, image, shapes, captions)
 
 

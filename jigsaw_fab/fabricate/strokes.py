@@ -23,9 +23,7 @@ def chain_edges(puzzle: Puzzle) -> list[list[Edge]]:
     headings = [heading_at_start(side.curve) for side in sides]
     partner: dict[int, int] = {}
     for meeting in leaving.values():
-        for a, b in sorted(
-            combinations(meeting, 2), key=lambda pair: abs(headings[pair[0]] + headings[pair[1]])
-        ):
+        for a, b in sorted(combinations(meeting, 2), key=lambda pair: abs(headings[pair[0]] + headings[pair[1]])):
             if a not in partner and b not in partner:
                 partner |= {a: b, b: a}
     done, strokes = set[int](), []
@@ -57,9 +55,7 @@ def inner_strokes(puzzle: Puzzle, border: Region) -> list[Curve]:
         strokes.append(stroke)
     rows = [stroke for stroke in strokes if is_horizontal(stroke)]
     ordered = nearest_first(rows, 0j)
-    return ordered + nearest_first(
-        [s for s in strokes if not is_horizontal(s)], ordered[-1].end if ordered else 0j
-    )
+    return ordered + nearest_first([s for s in strokes if not is_horizontal(s)], ordered[-1].end if ordered else 0j)
 
 
 def is_horizontal(stroke: Curve) -> bool:
@@ -72,9 +68,7 @@ def nearest_first(strokes: list[Curve], position: complex) -> list[Curve]:
     ordered = []
     for _ in strokes:
         index, backwards = divmod(int(np.argmin(np.abs(ends - position))), 2)
-        ordered.append(
-            strokes[index].reversed() if backwards and not strokes[index].closed else strokes[index]
-        )
+        ordered.append(strokes[index].reversed() if backwards and not strokes[index].closed else strokes[index])
         position, ends[index] = ordered[-1].end, np.inf
     return ordered
 

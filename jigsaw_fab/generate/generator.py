@@ -24,7 +24,7 @@ _AIM = 0.026  # of the pitch, between joints: 2.5% and a little for those who me
 _AIM_HOLDS_TO = 2000  # joints; there is no room for more at that distance
 _ATTEMPTS = 3
 _REPAIRS = 5
-_HOPELESS = 0.55  # of the pitch that is sure to work
+_HOPELESS = 0.65  # of the pitch that is sure to work
 
 
 class Generated(NamedTuple):
@@ -79,9 +79,14 @@ def _lock(plain: Puzzle, spec: Spec, rng: np.random.Generator, progress: Progres
         woven=LAYOUTS[spec.layout].woven,
     )
     placer = Placer(plain, locking, rng)
-    for repair in range(_REPAIRS + 1):
-        placer.unlock(edges)
-        placer.lock(edges, progress, cramped=repair > 0)
+    placer.lock(edges, progress)
+    for _ in range(_REPAIRS if locking.woven else 0):
+        # Every edge of a grid is long enough, so a plain one only lost its room to its neighbours.
+        starved = [plain.edges[edge] for edge in edges if edge not in placer.joints]
+        if len(starved) > 2 + len(edges) / 4:
+            return None
+        placer.relock({piece for edge in starved for piece in (edge.left, edge.right)}, progress)
+    for _ in range(_REPAIRS):
         puzzle = plain.with_joints(placer.joints).rounded()
         measured = survey(puzzle, limits, progress)
         if not measured.faults:
@@ -89,9 +94,7 @@ def _lock(plain: Puzzle, spec: Spec, rng: np.random.Generator, progress: Progres
         troubled = {piece for fault in measured.faults for piece in fault.pieces}
         if len(troubled) > 10 + len(plain.ids) / 3:
             break
-        edges = sorted(
-            {e for piece in troubled for e in plain.edges_of[piece] if not plain.edges[e].on_border}
-        )
+        placer.relock(troubled, progress)
     return None
 
 

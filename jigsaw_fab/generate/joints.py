@@ -13,6 +13,7 @@ from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.puzzle import Puzzle
 
 SAFETY = 0.03  # mm added to walls and grip, for the chords that stand in for arcs when they are measured
+_INSIDE = 1e-6  # mm into a smooth run, so that its own heading is read and not its neighbour's
 _CORNER = np.radians(12)  # a lock never straddles a sharper kink
 _SLIDE = 0.13  # of the edge: how far a knob sits off centre
 _BEND = 0.035  # of the knob's scale: how far its feet lie off the seam
@@ -61,20 +62,27 @@ class Candidates(NamedTuple):
 
 
 def draw_joints(
-    sites: Sites, style: Style, limits: Limits, dice: Dice, *, sides: Floats, sizes: Floats, bends: Floats
+    sites: Sites,
+    style: Style,
+    limits: Limits,
+    dice: Dice,
+    *,
+    sides: Floats,
+    sizes: Floats,
+    bends: Floats,
+    slides: Floats,
 ) -> Candidates:
     """One candidate a site, with its knob on that side (1 is left), no smaller than the limits allow."""
     knobs = draw_knobs(style, dice)
     scales = np.maximum(sites.scales * sizes * dice.around(1, 0.08), _least_scales(knobs, limits))
     shapes = knobs.curves.placed(turn=scales)
-    shapes = Curve(
-        shapes.points.real + 1j * sides[:, None] * shapes.points.imag, sides[:, None] * shapes.bulges
-    )
+    points = np.where(sides[:, None] > 0, shapes.points, shapes.points.conj())
+    shapes = Curve(points, sides[:, None] * shapes.bulges)
 
     span = sites.stops - sites.starts
     stance = shapes.points[:, -1].real
     slack = span / 2 - stance - _SHORTEST_SHOULDER * scales
-    centres = sites.starts + span / 2 + np.clip(slack, 0, _SLIDE * span) * dice.around(0, 1)
+    centres = sites.starts + span / 2 + np.clip(slack, 0, slides * _SLIDE * span) * dice.around(0, 1)
     (behind, _), (ahead, _) = sites.curves.pose_at(centres - stance), sites.curves.pose_at(centres + stance)
     heading = np.exp(1j * np.angle(ahead - behind))
     # Short shoulders have no room to climb.
@@ -96,9 +104,6 @@ def draw_joints(
         & (np.abs(shoulders.curvatures).max(axis=-1) * limits.radius <= 1)
     )
     return Candidates(join([head, before, placed, after, tail]).tidied(), placed, sound)
-
-
-_INSIDE = 1e-6  # mm into a smooth run, so that its own heading is read and not its neighbour's
 
 
 def _least_scales(knobs: Knobs, limits: Limits) -> Floats:

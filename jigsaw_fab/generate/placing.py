@@ -1,5 +1,6 @@
 """Putting locks on a planar map: propose, test against the neighbours and all earlier joints, vary."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ from jigsaw_fab.progress import Progress
 
 _CROWDED_TRIES = 90  # candidates that lack room before an edge is left plain
 _FLIP_AFTER = 10  # such candidates before a knob may point the other way
-_PATIENCE = 120  # look-alike candidates before a joint settles for less than the aim
+_PATIENCE = 80  # look-alike candidates before a joint settles for less than the aim
 _FIRM_PATIENCE = 600  # the same, where the distance was asked for by name
 _SMALLEST_BATCH = 192
 _MOST_AT_ONCE = 16  # candidates for one edge in one batch
@@ -51,11 +52,15 @@ class Placer:
         self._signatures: dict[int, Floats] = {}
         self._scale = float(np.median(shapely.length(self._lines)))
 
-    def unlock(self, edges: list[int]) -> None:
-        for edge in edges:
-            self.joints.pop(edge, None)
-            self._signatures.pop(edge, None)
-        self._lines[edges], self._knobs[edges] = self._plain_lines[edges], None
+    def relock(self, pieces: Iterable[int], progress: Progress) -> None:
+        """Draw the joints of these pieces afresh, smaller, starting with the edges that had none."""
+        inner = {e for piece in pieces for e in self.plain.edges_of[piece] if not self.plain.edges[e].on_border}
+        locked = sorted(inner & self.joints.keys())
+        for edge in locked:
+            del self.joints[edge], self._signatures[edge]
+        self._lines[locked], self._knobs[locked] = self._plain_lines[locked], None
+        for edges in (sorted(inner.difference(locked)), locked):
+            self.lock(edges, progress, cramped=True)
 
     def lock(self, edges: list[int], progress: Progress, *, cramped: bool = False) -> None:
         """Give each edge a lock if one fits, the shortest first. Cramped edges start small and unbent."""
@@ -87,14 +92,18 @@ class Placer:
         locking = self.locking
         spread = np.maximum(locking.spread, np.minimum(locking.spread + (crowded + alike) / 30, 1.15))
         squeeze = np.clip(crowded / (0.6 * _CROWDED_TRIES), 0, 1)
+        # Place and bend give way before the knob's own form, which soon looks lopsided.
+        roam = np.clip(alike / _PATIENCE, 0, 1)
+        size = locking.size + max(0, 1 - locking.size) * roam * self.rng.random(len(sides))
         return draw_joints(
             sites,
             locking.style,
             locking.limits,
             Dice(self.rng, spread),
             sides=np.where(crowded < _FLIP_AFTER, sides, self._either_side(len(sides))),
-            sizes=locking.size * (1 - 0.6 * squeeze * self.rng.random(len(sides))),
-            bends=1 - squeeze,
+            sizes=size * (1 - 0.6 * squeeze * self.rng.random(len(sides))),
+            bends=(1 - squeeze) * (1 + 0.5 * roam),
+            slides=1 + 0.3 * roam,
         )
 
     def _distances(self, alike: Ints) -> Floats:
@@ -113,8 +122,7 @@ class Placer:
             too_alike = candidates.sound & (nearest < distances)
         left = np.flatnonzero(candidates.sound & ~too_alike)
         lines, knobs = (
-            shapely.linestrings(to_xy(curves[left].sampled(10)))
-            for curves in (candidates.joints, candidates.knobs)
+            shapely.linestrings(to_xy(curves[left].sampled(10))) for curves in (candidates.joints, candidates.knobs)
         )
         blocked = np.zeros(len(left), bool)
         for mine, theirs in (self._too_close(knobs, self._lines), self._too_close(lines, self._knobs)):

@@ -79,9 +79,7 @@ def load_puzzle(path: Path) -> SavedPuzzle:
             raise InputError(f"{path} is not a saved puzzle: it is larger than {_LARGEST_FILE // 10**6} MB.")
         return parse_puzzle(path.read_bytes(), str(path))
     except OSError as error:
-        raise InputError(
-            f"{path} cannot be read: {error.strerror}. Give the puzzle.json that 'make' wrote."
-        ) from error
+        raise InputError(f"{path} cannot be read: {error.strerror}. Give the puzzle.json that 'make' wrote.") from error
 
 
 def parse_puzzle(data: bytes, name: str) -> SavedPuzzle:
@@ -126,9 +124,7 @@ def _edge_json(edge: Edge) -> dict[str, Any]:
 def _edge_from(record: _EdgeRecord) -> Edge:
     path = np.array(record.path)
     left, right = (OUTSIDE if piece is None else piece for piece in record.pieces)
-    return Edge(
-        Curve(path[:, 0] + 1j * path[:, 1], path[:-1, 2]), *record.corners, left, right, record.locked
-    )
+    return Edge(Curve(path[:, 0] + 1j * path[:, 1], path[:-1, 2]), *record.corners, left, right, record.locked)
 
 
 def _inconsistency(puzzle: Puzzle) -> str | None:

@@ -64,9 +64,7 @@ def resolve(design: Design, profiles: Sequence[Profile], aspect: float | None = 
     width, height, grid = size_grid(sides, aspect, design.pieces, grid, exact=design.exact)
     _check_sides((width, height))
     if math.prod(grid) > MOST_PIECES:
-        raise DesignError(
-            f"That makes {math.prod(grid):,} pieces; the limit is {MOST_PIECES:,}. Ask for fewer."
-        )
+        raise DesignError(f"That makes {math.prod(grid):,} pieces; the limit is {MOST_PIECES:,}. Ask for fewer.")
     radius = parse_length(design.corner_radius, "--corner-radius")
     if radius > min(width, height) / 2:
         raise DesignError(
@@ -95,7 +93,7 @@ def resolve(design: Design, profiles: Sequence[Profile], aspect: float | None = 
 
 
 def _check_numbers(design: Design, grid: tuple[int, int] | None) -> None:
-    within(design.knob_size, 0.5, 1.5, "--knob-size")
+    within(design.knob_size, 0.6, 1.4, "--knob-size")
     within(design.irregularity, 0, 1, "--irregularity")
     for name, value, low, high in (
         ("--pieces", design.pieces, 2, MOST_PIECES),

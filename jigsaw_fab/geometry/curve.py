@@ -123,9 +123,7 @@ class Curve:
     def sampled(self, steps: int) -> Points:
         """Points that divide every segment into equal steps."""
         fractions = np.arange(steps) / steps
-        inner = arc_points(
-            self.points[..., :-1, None], self.chords[..., None], self.sweeps[..., None], fractions
-        )
+        inner = arc_points(self.points[..., :-1, None], self.chords[..., None], self.sweeps[..., None], fractions)
         flat = inner.reshape(*inner.shape[:-2], inner.shape[-2] * steps)
         return np.concatenate([flat, self.points[..., -1:]], axis=-1)
 

@@ -12,9 +12,7 @@ def distances(points: Points, curves: Curve) -> Floats:
     """
     chords = curves.chords[..., None]
     middles = (curves.points[..., :-1, None] + chords / 2).astype(np.complex64)
-    local = (points[..., None, :].astype(np.complex64) - middles) * np.exp(-1j * np.angle(chords)).astype(
-        np.complex64
-    )
+    local = (points[..., None, :].astype(np.complex64) - middles) * np.exp(-1j * np.angle(chords)).astype(np.complex64)
     half_sweep = (curves.sweeps[..., None] / 2).astype(np.float32)
     half_chord = np.maximum(np.abs(chords) / 2, COINCIDENT).astype(np.float32)
     curvature = np.sin(half_sweep) / half_chord

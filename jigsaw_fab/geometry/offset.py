@@ -66,9 +66,7 @@ def _crossings(guesses: Points, first: Curve, second: Curve, distance: float) ->
     return guesses
 
 
-def _assemble(
-    starts: Points, ends: Points, sweeps: Floats, turns: Floats, rounded: Flags, owners: Ints
-) -> list[Curve]:
+def _assemble(starts: Points, ends: Points, sweeps: Floats, turns: Floats, rounded: Flags, owners: Ints) -> list[Curve]:
     """Loops of the moved segments, each followed by an arc where its corner opened."""
     keep = np.stack([np.ones_like(rounded), rounded], axis=-1)
     points = np.stack([starts, ends], axis=-1)[keep]

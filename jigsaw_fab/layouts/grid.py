@@ -26,13 +26,9 @@ def grid_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
     ]
 
 
-def _stations(
-    length: float, cells: int, across: int, irregularity: float, rng: np.random.Generator
-) -> Floats:
+def _stations(length: float, cells: int, across: int, irregularity: float, rng: np.random.Generator) -> Floats:
     """One coordinate of every corner, as (cells + 1, across + 1). The border's stay put."""
-    stray = _UNEVEN * rng.uniform(-1, 1, (cells + 1, 1)) + _WANDER * rng.uniform(
-        -1, 1, (cells + 1, across + 1)
-    )
+    stray = _UNEVEN * rng.uniform(-1, 1, (cells + 1, 1)) + _WANDER * rng.uniform(-1, 1, (cells + 1, across + 1))
     stray[[0, -1]] = 0
     return length * ((np.arange(cells + 1)[:, None] + irregularity * stray) / cells)
 

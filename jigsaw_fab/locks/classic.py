@@ -14,9 +14,7 @@ def _halves(dice: Dice) -> tuple[Half, Half]:
     overhang = head * dice.around(0.37, 0.045)
     fillet = dice.around(0.084, 0.012)
     left, right = (
-        _half(
-            head, cheek * dice.around(1, 0.07), overhang * dice.around(1, 0.12), fillet * dice.around(1, 0.1)
-        )
+        _half(head, cheek * dice.around(1, 0.07), overhang * dice.around(1, 0.12), fillet * dice.around(1, 0.1))
         for _ in range(2)
     )
     return left, right

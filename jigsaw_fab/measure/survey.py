@@ -101,9 +101,7 @@ def _tiling_faults(puzzle: Puzzle, shares: Floats) -> Iterator[Fault]:
 def _wall_faults(puzzle: Puzzle, least: float) -> Iterator[Fault]:
     walls, slivers = thin_places(puzzle.polygons, least)
     for wall in walls:
-        yield Fault(
-            "wall", f"a wall is {wall.width:.2f} mm thick, under {least:.2f}", wall.place, (wall.piece,)
-        )
+        yield Fault("wall", f"a wall is {wall.width:.2f} mm thick, under {least:.2f}", wall.place, (wall.piece,))
     for sliver in slivers:
         yield Fault("sliver", "a piece runs out to a sliver", sliver.place, (sliver.piece,))
 
@@ -139,9 +137,7 @@ def _bends(inner: list[Edge], least: float) -> tuple[Bend | None, list[Fault]]:
 
 
 def _on_piece(kind: str, message: str, puzzle: Puzzle, piece: int | np.integer) -> Fault:
-    return Fault(
-        kind, message, complex(to_points(shapely.centroid(puzzle.polygons[piece]))[0]), (int(piece),)
-    )
+    return Fault(kind, message, complex(to_points(shapely.centroid(puzzle.polygons[piece]))[0]), (int(piece),))
 
 
 def _on_edge(kind: str, message: str, edge: Edge) -> Fault:

@@ -33,9 +33,7 @@ def signatures(poses: Curve, scale: float) -> Floats:
     """Distances from fixed probes. No entry differs between two joints by more than they are apart."""
     probes: Points = scale * _PROBES
     step = max(1, 2000 // poses.bulges.shape[-1])  # small enough to stay in the processor's cache
-    return np.concatenate(
-        [distances(probes, poses[low : low + step]) for low in range(0, len(poses.points), step)]
-    )
+    return np.concatenate([distances(probes, poses[low : low + step]) for low in range(0, len(poses.points), step)])
 
 
 def closest_twins(joints: Sequence[Curve]) -> Twins | None:
@@ -59,9 +57,7 @@ def closest_twins(joints: Sequence[Curve]) -> Twins | None:
     bounds, nearest = tree.query(marks[0, sample], k=len(turns) + 1, p=np.inf)
     bounds[nearest % len(joints) == sample[:, None]] = np.inf
     rows, columns = np.unravel_index(np.argsort(bounds, axis=None)[: min(len(joints), 20)], bounds.shape)
-    best = min(
-        measure(int(row), int(nearest[row, column])) for row, column in zip(rows, columns, strict=True)
-    )
+    best = min(measure(int(row), int(nearest[row, column])) for row, column in zip(rows, columns, strict=True))
     if best.distance < 1e-4:
         return best
 

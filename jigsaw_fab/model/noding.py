@@ -45,9 +45,7 @@ def split_seams(outline: Region, seams: Sequence[Curve]) -> list[Strand]:
     strands = [
         strand
         for index, (low, high) in enumerate(pairwise(bounds))
-        for strand in _split(
-            curves[index], position[low:high], corner[low:high], corners, index < len(outline)
-        )
+        for strand in _split(curves[index], position[low:high], corner[low:high], corners, index < len(outline))
     ]
     return _inside_once(strands, outline)
 

@@ -95,7 +95,7 @@ class Puzzle:
         loops = []
         for corner in leaving:
             run = []
-            while leaving[corner]:
+            while leaving.get(corner):
                 edge = leaving[corner].pop()
                 run.append(edge.curve)
                 corner = edge.end

@@ -77,15 +77,11 @@ def build_profile(values: dict[str, Any]) -> Profile:
         key = str(first["loc"][0])
         raise InputError(f"{key} = {values.get(key)} is not usable. {first['msg']}.") from error
     if foreign := [name for name in profile.formats if name not in profile.writable]:
-        raise InputError(
-            f"A {profile.kind} takes no {foreign[0]}. Its formats: {', '.join(profile.writable)}."
-        )
+        raise InputError(f"A {profile.kind} takes no {foreign[0]}. Its formats: {', '.join(profile.writable)}.")
     if profile.kerf and not profile.cuts:
         raise InputError(f"A printer has no kerf, but {profile.kerf:g} mm is given. Set its play with gap.")
     if not (profile.gap or profile.cuts or profile.spread):
-        raise InputError(
-            "A gap of 0 would weld the printed pieces into one. Give 0.3 mm, or arrange them spread."
-        )
+        raise InputError("A gap of 0 would weld the printed pieces into one. Give 0.3 mm, or arrange them spread.")
     if profile.cuts and profile.marks and profile.mark_color in (profile.inner_color, profile.border_color):
         raise InputError(
             f"The marks would be cut, because {profile.mark_color} is a cut's colour too. "

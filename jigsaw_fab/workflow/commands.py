@@ -32,11 +32,9 @@ def make(
     loaded = None if photo is None else load_photo(Path(photo))
     spec = resolve(design or Design(), machines.named, loaded.aspect if loaded else None)
     puzzle, measured = generate(spec, progress)
-    record = loaded and PictureRecord(file=f"picture.{loaded.suffix}", sha256=loaded.sha256)
+    record = PictureRecord(file=f"picture.{loaded.suffix}", sha256=loaded.sha256) if loaded else None
     folder = fresh_folder(Path(photo or "puzzle").stem) if out is None else Path(out)
-    return write_job(
-        Job(SavedPuzzle(spec, puzzle, record), measured, loaded, machines, progress), folder, force=force
-    )
+    return write_job(Job(SavedPuzzle(spec, puzzle, record), measured, loaded, machines, progress), folder, force=force)
 
 
 def export(

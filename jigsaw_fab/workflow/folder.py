@@ -53,9 +53,7 @@ def staged(folder: Path, replaces: Callable[[str], bool], *, force: bool) -> Ite
         yield stage
         _commit(stage, folder, replaces, force)
     except OSError as error:
-        raise OutputError(
-            f"Cannot write to {folder}: {error.strerror or error}.\nChoose another --out."
-        ) from error
+        raise OutputError(f"Cannot write to {folder}: {error.strerror or error}.\nChoose another --out.") from error
     finally:
         if stage:
             shutil.rmtree(stage, ignore_errors=True)
@@ -75,9 +73,7 @@ def _commit(stage: Path, folder: Path, replaces: Callable[[str], bool], force: b
             if _digest(target) == new[name]:
                 del new[name]
             elif not force:
-                raise OutputError(
-                    f"{target} is not jigsaw-fab's to replace.\nChoose another --out, or add --force."
-                )
+                raise OutputError(f"{target} is not jigsaw-fab's to replace.\nChoose another --out, or add --force.")
     stale = [name for name in ledger if name not in new and replaces(name)]
     with _uninterrupted(), _reversible(stage) as move:
         for name in stale:

@@ -35,17 +35,14 @@ class Job:
 
     @cached_property
     def picture(self) -> Picture | None:
-        return self.photo and Picture(self.photo.image, self.saved.spec.size, self.saved.spec.focus)
+        return Picture(self.photo.image, self.saved.spec.size, self.saved.spec.focus) if self.photo else None
 
     @cached_property
     def loads(self) -> dict[Profile, list[Load]]:
         for profile in self.machines.writing:
             require_fitness(self.survey, profile, self.saved.spec.size)
         pictured = self.saved.picture is not None
-        return {
-            profile: arrange(self.saved.puzzle, profile, pictured=pictured)
-            for profile in self.machines.writing
-        }
+        return {profile: arrange(self.saved.puzzle, profile, pictured=pictured) for profile in self.machines.writing}
 
     @cached_property
     def raster(self) -> Raster:
@@ -59,9 +56,7 @@ class Job:
         reasons = {}
         if self.photo is None:
             missing = self.saved.picture
-            reasons["photo"] = (
-                f"{missing.file} is missing from beside {PUZZLE_FILE}. Put it back." if missing else ""
-            )
+            reasons["photo"] = f"{missing.file} is missing from beside {PUZZLE_FILE}. Put it back." if missing else ""
         if any("step" in profile.formats for profile in self.loads):
             try:
                 importlib.import_module("jigsaw_fab.writers.step")
@@ -154,8 +149,6 @@ def _report_json(report: Report, *, keep_others: bool) -> str:
         current = {machine.profile for machine in report.machines}
         with suppress(OSError, ValueError, LookupError, TypeError):
             earlier = json.loads((report.folder / "report.json").read_bytes())["machines"]
-            others = [
-                m for m in earlier if m["profile"] not in current and (report.folder / m["profile"]).is_dir()
-            ]
+            others = [m for m in earlier if m["profile"] not in current and (report.folder / m["profile"]).is_dir()]
             document["machines"] = [*others, *document["machines"]]
     return json.dumps(document, indent=2) + "\n"

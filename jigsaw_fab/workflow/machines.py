@@ -23,9 +23,7 @@ def choose_machines(options: Fabrication) -> Machines:
     names = [options.profiles] if isinstance(options.profiles, str | Path) else options.profiles
     loaded = list(dict.fromkeys(load_profile(name) for name in names or DEFAULT_PROFILES))
     if len({profile.name.lower() for profile in loaded}) < len(loaded):
-        raise InputError(
-            "Two different profiles have the same name, and would share a folder. Rename one file."
-        )
+        raise InputError("Two different profiles have the same name, and would share a folder. Rename one file.")
     demanded = tuple(choose(word, FORMATS, "--formats") for word in split_list(options.formats or ()))
     if options.formats is not None and not demanded:
         raise InputError(f"--formats is empty. Choose from: {', '.join(FORMATS)}.")

@@ -13,9 +13,7 @@ _NOTABLE_CROP = 0.05
 _SLICERS_FUSE = 0.11  # mm: PrusaSlicer closes cracks narrower than about 0.1
 
 
-def notices_for(
-    saved: SavedPuzzle, measured: Survey, picture: Picture | None, machines: Machines
-) -> Iterator[str]:
+def notices_for(saved: SavedPuzzle, measured: Survey, picture: Picture | None, machines: Machines) -> Iterator[str]:
     yield from machines.notices
     if picture and picture.dpi < LOW_DPI:
         yield (

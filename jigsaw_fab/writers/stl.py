@@ -16,9 +16,7 @@ def write_stl(path: Path, meshes: Sequence[Mesh]) -> None:
         file.write(b"jigsaw-fab, millimetres".ljust(80))
         file.write(sum(len(mesh.triangles) for mesh in meshes).to_bytes(4, "little"))
         for first in range(0, len(meshes), _MESHES_AT_ONCE):
-            corners = np.concatenate(
-                [m.vertices[m.triangles] for m in meshes[first : first + _MESHES_AT_ONCE]]
-            )
+            corners = np.concatenate([m.vertices[m.triangles] for m in meshes[first : first + _MESHES_AT_ONCE]])
             normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
             facets = np.zeros(len(corners), _FACET)
             facets["normal"] = normals / np.linalg.norm(normals, axis=1, keepdims=True)

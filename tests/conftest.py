@@ -1,0 +1,58 @@
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+from PIL import Image
+
+from jigsaw_fab.cli.app import main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has every outside program, so a skip there is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("JIGSAW_FAB_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Skipping is not allowed here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def samples():
+    if "JIGSAW_FAB_SAMPLES" not in os.environ:
+        pytest.skip("JIGSAW_FAB_SAMPLES does not name a folder of sample files")
+    return Path(os.environ["JIGSAW_FAB_SAMPLES"])
+
+
+@pytest.fixture(scope="session")
+def program():
+    return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+@pytest.fixture(scope="session")
+def position_photo(tmp_path_factory):
+    """3:2. Red rises to the right and green upward; blue is 0, which tells it from paper."""
+    red, green = np.meshgrid((np.arange(1200) + 0.5) / 1200, 1 - (np.arange(800) + 0.5) / 800)
+    path = tmp_path_factory.mktemp("photo") / "position.png"
+    Image.fromarray((np.dstack([red, green, 0 * red]) * 255).round().astype(np.uint8)).save(path)
+    return path
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """The command line, run in an empty folder. Gives the exit status, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return stop.value.code, *capsys.readouterr()
+
+    return invoke

@@ -1,0 +1,93 @@
+import re
+
+import ezdxf
+import numpy as np
+import pytest
+import shapely
+from shapely.affinity import translate
+
+from jigsaw_fab import Design, Fabrication, JigsawError, export
+from jigsaw_fab.geometry.flatten import to_polygons
+from tests.making import made
+from tests.readers import distance_between, dxf_paths, on_layer, pieces_between, svg_paths
+
+READERS = pytest.mark.parametrize(("suffix", "read"), [("dxf", dxf_paths), ("svg", svg_paths)])
+
+
+@READERS
+@pytest.mark.parametrize("radius", [0, 25])
+def test_assembled_cuts_each_edge_once_and_the_border_last(tmp_path, suffix, read, radius):
+    wanted = Design(size="120x80", grid="4x3", corner_radius=radius, seed=2)
+    report, puzzle = made(tmp_path, None, wanted, formats=suffix, kerf=0.4)
+    paths = read(tmp_path / f"laser/sheet-1.{suffix}")
+    assert [name for name, _ in paths] == ["CUT_INNER"] * 5 + ["CUT_BORDER"]
+    lines = on_layer(paths, "CUT")
+    left, bottom, right, top = lines[-1].bounds
+    assert (right - left, top - bottom) == pytest.approx((120.4, 80.4), abs=0.005)
+    assert max(lines[-1].distance(end) for line in lines[:-1] for end in line.boundary.geoms) < 0.003
+    assert len(pieces_between(lines)) == 12
+    length = shapely.length(lines).sum()
+    assert length == pytest.approx(sum(edge.curve.length for edge in puzzle.edges), rel=0.005)
+    assert length == pytest.approx(report.machines[0].cut_length_mm, rel=0.001)
+
+
+@READERS
+@pytest.mark.parametrize(("kerf", "gap"), [(0.3, 0.05), (0.1, 0.3), (0, 0)])
+def test_spread_pieces_are_offset_to_a_hundredth_and_lie_apart(tmp_path, suffix, read, kerf, gap):
+    _, puzzle = made(tmp_path, formats=suffix, arrange="spread", kerf=kerf, gap=gap, profiles="laser")
+    lines = on_layer(read(tmp_path / f"laser/sheet-1.{suffix}"), "CUT")
+    assert len(lines) == 12
+    assert all(line.is_closed for line in lines)
+    cut = [shapely.Polygon(line) for line in lines]
+    for wanted in shapely.buffer(to_polygons(puzzle.regions, 5e-4), (kerf - gap) / 2, quad_segs=32):
+        moved = (translate(p, wanted.centroid.x - p.centroid.x, wanted.centroid.y - p.centroid.y) for p in cut)
+        match = min(moved, key=lambda piece: piece.symmetric_difference(wanted).area)
+        assert distance_between(match.boundary, wanted.boundary) < 0.01
+    assert min(a.distance(b) for index, a in enumerate(cut) for b in cut[:index]) >= 2 + kerf - 0.01
+
+
+def test_both_files_are_plain_true_to_size_and_agree(tmp_path, position_photo):
+    made(tmp_path, position_photo, formats="dxf,svg", profiles="lightburn")
+    dxf, svg = tmp_path / "lightburn/sheet-1.dxf", tmp_path / "lightburn/sheet-1.svg"
+    for (name, first), (group, second) in zip(dxf_paths(dxf), svg_paths(svg), strict=True):
+        assert name == group
+        assert distance_between(first, second) < 0.01
+    document, text = ezdxf.readfile(dxf), svg.read_text()
+    assert document.units == ezdxf.units.MM
+    assert not document.audit().has_errors
+    assert all(line.has_arc for line in document.modelspace())
+    assert re.search(r'width="([\d.]+)mm" height="([\d.]+)mm" viewBox="0 0 \1 \2"', text)
+    assert set(re.findall(r"<(\w+)", text)) == {"svg", "g", "path"}
+    assert "transform" not in text
+    assert list(dict.fromkeys(re.findall(r'stroke="(\S+)"', text))) == ["#F36926", "#FF0000", "#FF8000"]
+
+
+@pytest.mark.parametrize("size", ["360x270", "488x262"])
+def test_cuts_and_marks_lie_inside_a_nearly_full_bed(tmp_path, position_photo, size):
+    made(tmp_path, position_photo, Design(size=size, pieces=12), formats="dxf", profiles="glowforge")
+    paths = dxf_paths(tmp_path / "glowforge/sheet-1.dxf")
+    assert len(on_layer(paths, "MARKS")) == 2
+    assert shapely.box(0, 0, 495, 279).contains(shapely.MultiLineString([line for _, line in paths]))
+
+
+@pytest.mark.parametrize("arrange", ["assembled", "spread"])
+def test_a_job_beyond_the_bed_is_refused_with_a_size_that_fits(tmp_path, position_photo, arrange):
+    options = {"profiles": "k40", "formats": "svg", "arrange": arrange}
+    with pytest.raises(JigsawError, match="300 × 200 mm bed") as refusal:
+        made(tmp_path, position_photo, Design(size=450, pieces=54, seed=1), **options)
+    size = re.search(r"--size (\w+)", str(refusal.value))[1]
+    assert made(tmp_path, position_photo, Design(size=size, pieces=54, seed=2), **options)[0].pieces == 54
+
+
+@pytest.mark.parametrize(("keys", "message"), [("kerf = 1.9", "too thin"), ("kerf = 1.9\nmin_wall = 0", "slide apart")])
+def test_walls_and_grip_are_checked_after_the_kerf(tmp_path, keys, message):
+    made(tmp_path, formats="svg")
+    (tmp_path / "torch.toml").write_text(f'kind = "laser"\n{keys}')
+    with pytest.raises(JigsawError, match=message):
+        export(tmp_path, Fabrication(profiles=tmp_path / "torch.toml"))
+
+
+def test_a_puzzle_is_shaped_for_the_kerf_that_is_named(tmp_path):
+    report, _ = made(tmp_path, formats="svg", kerf=1.2)
+    [laser] = report.machines
+    assert np.greater_equal((laser.finished_wall_mm, laser.finished_grip_mm), (1.5, 0.05)).all()

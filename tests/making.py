@@ -1,0 +1,65 @@
+"""Shortcuts for making puzzles, and the guarantees checked by plain, slow means."""
+
+import numpy as np
+import shapely
+
+from jigsaw_fab import Design, Fabrication, make
+from jigsaw_fab.generate.generator import generate
+from jigsaw_fab.generate.saved import load_puzzle
+from jigsaw_fab.generate.spec import resolve
+from jigsaw_fab.geometry.flatten import to_lines, to_polygon
+from jigsaw_fab.profile.loading import load_profile
+
+SMALL = Design(size="90x60", grid="4x3", seed=5)
+
+
+def design(profiles=("laser", "fdm"), **options):
+    spec = resolve(Design(**{"seed": 1} | options), [load_profile(name) for name in profiles])
+    return spec, *generate(spec)
+
+
+def made(folder, photo=None, wanted=SMALL, **fabrication):
+    """The report and the saved puzzle."""
+    report = make(photo, wanted, Fabrication(**fabrication), out=folder)
+    return report, load_puzzle(folder / "puzzle.json").puzzle
+
+
+def assert_tiles(puzzle):
+    polygons, outline = puzzle.polygons, to_polygon(puzzle.outline)
+    areas = shapely.area(polygons)
+    assert shapely.is_valid(polygons).all()
+    assert abs(areas.sum() / outline.area - 1) < 1e-4
+    assert shapely.union_all(polygons).symmetric_difference(outline).area < 1e-3 * outline.area
+    assert not any(edge.locked for edge in puzzle.edges if edge.on_border)
+
+
+def assert_walls(polygons, wall):
+    cores = shapely.buffer(polygons, -(wall - 0.01) / 2)
+    assert (shapely.get_num_geometries(cores) == 1).all()
+    assert not shapely.is_empty(cores).any()
+
+
+def assert_interlocks(puzzle, gap, most=12):
+    """Pull some joints apart in every direction: the finished pieces must collide on the way."""
+    finished = shapely.buffer(puzzle.polygons, -gap / 2)
+    joints = [edge for edge in puzzle.edges if edge.locked]
+    for edge in joints[:: max(1, len(joints) // most)]:
+        near = to_lines([edge.curve])[0].buffer(gap + 0.05)
+        mine, theirs = (
+            shapely.get_coordinates(shapely.segmentize(finished[piece].boundary & near, 0.05)) @ (1, 1j)
+            for piece in (edge.left, edge.right)
+        )
+        for pull in np.exp(1j * np.radians(np.arange(0, 360, 10))):
+            ahead = (theirs[None] - mine[:, None]) / pull
+            assert ((np.abs(ahead.imag) < 0.03) & (ahead.real > 0)).any()
+
+
+def brute_force_twins(curves, mirrors=False):
+    poses = []
+    for line in to_lines(curves):
+        z = shapely.get_coordinates(shapely.segmentize(line, line.length / 150)) @ (1, 1j)
+        z = (z - (z[0] + z[-1]) / 2) * np.exp(-1j * np.angle(z[-1] - z[0]))
+        turned = [z, -z, z.conj(), -z.conj()][: 4 if mirrors else 2]
+        poses.append([shapely.LineString(np.c_[pose.real, pose.imag]) for pose in turned])
+    poses = np.array(poses)
+    return min(shapely.hausdorff_distance(poses[index, 0], poses[:index]).min() for index in range(1, len(poses)))

@@ -1,0 +1,72 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def test_the_main_job(run, position_photo):
+    shutil.copy(position_photo, "Été & <us>.PNG")
+    status, out, err = run("make", "Été & <us>.PNG", "--pieces", 6, "--size", "9 cm")
+    assert (status, err) == (0, "")
+    folder = Path("out/Été & <us>")
+    names = {path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.*")}
+    assert names >= {"puzzle.json", "picture.png", "report.json", "preview.png"}
+    assert names >= {f"laser/sheet-1{end}" for end in (".dxf", ".svg", "-photo.pdf", "-photo.png")}
+    assert names >= {f"fdm/plate-1{end}" for end in (".stl", ".step", "-photo.pdf", "-photo.png")}
+    report = json.loads((folder / "report.json").read_text())
+    assert (report["pieces"], report["loose_pieces"]) == (6, 0)
+    for words in (
+        "6 pieces",
+        "90 × 60 mm",
+        f"seed {report['seed']}",
+        "m of cut",
+        "play equals the kerf",
+        "preview.png",
+    ):
+        assert words in out
+    assert f"{report['narrowest_wall_mm']:.2f} mm" in out
+    assert f"{report['closest_twins_mm']:.2f} mm" in out
+
+
+def test_each_run_gets_a_fresh_folder(run):
+    for _ in range(2):
+        run("make", "--pieces", 4, "--formats", "svg")
+    assert sorted(path.name for path in Path("out").iterdir()) == ["puzzle", "puzzle-2"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("make missing.jpg", "missing.jpg"),
+        ("make --profile glowforg", "glowforge"),
+        ("make --size 20 --pieces 100", "--size"),
+        ("make --kerf 9", "kerf"),
+        ("make --kerf -1", "--kerf"),
+        ("make --pieces many", "--pieces"),
+        ("make --thickness 0", "thickness"),
+        ("make --formats dfx", "dxf"),
+        ("make --formats stl --profile laser", "--profile fdm"),
+        ("make --pieces 4 --formats photo", "no photo"),
+        ("export nothing.json", "nothing.json"),
+        ("profiles nope", "nope"),
+    ],
+)
+def test_refusals_are_short_and_write_nothing(run, arguments, cause):
+    status, out, err = run(*arguments.split())
+    assert (status, out) == (2, "")
+    assert cause in err
+    assert len(err.splitlines()) <= 6
+    assert not list(Path().iterdir())
+
+
+def test_profiles_are_listed_and_printed(run):
+    assert "495 x 279" in run("profiles")[1]
+    assert 'extends = "laser"' in run("profiles", "GlowForge")[1]
+
+
+def test_help_loads_no_heavy_library():
+    script = "import sys, jigsaw_fab.cli.app; print({'numpy', 'shapely', 'PIL', 'cadquery'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
