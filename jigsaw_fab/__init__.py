@@ -11,13 +11,27 @@ from jigsaw_fab.options import Design, Fabrication
 
 if TYPE_CHECKING:
     from jigsaw_fab.profile.catalogue import profile_toml, profiles
+    from jigsaw_fab.workflow.checking import CheckReport, check
     from jigsaw_fab.workflow.commands import export, make
     from jigsaw_fab.workflow.report import Report
 
-__all__ = ["Design", "Fabrication", "JigsawError", "Report", "export", "make", "profile_toml", "profiles"]
+__all__ = [
+    "CheckReport",
+    "Design",
+    "Fabrication",
+    "JigsawError",
+    "Report",
+    "check",
+    "export",
+    "make",
+    "profile_toml",
+    "profiles",
+]
 
 # Loaded on use, so that `--help` does not wait for NumPy.
 _HOMES = {
+    "CheckReport": "workflow.checking",
+    "check": "workflow.checking",
     "Report": "workflow.report",
     "export": "workflow.commands",
     "make": "workflow.commands",

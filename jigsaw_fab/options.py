@@ -19,13 +19,19 @@ class Design:
     exact: bool = False
     grid: str | tuple[int, int] | None = None
     layout: str = "grid"
+    depth: int | None = None
     lock: str = "classic"
     outline: str | Path | None = None
     corner_radius: Length = 0
+    whimsies: str | Path | Sequence[str | Path] = ()
+    font: str | Path | None = None
+    follow_detail: bool = False
     focus: str | tuple[float, float] = (0.5, 0.5)
     knob_size: float = 1
     irregularity: float = 0.5
     seed: int | None = None
+    double_sided: bool = False
+    back: str | Path | None = None
     min_wall: Length | None = None
     distinct: Length | None = None
 

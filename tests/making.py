@@ -5,17 +5,24 @@ import shapely
 
 from jigsaw_fab import Design, Fabrication, make
 from jigsaw_fab.generate.generator import generate
+from jigsaw_fab.generate.resolving import resolve
 from jigsaw_fab.generate.saved import load_puzzle
-from jigsaw_fab.generate.spec import resolve
+from jigsaw_fab.generate.sources import load_sources
 from jigsaw_fab.geometry.flatten import to_lines, to_polygon
 from jigsaw_fab.profile.loading import load_profile
 
 SMALL = Design(size="90x60", grid="4x3", seed=5)
 
 
-def design(profiles=("laser", "fdm"), **options):
-    spec = resolve(Design(**{"seed": 1} | options), [load_profile(name) for name in profiles])
-    return spec, *generate(spec)
+def generated(profiles=("laser", "fdm"), **options):
+    wanted = Design(**{"seed": 1} | options)
+    sources = load_sources(wanted)
+    return generate(resolve(wanted, [load_profile(name) for name in profiles], sources), sources)
+
+
+def design(**options):
+    """The spec, the puzzle and its survey."""
+    return generated(**options)[:3]
 
 
 def made(folder, photo=None, wanted=SMALL, **fabrication):
@@ -52,6 +59,19 @@ def assert_interlocks(puzzle, gap, most=12):
         for pull in np.exp(1j * np.radians(np.arange(0, 360, 10))):
             ahead = (theirs[None] - mine[:, None]) / pull
             assert ((np.abs(ahead.imag) < 0.03) & (ahead.real > 0)).any()
+
+
+def assert_guarantees(spec, puzzle, measured):
+    ordinary = puzzle.polygons[: len(puzzle.ids) - len(puzzle.whimsies)]
+    assert_tiles(puzzle)
+    assert_walls(ordinary, spec.limits(puzzle.pitch).wall)
+    assert_walls(puzzle.polygons, spec.machine_wall)
+    assert_interlocks(puzzle, spec.machine_gap, most=2)
+    assert shapely.area(ordinary).min() >= 0.3 * np.median(shapely.area(ordinary))
+    for piece in range(len(ordinary)):
+        edges = [puzzle.edges[index] for index in puzzle.inner_edges_of(piece)]
+        assert sum(edge.locked for edge in edges) >= min(2, len({edge.left + edge.right for edge in edges}))
+    assert (measured.loose_pieces, measured.locked_groups) == (0, 1)
 
 
 def brute_force_twins(curves, mirrors=False):

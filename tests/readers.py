@@ -14,10 +14,7 @@ MM_PER_PX = 25.4 / 96
 
 def dxf_paths(path):
     """(layer, line) for each entity, in file order."""
-    return [
-        (entity.dxf.layer, _dxf_line(entity))
-        for entity in ezdxf.readfile(path).modelspace()
-    ]
+    return [(entity.dxf.layer, _dxf_line(entity)) for entity in ezdxf.readfile(path).modelspace()]
 
 
 def _dxf_line(entity):
@@ -57,8 +54,10 @@ def pdf_page(path, density=12, page=0):
     """The page's pixels, and its size in millimetres."""
     loaded = pypdfium2.PdfDocument(path)[page]
     size = tuple(side * 25.4 / 72 for side in loaded.get_size())
-    # Just under the density, or the renderer rounds the size up by a pixel and resamples.
-    return np.asarray(loaded.render(scale=density * 25.4 / 72 * (1 - 1e-6)).to_pil().convert("RGB")), size
+    # The renderer's smoothing darkens by half a level, and it rounds the size up by a pixel.
+    return np.asarray(
+        loaded.render(scale=density * 25.4 / 72 * (1 - 1e-6), no_smoothimage=True).to_pil().convert("RGB")
+    ), size
 
 
 def png_page(path):

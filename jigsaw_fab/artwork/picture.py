@@ -31,10 +31,13 @@ class Picture:
     image: Image.Image
     size: tuple[float, float]  # of the puzzle
     focus: tuple[float, float]  # kept as near the middle as the crop allows
+    window: tuple[float, float, float, float] | None = None  # a fixed crop, in fractions from the top left
 
     @property
     def density(self) -> float:
         """The photo's own pixels to a millimetre."""
+        if self.window:
+            return (self.window[2] - self.window[0]) * self.image.width / self.size[0]
         return min(self.image.width / self.size[0], self.image.height / self.size[1])
 
     @property
@@ -57,6 +60,8 @@ class Picture:
             float(np.clip(focus * pixels - side * self.density / 2, 0, max(pixels - side * self.density, 0)))
             for focus, pixels, side in zip(self.focus, self.image.size, self.size, strict=True)
         )
+        if self.window:
+            left, top = self.window[0] * self.image.width, self.window[1] * self.image.height
         step = self.density / density
         x, y = left - margin * step, top + height * self.density - (rows - margin) * step
         beyond = max(-x, -y, x + columns * step - self.image.width, y + rows * step - self.image.height)

@@ -29,6 +29,6 @@ Arrange = Annotated[
 Kerf = Annotated[str | None, flag(MACHINE, "Full width that the laser or knife removes.", "MM")]
 Gap = Annotated[str | None, flag(MACHINE, "Play between finished pieces. A cutter reaches it only when spread.", "MM")]
 Thickness = Annotated[str | None, flag(MACHINE, "Thickness of the pieces.", "MM")]
-Formats = Annotated[list[str] | None, flag(OUTPUT, "Write only these: dxf,svg,stl,step,photo.", "LIST")]
+Formats = Annotated[list[str] | None, flag(OUTPUT, "Write only these: dxf,svg,pdf,eps,stl,step,photo.", "LIST")]
 Out = Annotated[Path | None, flag(OUTPUT, "The folder to write to.", "DIR")]
 Force = Annotated[bool, flag(OUTPUT, "Replace a different puzzle in that folder.", name="--force")]

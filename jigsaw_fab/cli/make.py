@@ -23,15 +23,35 @@ def make(
     focus: Annotated[
         str, flag(SIZE, "The point that a crop keeps, from the left and top: 0.3,0.6.", "X,Y")
     ] = "0.5,0.5",
-    layout: Annotated[str, flag(SHAPE, "grid.", "NAME")] = Design.layout,
-    lock: Annotated[str, flag(SHAPE, "classic.", "NAME")] = Design.lock,
-    outline: Annotated[str | None, flag(SHAPE, "rectangle.", "NAME")] = None,
+    layout: Annotated[str, flag(SHAPE, "grid (default), hex, rings, voronoi or sierpinski.", "NAME")] = Design.layout,
+    depth: Annotated[int | None, flag(SIZE, "Levels of a Sierpiński gasket: 4 gives 121 pieces.", "N")] = None,
+    lock: Annotated[str, flag(SHAPE, "classic (default), wild, dovetail or heart.", "NAME")] = Design.lock,
+    outline: Annotated[
+        str | None,
+        flag(SHAPE, "rectangle, ellipse, circle, heart, triangle, an SVG, or a PNG with transparency.", "NAME|FILE"),
+    ] = None,
+    whimsy: Annotated[
+        list[str] | None,
+        flag(
+            SHAPE,
+            "A figure piece: cat, figure.svg or text:ANNA, then optionally @X,Y,SIZE,ANGLE. Repeatable.",
+            "NAME|FILE",
+        ),
+    ] = None,
+    font: Annotated[Path | None, flag(SHAPE, "A bold font for letter whimsies.", "FILE")] = None,
+    follow_detail: Annotated[
+        bool, flag(SHAPE, "Voronoi: smaller pieces where the photo is busy.", name="--follow-detail")
+    ] = False,
     corner_radius: Annotated[str, flag(SHAPE, "Round the rectangle's corners.", "MM")] = "0",
     knob_size: Annotated[float, flag(SHAPE, "0.6 to 1.4. Default: 1.", "SCALE")] = Design.knob_size,
     irregularity: Annotated[float, flag(SHAPE, "0 (neat) to 1 (lively). Default: 0.5.", "LEVEL")] = Design.irregularity,
     seed: Annotated[int | None, flag(SHAPE, "The same seed gives the same puzzle. Default: random.", "N")] = None,
     min_wall: Annotated[str | None, flag(LIMITS, "Thinnest neck or bridge. Default: 12% of the pitch.", "MM")] = None,
     distinct: Annotated[str | None, flag(LIMITS, "Least difference between any two joints.", "MM")] = None,
+    double_sided: Annotated[
+        bool, flag(LIMITS, "Joints also differ from mirror images.", name="--double-sided")
+    ] = False,
+    back: Annotated[Path | None, flag(LIMITS, "A second photo, for the back. Implies --double-sided.", "PHOTO")] = None,
     profile: flags.Profiles = None,
     arrange: flags.Arrange = None,
     kerf: flags.Kerf = None,
@@ -51,7 +71,13 @@ def make(
         exact=exact,
         grid=grid,
         layout=layout,
+        depth=depth,
         lock=lock,
+        whimsies=whimsy or (),
+        font=font,
+        follow_detail=follow_detail,
+        double_sided=double_sided,
+        back=back,
         outline=outline,
         corner_radius=corner_radius,
         focus=focus,

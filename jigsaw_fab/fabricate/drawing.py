@@ -35,8 +35,10 @@ class Drawing:
 def draw_sheet(load: Load) -> Drawing:
     profile = load.profile
     inner, border = _spread_cuts(load) if profile.spread else _assembled_cuts(load)
+    engraving = [line.placed(load.shifts[piece]) for piece, lines in load.puzzle.whimsies.items() for line in lines]
     layers = [
         Layer("MARKS", profile.mark_color, [mark(centre) for centre in load.page.marks if profile.marks]),
+        Layer("ENGRAVE", profile.engrave_color, engraving if profile.kind == "laser" else []),
         Layer("CUT_INNER", profile.inner_color, inner),
         Layer("CUT_BORDER", profile.border_color, border),
     ]

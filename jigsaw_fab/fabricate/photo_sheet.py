@@ -16,6 +16,7 @@ from jigsaw_fab.geometry.shapes import rectangle
 
 LOW_DPI = 150
 TEXT_SIZE = 2.5  # mm
+_LETTER = TEXT_SIZE / 2  # about the width of one
 _DENSITIES = (12, 10, 8, 6, 4, 2)  # pixels to a millimetre; even, so that the page's lattice is whole pixels
 _CHEAP_PIXELS = 16e6
 _MOST_PIXELS = 120e6
@@ -24,7 +25,7 @@ _BAR_LENGTHS = (100, 50, 20, 10)
 
 class Caption(NamedTuple):
     text: str
-    start: complex  # of the baseline
+    middle: complex
     heading: complex
 
 
@@ -34,6 +35,16 @@ class PhotoSheet:
     image: Image.Image  # covers the page exactly
     shapes: list[Curve]  # filled black
     captions: list[Caption]
+
+    def mirrored(self) -> "PhotoSheet":
+        """Left for right across the page. The captions move, and stay readable."""
+        width = self.page.width
+        return PhotoSheet(
+            self.page,
+            self.image.transpose(Image.Transpose.FLIP_LEFT_RIGHT),
+            [shape.mirrored().placed(width, -1) for shape in self.shapes],
+            [caption._replace(middle=width - caption.middle.conjugate()) for caption in self.captions],
+        )
 
 
 def sheet_density(picture: Picture, pages: list[Page]) -> int:
@@ -46,7 +57,7 @@ def sheet_density(picture: Picture, pages: list[Page]) -> int:
     return _DENSITIES[-1]
 
 
-def photo_sheet(load: Load, raster: Raster, dpi: float) -> PhotoSheet:
+def photo_sheet(load: Load, raster: Raster, note: str) -> PhotoSheet:
     """The raster must reach as far past the puzzle as the profile's bleed."""
     page, profile = load.page, load.profile
     image = Image.new("RGB", (round(page.width * raster.density), round(page.height * raster.density)), "white")
@@ -57,14 +68,14 @@ def photo_sheet(load: Load, raster: Raster, dpi: float) -> PhotoSheet:
     for area, shift in zip(areas, load.shifts, strict=False):
         _paste(image, raster, area, complex(shift))
 
-    note = f"{load.name}. Print at 100%." + (f" Low resolution: {dpi:.0f} dpi." if dpi < LOW_DPI else "")
     shapes, captions = [mark(centre) for centre in page.marks], []
     for strip in page.strips:
         if length := next((length for length in _BAR_LENGTHS if length + 13 <= strip.length), 0):
             shapes += _scale_bar(strip, length)
-            text = f"{length} mm     {note}"
-            text = text if len(text) * TEXT_SIZE / 2 < strip.length - length else f"{length} mm"
-            captions.append(Caption(text, strip.start + strip.heading * complex(length + 2, -0.9), strip.heading))
+            texts = (f"{length} mm     {note}", f"{length} mm")
+            text = next((text for text in texts if len(text) * _LETTER + 2 < strip.length - length), texts[-1])
+            middle = strip.start + strip.heading * (length + 2 + len(text) * _LETTER / 2)
+            captions.append(Caption(text, middle, strip.heading))
     return PhotoSheet(page, image, shapes, captions)
 
 

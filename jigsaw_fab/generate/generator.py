@@ -1,132 +1,155 @@
 """The whole road from a spec to a measured puzzle."""
 
 import math
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from jigsaw_fab.errors import DesignError
-from jigsaw_fab.generate.merging import merge_crumbs
+from jigsaw_fab.artwork.detail import detail_at
+from jigsaw_fab.generate.dividing import divide
+from jigsaw_fab.generate.interlocking import Interlocked, interlock
 from jigsaw_fab.generate.naming import name_pieces
+from jigsaw_fab.generate.outline import Border, draw_border
 from jigsaw_fab.generate.placing import Locking, LookAlikeError, Placer
+from jigsaw_fab.generate.refusals import not_exact, safe_pitch, too_alike, too_fine, too_narrow
+from jigsaw_fab.generate.sources import Sources
 from jigsaw_fab.generate.spec import Spec
-from jigsaw_fab.geometry.shapes import rectangle
+from jigsaw_fab.generate.whimsies import Field, place_whimsies
+from jigsaw_fab.geometry.flatten import to_polygon
 from jigsaw_fab.layouts import LAYOUTS
 from jigsaw_fab.layouts.brief import Brief
 from jigsaw_fab.locks import LOCKS
-from jigsaw_fab.measure.survey import Survey, survey
+from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.model.limits import Limits
-from jigsaw_fab.model.planar_map import build_map
 from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.progress import Progress, silent
 
 _AIM = 0.026  # of the pitch, between joints: 2.5% and a little for those who measure it coarsely
 _AIM_HOLDS_TO = 2000  # joints; there is no room for more at that distance
-_ATTEMPTS = 3
-_REPAIRS = 5
-_HOPELESS = 0.65  # of the pitch that is sure to work
+_ATTEMPTS, _EXACT_ATTEMPTS = 3, 10
+_ALLOWANCES = (1.04, 1.15, 1.35, 1.7)
+_HOPELESS = 0.6  # of the pitch that is sure to work
+_PROMISED_TWINS, _PROMISED_PIECES, _PROMISED_PITCH = 0.32, 230, 19  # each a little beyond the guarantee
+COUNT_TOLERANCE = 0.15
 
 
 class Generated(NamedTuple):
+    spec: Spec  # with the size and the count that came out
     puzzle: Puzzle
     survey: Survey
+    notices: tuple[str, ...]
 
 
-def generate(spec: Spec, progress: Progress = silent) -> Generated:
+def generate(spec: Spec, sources: Sources, progress: Progress = silent) -> Generated:
     """A puzzle that keeps the guarantees, or a refusal that names a request that can."""
-    width, height = spec.size
-    outline = (rectangle(width, height, spec.corner_radius),)
-    brief = Brief(
-        outline=outline,
-        width=width,
-        height=height,
-        pieces=spec.pieces,
-        grid=spec.grid,
-        irregularity=spec.irregularity,
-    )
-    pitch = math.sqrt(outline[0].area / spec.pieces)
-    if pitch < _HOPELESS * _safe_pitch(spec.limits(pitch)):
-        raise _too_fine(spec, pitch)
-    rng = np.random.default_rng(spec.seed)
-    for _ in range(_ATTEMPTS):
-        progress("Laying out", 0, 1)
-        plain = build_map(outline, LAYOUTS[spec.layout].seams(brief, rng))
-        plain = merge_crumbs(plain, spec.limits(pitch).wall)
-        progress("Laying out", 1, 1)
-        if spec.exact and len(plain.ids) != spec.pieces:
-            raise DesignError(
-                f"Corners of radius {spec.corner_radius:g} mm leave {len(plain.ids)} pieces, not {spec.pieces}.\n"
-                f"Use a radius of at most {pitch / 2:.0f} mm, or leave out --exact."
-            )
+    # Merging raises the pitch, and with it the wall that is owed, so each round allows for more of that.
+    for allowance in (1, *_ALLOWANCES) if spec.is_plain_grid else _ALLOWANCES:
+        border = draw_border(spec, sources.silhouette, allowance)
+        settled = _settled(spec, border, sources)
+        pitch = math.sqrt(sum(loop.area for loop in border.outline) / spec.pieces)
+        shortfall = settled.cell(pitch) / safe_pitch(settled, pitch)
+        if shortfall < _HOPELESS:
+            break
         try:
-            if len(plain.ids) > 1 and (found := _lock(name_pieces(plain, spec), spec, rng, progress)):
-                return found
+            found = _best_attempt(settled, border, sources, pitch, settled.limits(allowance * pitch), progress)
         except LookAlikeError:
-            raise _too_alike(spec, pitch) from None
-    raise _too_fine(spec, pitch)
+            raise too_alike(settled, pitch, 0.6 * _aim(settled.cell(pitch), 3 * spec.pieces)) from None
+        if found:
+            return _finished(settled, found, border.notices)
+        if shortfall < 1 and settled.limits(allowance * pitch) == settled.limits(_ALLOWANCES[1] * pitch):
+            break
+    if sources.silhouette and not spec.depth:
+        raise too_narrow(settled, pitch, to_polygon(border.outline, 0.1))
+    raise too_fine(settled, pitch)
 
 
-def _lock(plain: Puzzle, spec: Spec, rng: np.random.Generator, progress: Progress) -> Generated | None:
-    """Lock every inner edge, then draw again around whatever the survey faults."""
-    limits = spec.limits(plain.pitch)
-    edges = [index for index, edge in enumerate(plain.edges) if not edge.on_border]
-    locking = Locking(
+def _finished(spec: Spec, found: Interlocked, notices: tuple[str, ...]) -> Generated:
+    count = len(found.puzzle.ids)
+    if spec.exact and count != spec.pieces:
+        raise not_exact(spec, count)
+    if abs(count / spec.pieces - 1) > _tolerance(spec):
+        notices += (f"This design gives {count} sound pieces, not {spec.pieces}.",)
+    return Generated(spec, name_pieces(found.puzzle, found.plain, spec), found.survey, notices)
+
+
+def _tolerance(spec: Spec) -> float:
+    """The share by which the count may miss."""
+    whole_gasket = spec.depth and spec.outline == "triangle" and not spec.whimsies
+    if spec.exact or whole_gasket or (spec.is_plain_grid and not spec.corner_radius):
+        return 0
+    return COUNT_TOLERANCE if spec.takes_count else math.inf
+
+
+def _settled(spec: Spec, border: Border, sources: Sources) -> Spec:
+    """With the size that the border really has, and the part of a cut-out photo that it covers."""
+    window = None
+    if sources.cut_out and sources.photo and border.source:
+        left, bottom, right, top = border.source
+        window = (left / sources.photo.aspect, 1 - top, right / sources.photo.aspect, 1 - bottom)
+    return spec.model_copy(update={"size": border.size, "window": window})
+
+
+def _best_attempt(
+    spec: Spec, border: Border, sources: Sources, pitch: float, limits: Limits, progress: Progress
+) -> Interlocked | None:
+    """The first sound puzzle that falls short in nothing, or else the one that does so least."""
+    rng, layout = np.random.default_rng(spec.seed), LAYOUTS[spec.layout]
+    picture = spec.picture(sources.photo) if sources.photo and spec.follow_detail else None
+    brief = Brief(
+        outline=border.outline,
+        width=spec.size[0],
+        height=spec.size[1],
+        pieces=spec.pieces,
+        irregularity=spec.irregularity,
+        grid=spec.grid,
+        depth=spec.depth or 0,
+        detail=partial(detail_at, picture, pitch) if picture else None,
+    )
+    found, lost = list[Interlocked](), 0
+    for _ in range(_EXACT_ATTEMPTS if spec.exact and spec.takes_count else _ATTEMPTS):
+        progress("Laying out", 0, 1)
+        whimsies = place_whimsies(sources.figures, Field(to_polygon(border.outline), pitch, limits), rng)
+        holes = tuple(whimsy.loop.reversed() for whimsy in whimsies)
+        around = replace(brief, outline=border.outline + holes, pieces=max(2, spec.pieces - len(whimsies) + lost))
+        plain = divide(layout, around, limits.wall, rng, exact=spec.exact)
+        progress("Laying out", 1, 1)
+        count = len(plain.ids) + len(whimsies)
+        if len(plain.ids) < 2 or not _pays_its_wall(spec, pitch, count, limits):
+            continue
+        locked = interlock(Placer(plain, _locking(spec, plain, pitch, limits), rng), whimsies, progress)
+        if locked and _pays_its_wall(spec, pitch, len(locked.puzzle.ids), limits):
+            found.append(locked)
+            if not any(_shortcomings(spec, locked)):
+                break
+        lost = count - len(locked.puzzle.ids) if locked else lost
+    return min(found, key=partial(_shortcomings, spec), default=None)
+
+
+def _shortcomings(spec: Spec, locked: Interlocked) -> tuple[float, float]:
+    """By how much the joints miss the distance that is promised, and the count its tolerance."""
+    count, twins = len(locked.puzzle.ids), locked.survey.closest_twins
+    promised = spec.distinct is None and count <= _PROMISED_PIECES and locked.puzzle.pitch >= _PROMISED_PITCH
+    alike = max(_PROMISED_TWINS - twins, 0) if promised and twins is not None else 0
+    return alike, max(abs(count / spec.pieces - 1) - _tolerance(spec), 0)
+
+
+def _pays_its_wall(spec: Spec, pitch: float, count: int, limits: Limits) -> bool:
+    """Whether the limits cover the wall that is owed at the pitch of that many pieces."""
+    return spec.limits(pitch * math.sqrt(spec.pieces / count)).wall <= limits.wall
+
+
+def _locking(spec: Spec, plain: Puzzle, pitch: float, limits: Limits) -> Locking:
+    return Locking(
         style=LOCKS[spec.lock],
         limits=limits,
-        aim=_aim(plain.pitch, len(edges)) if spec.distinct is None else spec.distinct,
+        aim=_aim(spec.cell(pitch), len(plain.inner_indices)) if spec.distinct is None else spec.distinct,
         size=spec.knob_size,
         spread=min(0.15 + 1.3 * spec.irregularity, 1.1),
         woven=LAYOUTS[spec.layout].woven,
     )
-    placer = Placer(plain, locking, rng)
-    placer.lock(edges, progress)
-    for _ in range(_REPAIRS if locking.woven else 0):
-        # Every edge of a grid is long enough, so a plain one only lost its room to its neighbours.
-        starved = [plain.edges[edge] for edge in edges if edge not in placer.joints]
-        if len(starved) > 2 + len(edges) / 4:
-            return None
-        placer.relock({piece for edge in starved for piece in (edge.left, edge.right)}, progress)
-    for _ in range(_REPAIRS):
-        puzzle = plain.with_joints(placer.joints).rounded()
-        measured = survey(puzzle, limits, progress)
-        if not measured.faults:
-            return Generated(puzzle, measured)
-        troubled = {piece for fault in measured.faults for piece in fault.pieces}
-        if len(troubled) > 10 + len(plain.ids) / 3:
-            break
-        placer.relock(troubled, progress)
-    return None
 
 
 def _aim(pitch: float, joints: int) -> float:
     return _AIM * pitch * min(1, (_AIM_HOLDS_TO / joints) ** (1 / 5))
-
-
-def _safe_pitch(limits: Limits) -> float:
-    """A pitch at which knobs of the usual size keep the limits with room to spare."""
-    return max(limits.wall / 0.16, limits.grip / 0.045, limits.radius / 0.065)
-
-
-def _too_fine(spec: Spec, pitch: float) -> DesignError:
-    limits = spec.limits(pitch)
-    growth = max(_safe_pitch(limits) / pitch, 1.25)
-    width, height = (math.ceil(side * growth) for side in spec.size)
-    fewer = int(spec.pieces / growth**2 / 1.1)
-    needs = f"walls of {limits.wall:.2f} mm and locks that hold at a play of {limits.gap:.2f} mm"
-    if limits.radius:
-        needs += f", with no bend under {limits.radius:g} mm"
-    remedy = f"--size {width}x{height}" + (f", or --pieces {fewer}" if fewer >= 4 else "")
-    return DesignError(
-        f"{spec.pieces:,} pieces of {pitch:.1f} mm are too small for {needs}.\n"
-        f"Use {remedy}. The numbers come from --min-wall, the kerf, the gap and the profiles."
-    )
-
-
-def _too_alike(spec: Spec, pitch: float) -> DesignError:
-    assert spec.distinct
-    sure = 0.7 * _aim(pitch, 2 * spec.pieces)
-    width, height = (math.ceil(side * max(spec.distinct / sure, 1.25)) for side in spec.size)
-    return DesignError(
-        f"The joints of {spec.pieces:,} pieces of {pitch:.1f} mm cannot all be {spec.distinct:g} mm apart.\n"
-        f"Use --distinct {sure:.2f}, or --size {width}x{height}, or leave the option out to get what can be reached."
-    )

@@ -15,6 +15,7 @@ from jigsaw_fab.model.puzzle import Puzzle
 SAFETY = 0.03  # mm added to walls and grip, for the chords that stand in for arcs when they are measured
 _INSIDE = 1e-6  # mm into a smooth run, so that its own heading is read and not its neighbour's
 _CORNER = np.radians(12)  # a lock never straddles a sharper kink
+_STANCE = 0.19  # of the knob's scale: about how far each foot is from the middle
 _SLIDE = 0.13  # of the edge: how far a knob sits off centre
 _BEND = 0.035  # of the knob's scale: how far its feet lie off the seam
 _LONGEST_SHOULDER = 0.6  # of the knob's scale; beyond that the seam stays as it was
@@ -31,7 +32,7 @@ class Sites:
     starts: Floats  # distances along the edge
     stops: Floats
     scales: Floats  # the pitch for which its knob is drawn
-    hollows: Floats  # 1 where the edge bows away from its left, -1 from its right
+    bows: Floats  # its mean curvature, positive where it is hollow on its left
 
     @classmethod
     def find(cls, puzzle: Puzzle, edges: list[int]) -> "Sites":
@@ -41,8 +42,8 @@ class Sites:
         room = np.array([min(girths[puzzle.edges[e].left], girths[puzzle.edges[e].right]) for e in edges])
         scales = np.minimum(np.sqrt((stops - starts) * room), 1.1 * room)
         first, middle, last = (curves.pose_at(at)[0] for at in (starts, (starts + stops) / 2, stops))
-        hollows = np.where(((middle - first) * (last - first).conj()).imag < 0, 1.0, -1.0)
-        return cls(np.array(edges), curves, starts, stops, scales, hollows)
+        bows = 2 * np.angle((last - middle) * (middle - first).conj()) / (stops - starts)
+        return cls(np.array(edges), curves, starts, stops, scales, bows)
 
     def __getitem__(self, index: Ints) -> "Sites":
         return Sites(
@@ -51,7 +52,7 @@ class Sites:
             self.starts[index],
             self.stops[index],
             self.scales[index],
-            self.hollows[index],
+            self.bows[index],
         )
 
 
@@ -73,8 +74,8 @@ def draw_joints(
     slides: Floats,
 ) -> Candidates:
     """One candidate a site, with its knob on that side (1 is left), no smaller than the limits allow."""
-    knobs = draw_knobs(style, dice)
-    scales = np.maximum(sites.scales * sizes * dice.around(1, 0.08), _least_scales(knobs, limits))
+    knobs = draw_knobs(style, dice, np.clip(sides * sites.bows * _STANCE * sites.scales * sizes, -0.5, 0.5))
+    scales = np.maximum(sites.scales * sizes * dice.around(1, 0.08), least_scales(knobs, limits))
     shapes = knobs.curves.placed(turn=scales)
     points = np.where(sides[:, None] > 0, shapes.points, shapes.points.conj())
     shapes = Curve(points, sides[:, None] * shapes.bulges)
@@ -106,7 +107,8 @@ def draw_joints(
     return Candidates(join([head, before, placed, after, tail]).tidied(), placed, sound)
 
 
-def _least_scales(knobs: Knobs, limits: Limits) -> Floats:
+def least_scales(knobs: Knobs, limits: Limits) -> Floats:
+    """The smallest scale at which each knob keeps its neck, its grip and its bends within the limits."""
     return np.maximum.reduce(
         [
             (limits.wall + SAFETY) / knobs.necks,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.flatten import to_lines
 from jigsaw_fab.measure.walls import thin_places
 from jigsaw_fab.model.planar_map import without_edges
 from jigsaw_fab.model.puzzle import Puzzle
@@ -13,30 +14,53 @@ _SMALLEST_PLAIN = 0.42  # of the median area, since sockets will take some more
 
 
 def merge_crumbs(plain: Puzzle, wall: float) -> Puzzle:
-    """Merge away small pieces, and those with thin walls or slivers, for as long as any are left."""
+    """Merge away small pieces, then thin walls and slivers, for as long as that mends any."""
     while len(plain.ids) > 1:
         areas = shapely.area(plain.polygons)
         small = np.flatnonzero(areas < _SMALLEST_PLAIN * np.median(areas))
-        walls, slivers = thin_places(plain.polygons, wall)
-        unfit = [*small[np.argsort(areas[small])].tolist(), *(place.piece for place in walls + slivers)]
-        if not unfit:
-            break
-        plain = merge(plain, unfit)
+        edges = [best_edge(plain, piece) for piece in small[np.argsort(areas[small])].tolist()]
+        if not edges:
+            walls, slivers = thin_places(plain.polygons, wall)
+            near = (edge_near(plain, thin.piece, thin.place, 2 * wall) for thin in walls + slivers)
+            if not (edges := [edge for edge in near if edge is not None]):
+                break
+        plain = merge(plain, edges)
     return plain
 
 
-def merge(plain: Puzzle, pieces: Iterable[int]) -> Puzzle:
-    """Join each piece to the neighbour that it shares most with, for that one's size. None joins twice."""
-    areas = shapely.area(plain.polygons)
+def merge_down(plain: Puzzle, count: int) -> Puzzle:
+    """Merge the smallest pieces until that many are left."""
+    while (surplus := len(plain.ids) - count) > 0:
+        smallest = np.argsort(shapely.area(plain.polygons))[:surplus].tolist()
+        plain = merge(plain, (best_edge(plain, piece) for piece in smallest))
+    return plain
+
+
+def merge(plain: Puzzle, edges: Iterable[int]) -> Puzzle:
+    """Join the two pieces at each edge, unless one of them has just been joined."""
     merged, removed = set[int](), set[int]()
-    for piece in pieces:
-        shared: dict[int, list[int]] = {}
-        for index in plain.edges_of[piece]:
-            if not (edge := plain.edges[index]).on_border:
-                shared.setdefault(edge.left + edge.right - piece, []).append(index)
-        appeal = {n: sum(plain.edges[e].curve.length for e in run) / areas[n] for n, run in shared.items()}
-        neighbour = max(appeal, key=appeal.__getitem__)
-        if merged.isdisjoint((piece, neighbour)):
-            merged |= {piece, neighbour}
-            removed.update(shared[neighbour])
+    for index in edges:
+        pair = {plain.edges[index].left, plain.edges[index].right}
+        if merged.isdisjoint(pair):
+            merged |= pair
+            removed |= set.intersection(*(set(plain.edges_of[piece]) for piece in pair))
     return without_edges(plain, removed)
+
+
+def best_edge(plain: Puzzle, piece: int) -> int:
+    """The edge to the neighbour that shares most with the piece, for that neighbour's size."""
+
+    def appeal(index: int) -> float:
+        edge = plain.edges[index]
+        return edge.curve.length / plain.polygons[edge.left + edge.right - piece].area
+
+    return max(plain.inner_edges_of(piece), key=appeal)
+
+
+def edge_near(plain: Puzzle, piece: int, place: complex, reach: float) -> int | None:
+    """The piece's nearest inner edge, unless the place is further from all of them than the reach."""
+    inner = plain.inner_edges_of(piece)
+    away = shapely.distance(
+        to_lines([plain.edges[edge].curve for edge in inner]), shapely.Point(place.real, place.imag)
+    )
+    return inner[away.argmin()] if inner and away.min() <= reach else None

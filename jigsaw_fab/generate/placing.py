@@ -19,7 +19,9 @@ from jigsaw_fab.progress import Progress
 _CROWDED_TRIES = 90  # candidates that lack room before an edge is left plain
 _FLIP_AFTER = 10  # such candidates before a knob may point the other way
 _PATIENCE = 80  # look-alike candidates before a joint settles for less than the aim
+_PATIENT_TO = 2000  # joints; with more, each gets fewer tries
 _FIRM_PATIENCE = 600  # the same, where the distance was asked for by name
+_SHORTEST_EDGE = 2  # walls: no neck with its fillets fits on less
 _SMALLEST_BATCH = 192
 _MOST_AT_ONCE = 16  # candidates for one edge in one batch
 
@@ -44,17 +46,33 @@ class Placer:
     """The joints placed so far on one plain map. Many edges are tried at once, as arrays."""
 
     def __init__(self, plain: Puzzle, locking: Locking, rng: np.random.Generator) -> None:
-        self.plain, self.locking, self.rng = plain, locking, rng
+        self.locking, self.rng = locking, rng
         self.joints: dict[int, Curve] = {}
+        self._signatures: dict[int, Floats] = {}  # a row for each pose in which a joint is compared
+        self._start(plain)
+        self._scale = float(np.percentile(shapely.length(self._lines[plain.inner_indices]), 60))
+        self._patience = _PATIENCE * min(1, _PATIENT_TO / len(plain.inner_indices))
+
+    def _start(self, plain: Puzzle) -> None:
+        self.plain = plain
         self._plain_lines = to_lines([edge.curve for edge in plain.edges], SAFETY / 3)
         self._lines = self._plain_lines.copy()
         self._knobs: Geometries = np.full(len(plain.edges), None)
-        self._signatures: dict[int, Floats] = {}
-        self._scale = float(np.median(shapely.length(self._lines)))
+
+    def rebase(self, plain: Puzzle, progress: Progress) -> None:
+        """Go on with a map in which pieces were merged. Edges that it still has keep their joints."""
+        old = {edge.curve: index for index, edge in enumerate(self.plain.edges)}
+        kept = {new: old[edge.curve] for new, edge in enumerate(plain.edges) if edge.curve in old}
+        lines, knobs = self._lines[list(kept.values())], self._knobs[list(kept.values())]
+        self._start(plain)
+        self._lines[list(kept)], self._knobs[list(kept)] = lines, knobs
+        self.joints = {new: self.joints[was] for new, was in kept.items() if was in self.joints}
+        self._signatures = {new: self._signatures[kept[new]] for new in self.joints}
+        self.lock([edge for edge in plain.inner_indices if edge not in self.joints], progress, cramped=True)
 
     def relock(self, pieces: Iterable[int], progress: Progress) -> None:
         """Draw the joints of these pieces afresh, smaller, starting with the edges that had none."""
-        inner = {e for piece in pieces for e in self.plain.edges_of[piece] if not self.plain.edges[e].on_border}
+        inner = {edge for piece in pieces for edge in self.plain.inner_edges_of(piece)}
         locked = sorted(inner & self.joints.keys())
         for edge in locked:
             del self.joints[edge], self._signatures[edge]
@@ -67,8 +85,10 @@ class Placer:
         if not edges:
             return
         sites = Sites.find(self.plain, edges)
-        waiting = np.argsort(sites.stops - sites.starts, kind="stable")
-        sides = sites.hollows if self.locking.woven else self._either_side(len(edges))
+        spans = sites.stops - sites.starts
+        waiting = np.argsort(spans, kind="stable")
+        waiting = waiting[spans[waiting] > max(_SHORTEST_EDGE * self.locking.limits.wall, 1)]
+        sides = np.where(sites.bows > 0, 1.0, -1.0) if self.locking.woven else self._either_side(len(edges))
         crowded, alike = np.full(len(edges), _CROWDED_TRIES // 3 if cramped else 0), np.zeros(len(edges), int)
         batch_size = max(_SMALLEST_BATCH, len(edges) // 6)
         while len(waiting):
@@ -93,7 +113,7 @@ class Placer:
         spread = np.maximum(locking.spread, np.minimum(locking.spread + (crowded + alike) / 30, 1.15))
         squeeze = np.clip(crowded / (0.6 * _CROWDED_TRIES), 0, 1)
         # Place and bend give way before the knob's own form, which soon looks lopsided.
-        roam = np.clip(alike / _PATIENCE, 0, 1)
+        roam = np.clip(alike / self._patience, 0, 1)
         size = locking.size + max(0, 1 - locking.size) * roam * self.rng.random(len(sides))
         return draw_joints(
             sites,
@@ -108,18 +128,23 @@ class Placer:
 
     def _distances(self, alike: Ints) -> Floats:
         """How far each candidate must be from every other joint."""
-        eased = self.locking.aim * 0.9 ** (np.maximum(alike - _PATIENCE, 0) / 40)
+        eased = self.locking.aim * 0.9 ** (2 * np.maximum(alike / self._patience - 1, 0))
         # Rounding for the saved file must not take a joint under the limit.
-        return np.maximum(np.where(alike > 10 * _PATIENCE, 0, eased), 1.001 * self.locking.limits.distinct)
+        return np.maximum(np.where(alike > 10 * self._patience, 0, eased), 1.001 * self.locking.limits.distinct)
 
     def _try(self, edges: Ints, candidates: Candidates, distances: Floats) -> tuple[Flags, Flags]:
         """Keep the candidates that can stand together. Says which lacked room, and which looked alike."""
         no_room, too_alike = ~candidates.sound, np.zeros(len(edges), bool)
-        marks = signatures(on_chord(candidates.joints), self._scale)
+        poses = [candidates.joints, candidates.joints.mirrored()][: 1 + self.locking.limits.mirrors]
+        marks = np.stack([signatures(on_chord(pose), self._scale) for pose in poses], axis=1)
         if self._signatures:
-            tree = KDTree(np.array(list(self._signatures.values())), balanced_tree=False)
-            nearest, _ = tree.query(marks, p=np.inf, distance_upper_bound=distances.max())
-            too_alike = candidates.sound & (nearest < distances)
+            tree = KDTree(np.concatenate(list(self._signatures.values())), balanced_tree=False)
+            nearest, _ = tree.query(marks[:, 0], p=np.inf, distance_upper_bound=distances.max())
+            too_alike = nearest < distances
+        if self.locking.limits.mirrors:
+            # A joint that is its own mirror image would take its neighbour face down.
+            too_alike |= np.abs(marks[:, 0] - marks[:, 1]).max(axis=-1) < distances
+        too_alike &= candidates.sound
         left = np.flatnonzero(candidates.sound & ~too_alike)
         lines, knobs = (
             shapely.linestrings(to_xy(curves[left].sampled(10))) for curves in (candidates.joints, candidates.knobs)
@@ -148,7 +173,8 @@ class Placer:
         """The candidates that clash with no earlier one that is kept."""
         if not len(edges):
             return []
-        twins = KDTree(marks).query_pairs(distances.max(), p=np.inf, output_type="ndarray")
+        tree = KDTree(marks.reshape(-1, marks.shape[-1]))
+        twins = tree.query_pairs(distances.max(), p=np.inf, output_type="ndarray") // marks.shape[1]
         close = self._too_close(knobs, lines).T
         rivals: list[list[int]] = [[] for _ in edges]
         for first, second in np.sort(np.concatenate([twins, close])).tolist():

@@ -31,16 +31,26 @@ class PictureRecord(BaseModel):
     sha256: str
 
 
+_Path = Annotated[list[tuple[_Coordinate, _Coordinate, _Bulge]], Field(min_length=2)]
+
+
+class _WhimsyRecord(BaseModel):
+    piece: int
+    engraving: list[_Path]
+
+
 class _EdgeRecord(BaseModel):
     corners: tuple[int, int]
     pieces: tuple[int | None, int | None]
     locked: bool
-    path: list[tuple[_Coordinate, _Coordinate, _Bulge]] = Field(min_length=2)
+    path: _Path
 
 
 class _Record(BaseModel):
     design: Spec
     picture: PictureRecord | None = None
+    back: PictureRecord | None = None
+    whimsies: list[_WhimsyRecord] = []
     pieces: list[Annotated[str, Field(pattern=r"^[A-Za-z0-9-]{1,24}$")]] = Field(min_length=2)
     edges: list[_EdgeRecord]
 
@@ -50,6 +60,7 @@ class SavedPuzzle:
     spec: Spec
     puzzle: Puzzle
     picture: PictureRecord | None = None
+    back: PictureRecord | None = None
 
     def to_json(self) -> str:
         """One line to a key and to an edge, which keeps the file readable and small."""
@@ -58,7 +69,12 @@ class SavedPuzzle:
             "version": VERSION,
             "design": self.spec.model_dump(),
             "picture": self.picture and self.picture.model_dump(),
+            "back": self.back and self.back.model_dump(),
             "pieces": self.puzzle.ids,
+            "whimsies": [
+                {"piece": piece, "engraving": list(map(_path_json, lines))}
+                for piece, lines in self.puzzle.whimsies.items()
+            ],
         }
         keys = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in head.items())
         edges = ",\n".join(json.dumps(_edge_json(edge), separators=(",", ":")) for edge in self.puzzle.edges)
@@ -67,7 +83,9 @@ class SavedPuzzle:
     @property
     def fingerprint(self) -> str:
         """Equal for puzzles with the same shapes and the same picture on them."""
-        digest = hashlib.sha256(repr(self.picture and (self.picture.sha256, self.spec.focus)).encode())
+        digest = hashlib.sha256(
+            repr([side and (side.sha256, self.spec.focus) for side in (self.picture, self.back)]).encode()
+        )
         for edge in self.puzzle.edges:
             digest.update(edge.curve.points.tobytes() + edge.curve.bulges.tobytes())
         return digest.hexdigest()[:12]
@@ -101,10 +119,11 @@ def parse_puzzle(data: bytes, name: str) -> SavedPuzzle:
     except ValidationError as error:
         first = error.errors()[0]
         raise _damaged(name, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
-    puzzle = Puzzle(tuple(map(_edge_from, record.edges)), tuple(record.pieces))
+    whimsies = {whimsy.piece: tuple(map(_curve_from, whimsy.engraving)) for whimsy in record.whimsies}
+    puzzle = Puzzle(tuple(map(_edge_from, record.edges)), tuple(record.pieces), whimsies)
     if problem := _inconsistency(puzzle):
         raise _damaged(name, problem)
-    return SavedPuzzle(record.design, puzzle, record.picture)
+    return SavedPuzzle(record.design, puzzle, record.picture, record.back)
 
 
 def _damaged(name: str, problem: str) -> InputError:
@@ -112,25 +131,34 @@ def _damaged(name: str, problem: str) -> InputError:
 
 
 def _edge_json(edge: Edge) -> dict[str, Any]:
-    points = edge.curve.points
     return {
         "corners": (edge.start, edge.end),
         "pieces": [None if piece == OUTSIDE else piece for piece in (edge.left, edge.right)],
         "locked": edge.locked,
-        "path": np.stack([points.real, points.imag, np.append(edge.curve.bulges, 0)], axis=-1).tolist(),
+        "path": _path_json(edge.curve),
     }
 
 
+def _path_json(curve: Curve) -> list[list[float]]:
+    return np.stack([curve.points.real, curve.points.imag, np.append(curve.bulges, 0)], axis=-1).tolist()
+
+
+def _curve_from(path: _Path) -> Curve:
+    rows = np.array(path)
+    return Curve(rows[:, 0] + 1j * rows[:, 1], rows[:-1, 2])
+
+
 def _edge_from(record: _EdgeRecord) -> Edge:
-    path = np.array(record.path)
     left, right = (OUTSIDE if piece is None else piece for piece in record.pieces)
-    return Edge(Curve(path[:, 0] + 1j * path[:, 1], path[:-1, 2]), *record.corners, left, right, record.locked)
+    return Edge(_curve_from(record.path), *record.corners, left, right, record.locked)
 
 
 def _inconsistency(puzzle: Puzzle) -> str | None:
     """Why the edges are no planar map, if they are not."""
     if len(set(puzzle.ids)) < len(puzzle.ids):
         return "two pieces have the same id"
+    if not set(puzzle.whimsies) < set(range(len(puzzle.ids))):
+        return "the whimsies are not among the pieces"
     places: dict[int, complex] = {}
     for index, edge in enumerate(puzzle.edges):
         if not (0 <= edge.left < len(puzzle.ids) and OUTSIDE <= edge.right < len(puzzle.ids)):

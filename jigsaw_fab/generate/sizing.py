@@ -4,6 +4,8 @@ import math
 from typing import NamedTuple
 
 from jigsaw_fab.errors import DesignError
+from jigsaw_fab.layouts.grid import Grid, nearest_grid, oblong
+from jigsaw_fab.layouts.sierpinski import HEIGHT, gasket_pieces
 from jigsaw_fab.units import show_size
 
 DEFAULT_PITCH = 25.0
@@ -13,13 +15,49 @@ _MOST_CROP = 4 / 3  # an exact count may take a quarter off the photo
 _MOST_OBLONG_EXACT = 1.6  # a piece's long side over its short one, in a grid that is chosen
 _MOST_OBLONG = 3.0  # and in one that is given
 
-Grid = tuple[int, int]
-
 
 class Sizing(NamedTuple):
-    width: float
-    height: float
-    grid: Grid
+    size: tuple[float, float]
+    pieces: int
+    grid: Grid | None = None
+    depth: int | None = None
+
+
+class Shape(NamedTuple):
+    """What sizing needs to know of an outline."""
+
+    aspect: float
+    fill: float  # its share of its bounds
+    rigid: bool  # it fits within a width and a height, and is not stretched to them
+
+    def size(self, sides: tuple[float, ...], pieces: float) -> tuple[float, float]:
+        if self.rigid and len(sides) == 2:
+            width = min(sides[0], sides[1] * self.aspect)
+            return width, width / self.aspect
+        width, height = fit_sides(sides, self.aspect, pieces * DEFAULT_PITCH**2 / self.fill)
+        return (width, width / self.aspect) if self.rigid and self.aspect >= 1 else (width, height)
+
+    def usual_count(self, sides: tuple[float, ...]) -> float:
+        return self.fill * math.prod(self.size(sides, 0)) / DEFAULT_PITCH**2 if sides else DEFAULT_PIECES
+
+
+def size_shape(sides: tuple[float, ...], shape: Shape, pieces: int | None, grid: Grid | None) -> Sizing:
+    """For any outline. A grid that is given lies over its bounds."""
+    count = max(2, round(shape.fill * math.prod(grid) if grid else pieces or shape.usual_count(sides)))
+    size = shape.size(sides, count)
+    if grid:
+        _require_stout_cells(grid, *size)
+    return Sizing(size, count, grid)
+
+
+def size_gasket(sides: tuple[float, ...], shape: Shape, pieces: int | None, depth: int | None) -> Sizing:
+    """The depth is that whose count is nearest, if it is not given."""
+    aspect = sides[0] / sides[1] if len(sides) == 2 and not shape.rigid else shape.aspect
+    gaskets = 2 * HEIGHT * aspect * shape.fill
+    wanted = pieces or shape.usual_count(sides)
+    depth = depth or min(range(1, 10), key=lambda depth: abs(math.log(gaskets * gasket_pieces(depth) / wanted)))
+    count = max(2, round(gaskets * gasket_pieces(depth)))
+    return Sizing(shape.size(sides, count), count, depth=depth)
 
 
 def size_grid(
@@ -43,13 +81,18 @@ def size_grid(
     elif aspect is None or not sides:
         aspect = grid[0] / grid[1]
     width, height = fit_sides(sides, aspect, area=math.prod(grid) * DEFAULT_PITCH**2)
-    if (oblong := _oblong(grid, aspect)) > _MOST_OBLONG:
+    _require_stout_cells(grid, width, height)
+    return Sizing((width, height), math.prod(grid), grid)
+
+
+def _require_stout_cells(grid: Grid, width: float, height: float) -> None:
+    aspect = width / height
+    if (ratio := oblong(grid, aspect)) > _MOST_OBLONG:
         columns, rows = nearest_grid(max(math.prod(grid), aspect, 1 / aspect), aspect)
         raise DesignError(
-            f"A {grid[0]} × {grid[1]} grid on {show_size(width, height)} makes pieces {oblong:.1f} times "
+            f"A {grid[0]} × {grid[1]} grid on {show_size(width, height)} makes pieces {ratio:.1f} times "
             f"as long as they are wide; the most is {_MOST_OBLONG:g}.\nUse --grid {columns}x{rows}, or another size."
         )
-    return Sizing(width, height, grid)
 
 
 def fit_sides(sides: tuple[float, ...], aspect: float, area: float = 0) -> tuple[float, float]:
@@ -61,22 +104,6 @@ def fit_sides(sides: tuple[float, ...], aspect: float, area: float = 0) -> tuple
     return round(width, 2), round(height, 2)
 
 
-def nearest_grid(pieces: float, aspect: float) -> Grid:
-    """The grid that best balances the count against square pieces."""
-    columns, rows = math.sqrt(pieces * aspect), math.sqrt(pieces / aspect)
-    across = {max(1, int(columns) + step) for step in (-1, 0, 1, 2)} | {max(2, round(pieces))}
-    down = {max(1, int(rows) + step) for step in (-1, 0, 1, 2)} | {max(2, round(pieces))}
-    return min(
-        ((c, r) for c in sorted(across) for r in sorted(down) if c * r >= 2),
-        key=lambda grid: 2 * abs(math.log(math.prod(grid) / pieces)) + math.log(_oblong(grid, aspect)),
-    )
-
-
-def _oblong(grid: Grid, aspect: float) -> float:
-    ratio = aspect * grid[1] / grid[0]
-    return max(ratio, 1 / ratio)
-
-
 def _cropped(aspect: float, grid: Grid) -> float:
     return min(max(grid[0] / grid[1], aspect / _MOST_CROP), aspect * _MOST_CROP)
 
@@ -84,8 +111,8 @@ def _cropped(aspect: float, grid: Grid) -> float:
 def _exact_grid(pieces: int, aspect: float, *, fixed: bool) -> Grid | None:
     factors = [factor for factor in range(1, math.isqrt(pieces) + 1) if pieces % factor == 0]
     grids = [grid for few in factors for grid in ((pieces // few, few), (few, pieces // few))]
-    best = min(grids, key=lambda grid: _oblong(grid, aspect))
-    return best if _oblong(best, aspect if fixed else _cropped(aspect, best)) <= _MOST_OBLONG_EXACT else None
+    best = min(grids, key=lambda grid: oblong(grid, aspect))
+    return best if oblong(best, aspect if fixed else _cropped(aspect, best)) <= _MOST_OBLONG_EXACT else None
 
 
 def _no_exact_grid(pieces: int, aspect: float, *, fixed: bool) -> DesignError:

@@ -8,6 +8,10 @@ import numpy as np
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.layouts.brief import Brief
 from jigsaw_fab.layouts.grid import grid_seams
+from jigsaw_fab.layouts.hex import hex_seams
+from jigsaw_fab.layouts.rings import ring_seams
+from jigsaw_fab.layouts.sierpinski import gasket_seams
+from jigsaw_fab.layouts.voronoi import voronoi_seams
 
 
 class Layout(NamedTuple):
@@ -16,4 +20,10 @@ class Layout(NamedTuple):
     woven: bool = False  # its seams are bowed to cradle their knobs
 
 
-LAYOUTS = {"grid": Layout(grid_seams, woven=True)}
+LAYOUTS = {
+    "grid": Layout(grid_seams, woven=True),
+    "hex": Layout(hex_seams),
+    "rings": Layout(ring_seams, outline="circle"),
+    "voronoi": Layout(voronoi_seams),
+    "sierpinski": Layout(gasket_seams, outline="triangle"),
+}

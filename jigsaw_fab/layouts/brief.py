@@ -1,17 +1,35 @@
 """What a layout is given."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
-from jigsaw_fab.geometry.flatten import Region
+import shapely
+
+from jigsaw_fab.geometry.curve import Floats, Points
+from jigsaw_fab.geometry.flatten import Region, to_polygon
 
 
 @dataclass(frozen=True, kw_only=True)
 class Brief:
     """The area to divide, whose bounds run from the origin to the width and height, and how finely."""
 
-    outline: Region
+    outline: Region  # whimsies are holes in it
     width: float
     height: float
-    pieces: int
-    grid: tuple[int, int]  # columns and rows over the bounds
+    pieces: float
     irregularity: float
+    grid: tuple[int, int] | None = None  # columns and rows over the bounds, where they are fixed
+    depth: int = 0
+    detail: Callable[[Points], Floats] | None = None  # from 0 to 1: where pieces should be smaller
+
+    @cached_property
+    def area(self) -> shapely.Polygon:
+        polygon = to_polygon(self.outline, 0.05)
+        shapely.prepare(polygon)
+        return polygon
+
+    @property
+    def pitch(self) -> float:
+        return math.sqrt(self.area.area / self.pieces)

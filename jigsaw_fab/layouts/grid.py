@@ -1,5 +1,7 @@
 """Rows and columns that weave gently, as the rules of a puzzle die do."""
 
+import math
+
 import numpy as np
 
 from jigsaw_fab.geometry.curve import Curve, Floats, Points
@@ -11,10 +13,30 @@ _UNEVEN = 0.05  # of a cell: how far a whole row or column does
 _BOW = 0.052  # of a cell: how far an edge sags behind its knob
 _ODD_ONES = 0.3  # the share of joints that break the two-knob, two-socket pattern
 
+Grid = tuple[int, int]
+
+
+def nearest_grid(pieces: float, aspect: float) -> Grid:
+    """The grid that best balances the count against square pieces."""
+    columns, rows = math.sqrt(pieces * aspect), math.sqrt(pieces / aspect)
+    across = {max(1, int(columns) + step) for step in (-1, 0, 1, 2)} | {max(2, round(pieces))}
+    down = {max(1, int(rows) + step) for step in (-1, 0, 1, 2)} | {max(2, round(pieces))}
+    return min(
+        ((c, r) for c in sorted(across) for r in sorted(down) if c * r >= 2),
+        key=lambda grid: 2 * abs(math.log(math.prod(grid) / pieces)) + math.log(oblong(grid, aspect)),
+    )
+
+
+def oblong(grid: Grid, aspect: float) -> float:
+    """A cell's long side over its short one."""
+    ratio = aspect * grid[1] / grid[0]
+    return max(ratio, 1 / ratio)
+
 
 def grid_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
     """One smooth seam for each row and column, bowed at every edge to cradle a knob."""
-    width, height, (columns, rows), irregularity = brief.width, brief.height, brief.grid, brief.irregularity
+    width, height, irregularity = brief.width, brief.height, brief.irregularity
+    columns, rows = brief.grid or nearest_grid(width * height / brief.pitch**2, width / height)
     cell = min(width / columns, height / rows)
     x = _stations(width, columns, rows, irregularity, rng)
     y = _stations(height, rows, columns, irregularity, rng)

@@ -52,27 +52,28 @@ class Style(NamedTuple):
 
 
 class Knobs(NamedTuple):
-    """A batch of knobs that point up, drawn left to right between level feet centred on the origin."""
+    """A batch of knobs that point up, drawn left to right between feet centred on the origin."""
 
     curves: Curve
     necks: Floats
     overhangs: Floats  # of the head past the neck, on the side where it is least
 
 
-def draw_knobs(style: Style, dice: Dice) -> Knobs:
+def draw_knobs(style: Style, dice: Dice, rise: Floats) -> Knobs:
+    """Each foot rises outward by that angle, to follow a curved edge."""
     tilt = dice.around(0, style.tilt)
     halves = style.halves(dice)
-    left, right = _finish(halves[0], -tilt), _finish(halves[1], tilt)
+    left, right = _finish(halves[0], rise + tilt), _finish(halves[1], rise - tilt)
     curves = join([left.curves.mirrored().placed(turn=-1).reversed(), right.curves])
     curves = curves.placed(turn=np.exp(1j * tilt))
     feet = (curves.points[:, 0] + curves.points[:, -1]) / 2
     return Knobs(curves.placed(-feet), left.necks + right.necks, np.minimum(left.overhangs, right.overhangs))
 
 
-def _finish(half: Half, tilt: Floats) -> Knobs:
-    """Add the fillet, turned so far that the foot is level once the knob leans."""
+def _finish(half: Half, last_heading: Floats) -> Knobs:
+    """Add the fillet, which turns until it has that heading."""
     heading = sum(step.turn for step in half.steps)
-    steps = [*half.steps, arc(half.fillet, -heading - tilt)]
+    steps = [*half.steps, arc(half.fillet, last_heading - heading)]
     curves = walk(*(np.stack(column, axis=-1) for column in zip(*steps, strict=True)))
     neck = curves.points[:, -2].real - half.fillet * (1 + np.sin(heading))
     head = Curve(curves.points[:, :-1], curves.bulges[:, :-1]).sampled(4).real.max(axis=-1)

@@ -14,18 +14,22 @@ class Holding(NamedTuple):
     loose: Ints  # pieces with fewer than two joints, or with none to their only neighbour
     groups: int  # sets of pieces that the joints connect
     adrift: Ints  # pieces outside the largest of those
+    group_of: Ints
 
 
 def holding(puzzle: Puzzle, holds: Flags) -> Holding:
-    """What follows if these of the puzzle's inner edges hold."""
+    """What follows if these of the puzzle's inner edges hold. Whimsies need no joints."""
     count = len(puzzle.ids)
     pairs = np.array([(edge.left, edge.right) for edge in puzzle.inner_edges], int).reshape(-1, 2)
     neighbours = np.bincount(np.unique(np.sort(pairs), axis=0).ravel(), minlength=count)
     joints = np.bincount(pairs[holds].ravel(), minlength=count)
     graph = coo_array((np.ones(holds.sum()), pairs[holds].T), shape=(count, count))
-    groups, group_of = connected_components(graph, directed=False)
+    _, group_of = connected_components(graph, directed=False)
+    ordinary = ~np.isin(np.arange(count), list(puzzle.whimsies))
+    sizes = np.bincount(group_of[ordinary])
     return Holding(
-        np.flatnonzero(joints < np.clip(neighbours, 1, 2)),
-        int(groups),
-        np.flatnonzero(group_of != np.bincount(group_of).argmax()),
+        np.flatnonzero(ordinary & (joints < np.clip(neighbours, 1, 2))),
+        int(np.count_nonzero(sizes)),
+        np.flatnonzero(ordinary & (group_of != sizes.argmax())),
+        group_of,
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Flags, Floats, segments_of
+from jigsaw_fab.geometry.curve import Flags, Floats, Ints, segments_of
 from jigsaw_fab.geometry.flatten import to_points
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.holding import Holding, holding
@@ -16,6 +16,8 @@ from jigsaw_fab.measure.walls import Wall, narrowest_wall, thin_places
 from jigsaw_fab.model.limits import SMALLEST_PIECE, Limits
 from jigsaw_fab.model.puzzle import Edge, Puzzle
 from jigsaw_fab.progress import Progress, silent
+
+_NO_GRIP = 0.01  # mm: rounding gives a plain edge less
 
 
 class Fault(NamedTuple):
@@ -52,33 +54,38 @@ def survey(puzzle: Puzzle, limits: Limits, progress: Progress = silent) -> Surve
     step, inner = "Measuring", puzzle.inner_edges
     progress(step, 0, 4)
     areas = shapely.area(puzzle.polygons)
-    shares = areas / np.median(areas)
+    ordinary = np.setdiff1d(np.arange(len(areas)), list(puzzle.whimsies))
+    shares = np.ones(len(areas))
+    shares[ordinary] = areas[ordinary] / np.median(areas[ordinary])
     grip = grips([edge.curve for edge in inner])
-    holds = grip > limits.gap
+    holds = grip > max(limits.gap, _NO_GRIP)
     held = holding(puzzle, holds)
     joints = [edge for edge, firm in zip(inner, holds, strict=True) if firm]
     progress(step, 1, 4)
-    twins = closest_twins([edge.curve for edge in joints])
+    compared = [edge for edge in joints if edge.start != edge.end]
+    twins = closest_twins([edge.curve for edge in compared], mirrors=limits.mirrors, within=limits.distinct)
     progress(step, 2, 4)
     wall = narrowest_wall(puzzle.polygons)
     progress(step, 3, 4)
     radius, bend_faults = _bends(inner, limits.radius)
     faults = [
         *_tiling_faults(puzzle, shares),
-        *_wall_faults(puzzle, limits.wall),
+        *_wall_faults(puzzle, ordinary, limits.wall),
+        *_wall_faults(puzzle, np.array(list(puzzle.whimsies), int), limits.whimsy_wall),
         *_holding_faults(puzzle, held, grip, holds),
         *bend_faults,
     ]
-    if twins and twins.distance < limits.distinct:
-        message = f"this joint is within {twins.distance:.2f} mm of another"
-        faults += [_on_edge("twins", message, joints[index]) for index in (twins.first, twins.second)]
+    alike = {joint: pair.distance for pair in twins[::-1] for joint in pair[1:] if pair.distance < limits.distinct}
+    for joint, distance in sorted(alike.items(), key=lambda item: item[1]):
+        faults.append(_on_edge("twins", f"this joint is within {distance:.2f} mm of another", compared[joint]))
     progress(step, 4, 4)
-    locks = grip[[edge.locked for edge in inner]]
+    # A cut file does not say which edges are meant to lock.
+    locks = grip[locked] if (locked := np.array([edge.locked for edge in inner], bool)).any() else grip[holds]
     return Survey(
         pieces=len(puzzle.ids),
         joints=len(joints),
         narrowest_wall=wall,
-        closest_twins=twins.distance if twins else None,
+        closest_twins=twins[0].distance if twins else None,
         weakest_grip=float(locks.min()) if len(locks) else None,
         tightest_radius=radius,
         smallest_piece=float(shares.min()),
@@ -98,18 +105,22 @@ def _tiling_faults(puzzle: Puzzle, shares: Floats) -> Iterator[Fault]:
         yield _on_piece("crumb", f"this piece has {shares[piece]:.0%} of the median area", puzzle, piece)
 
 
-def _wall_faults(puzzle: Puzzle, least: float) -> Iterator[Fault]:
-    walls, slivers = thin_places(puzzle.polygons, least)
+def _wall_faults(puzzle: Puzzle, pieces: Ints, least: float) -> Iterator[Fault]:
+    walls, slivers = thin_places(puzzle.polygons[pieces], least)
     for wall in walls:
-        yield Fault("wall", f"a wall is {wall.width:.2f} mm thick, under {least:.2f}", wall.place, (wall.piece,))
+        message = f"a wall is {wall.width:.2f} mm thick, under {least:.2f}"
+        yield Fault("wall", message, wall.place, (int(pieces[wall.piece]),))
     for sliver in slivers:
-        yield Fault("sliver", "a piece runs out to a sliver", sliver.place, (sliver.piece,))
+        yield Fault("sliver", "a piece runs out to a sliver", sliver.place, (int(pieces[sliver.piece]),))
 
 
 def _holding_faults(puzzle: Puzzle, held: Holding, grip: Floats, holds: Flags) -> Iterator[Fault]:
     for edge, overlap, firm in zip(puzzle.inner_edges, grip, holds, strict=True):
         if edge.locked and not firm:
             yield _on_edge("grip", f"this lock lets go at a play of {overlap:.2f} mm", edge)
+    for piece in puzzle.whimsies:
+        if len(puzzle.inner_edges_of(piece)) < len(puzzle.edges_of[piece]):
+            yield _on_piece("loose", "this whimsy reaches the border, and can slide out", puzzle, piece)
     for piece in held.loose:
         yield _on_piece("loose", "too few joints hold this piece", puzzle, piece)
     for piece in np.setdiff1d(held.adrift, held.loose):

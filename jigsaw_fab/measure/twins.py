@@ -12,6 +12,8 @@ from jigsaw_fab.geometry.distance import distances
 # In chord lengths, around a joint whose knob is up: a lattice over the knob, and a ring that sees the ends.
 _LATTICE = np.linspace(-0.3, 0.3, 7)[:, None] + 1j * np.array([-0.2, 0.02, 0.14, 0.42])
 _PROBES = np.concatenate([_LATTICE.ravel(), 0.9 * np.exp(1j * np.linspace(-0.5, np.pi + 0.5, 8))])
+_EQUAL = 1e-4  # mm
+_MOST_LISTED = 50
 _SPACING = 1 / 400  # of a joint's length, between the points at which the exact distance is taken
 
 
@@ -36,37 +38,50 @@ def signatures(poses: Curve, scale: float) -> Floats:
     return np.concatenate([distances(probes, poses[low : low + step]) for low in range(0, len(poses.points), step)])
 
 
-def closest_twins(joints: Sequence[Curve]) -> Twins | None:
-    """The two joints that are most alike. Signatures rule out most pairs; the rest are measured."""
+def _posed(joints: Curve, pose: int) -> Curve:
+    """On the chord; odd poses are turned half round, and poses 2 and 3 are mirror images."""
+    return on_chord(joints.mirrored() if pose >= 2 else joints).placed(turn=(-1.0) ** pose)
+
+
+def closest_twins(joints: Sequence[Curve], *, mirrors: bool = False, within: float = 0) -> list[Twins]:
+    """The two joints that are most alike, then more pairs that are within the distance, up to a limit.
+
+    Signatures rule out most pairs; the rest are measured.
+    """
     if len(joints) < 2:
-        return None
+        return []
     scale = float(np.median([abs(joint.end - joint.start) for joint in joints]))
-    turns = (1.0, -1.0)
-    marks = np.empty((len(turns), len(joints), len(_PROBES)))
+    poses = 4 if mirrors else 2
+    marks = np.empty((poses, len(joints), len(_PROBES)))
     for indices, batch in batches(joints):
-        for pose, turn in enumerate(turns):
-            marks[pose, indices] = signatures(on_chord(batch).placed(turn=turn), scale)
+        for pose in range(poses):
+            marks[pose, indices] = signatures(_posed(batch, pose), scale)
     tree = KDTree(marks.reshape(-1, len(_PROBES)))
 
     def measure(first: int, entry: int) -> Twins:
         pose, second = divmod(entry, len(joints))
-        other = on_chord(joints[second]).placed(turn=turns[pose])
+        other = _posed(joints[second], pose)
         return Twins(hausdorff(on_chord(joints[first]), other), first, second)
 
     sample = np.arange(min(len(joints), 200))
-    bounds, nearest = tree.query(marks[0, sample], k=len(turns) + 1, p=np.inf)
+    bounds, nearest = tree.query(marks[0, sample], k=poses + 1, p=np.inf)
     bounds[nearest % len(joints) == sample[:, None]] = np.inf
     rows, columns = np.unravel_index(np.argsort(bounds, axis=None)[: min(len(joints), 20)], bounds.shape)
     best = min(measure(int(row), int(nearest[row, column])) for row, column in zip(rows, columns, strict=True))
-    if best.distance < 1e-4:
-        return best
-
-    pairs = KDTree(marks[0]).sparse_distance_matrix(tree, best.distance, p=np.inf, output_type="ndarray")
-    for first, entry, bound in np.sort(pairs[pairs["i"] < pairs["j"] % len(joints)], order="v").tolist():
-        if bound >= best.distance:
+    found, flagged = {best}, {best.first, best.second}
+    reach = max(best.distance, min(within, float(np.sort(bounds.min(axis=1))[:_MOST_LISTED][-1]) + _EQUAL))
+    pairs = KDTree(marks[0]).sparse_distance_matrix(tree, reach, p=np.inf, output_type="ndarray")
+    pairs = pairs[pairs["i"] < pairs["j"] % len(joints)]
+    for tried, (first, entry, bound) in enumerate(pairs[np.argsort(pairs["v"], kind="stable")]):
+        may_be_closest = bound < best.distance - _EQUAL
+        if not may_be_closest and (bound >= within or len(found) >= _MOST_LISTED or tried > 20 * _MOST_LISTED):
             break
-        best = min(best, measure(first, entry))
-    return best
+        if may_be_closest or not flagged.issuperset((first, entry % len(joints))):
+            best = min(best, twins := measure(int(first), int(entry)))
+            if twins.distance < within:
+                found.add(twins)
+                flagged |= {twins.first, twins.second}
+    return sorted({best, *(twins for twins in found if twins.distance < within)})
 
 
 def hausdorff(first: Curve, second: Curve) -> float:

@@ -31,7 +31,7 @@ def narrowest_wall(pieces: Geometries) -> Wall:
 
 def thin_places(pieces: Geometries, width: float) -> tuple[list[Wall], list[Wall]]:
     """The walls thinner than the width, and the slivers: spikes and small heads, which shaving misses."""
-    if width <= 0:
+    if width <= 0 or not len(pieces):
         return [], []
     cores = _cores(pieces, width)
     broken = _is_broken(cores, pieces)

@@ -11,9 +11,11 @@ class Limits:
     """What ideal geometry must keep, in millimetres."""
 
     wall: float = 0
+    whimsy_wall: float = 0
     gap: float = 0
     distinct: float = 0
     radius: float = 0  # of the tightest bend in an inner cut
+    mirrors: bool = False  # joints must differ from mirror images too
 
     @property
     def grip(self) -> float:

@@ -16,12 +16,12 @@ _LOOK_AHEAD = 0.01  # mm along a strand, so that those which leave a corner toge
 
 def build_map(outline: Region, seams: Sequence[Curve]) -> Puzzle:
     """The pieces that the seams divide the outline into. Seams may cross, touch, overlap and overshoot."""
-    return _trace(split_seams(outline, seams))
+    return trace_pieces(split_seams(outline, seams))
 
 
 def without_edges(puzzle: Puzzle, removed: Collection[int]) -> Puzzle:
     """The map in which the pieces on both sides of each of these edges are one."""
-    return _trace(
+    return trace_pieces(
         [
             Strand(edge.curve, edge.start, edge.end, edge.on_border)
             for index, edge in enumerate(puzzle.edges)
@@ -30,7 +30,8 @@ def without_edges(puzzle: Puzzle, removed: Collection[int]) -> Puzzle:
     )
 
 
-def _trace(strands: list[Strand]) -> Puzzle:
+def trace_pieces(strands: list[Strand]) -> Puzzle:
+    """The pieces between strands that meet only at their ends."""
     # A strand with the same piece on both sides is a loose end, or a bridge to an island.
     while (idle := _same_on_both_sides(strands)).any():
         strands = [strand for strand, drop in zip(strands, idle, strict=True) if not drop]
@@ -41,6 +42,7 @@ def _trace(strands: list[Strand]) -> Puzzle:
         Edge(strand.curve, strand.start, strand.end, left, right)
         for strand, (left, right) in zip(strands, piece_of[loop_of].reshape(-1, 2).tolist(), strict=True)
     )
+    edges = tuple(edge.reversed() if edge.left == OUTSIDE else edge for edge in edges)
     return Puzzle(edges, tuple(str(number + 1) for number in range(piece_of.max() + 1)))
 
 
@@ -112,8 +114,10 @@ def _assign_pieces(strands: list[Strand], loop_of: Ints, loops: list[list[int]])
     piece_of[shells] = np.arange(len(shells))
     if len(holes := np.flatnonzero(~outside & (areas <= 0))):
         polygons = to_polygons([[curves[shell]] for shell in shells])
+        shapely.prepare(polygons)
         for hole in holes:
             around = shapely.intersects_xy(polygons, *to_xy(curves[hole].points[0]))
             around &= ~np.isin(shells, loop_of[np.array(loops[hole]) ^ 1])
-            piece_of[hole] = np.argmin(np.where(around, areas[shells], np.inf))
+            if around.any():
+                piece_of[hole] = np.argmin(np.where(around, areas[shells], np.inf))
     return piece_of

@@ -1,10 +1,11 @@
 """A puzzle's ideal geometry, as a planar map. Kerf and gap belong to machines."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import shapely
 
 from jigsaw_fab.geometry.curve import Curve, join
 from jigsaw_fab.geometry.flatten import Geometries, to_polygons
@@ -37,6 +38,7 @@ class Puzzle:
 
     edges: tuple[Edge, ...]
     ids: tuple[str, ...]
+    whimsies: Mapping[int, tuple[Curve, ...]] = field(default_factory=dict)  # each one's engraved lines
 
     @cached_property
     def edges_of(self) -> list[list[int]]:
@@ -61,13 +63,20 @@ class Puzzle:
     def polygons(self) -> Geometries:
         return to_polygons(self.regions)
 
+    @cached_property
+    def inner_indices(self) -> list[int]:
+        return [index for index, edge in enumerate(self.edges) if not edge.on_border]
+
     @property
     def inner_edges(self) -> list[Edge]:
-        return [edge for edge in self.edges if not edge.on_border]
+        return [self.edges[index] for index in self.inner_indices]
+
+    def inner_edges_of(self, piece: int) -> list[int]:
+        return [index for index in self.edges_of[piece] if not self.edges[index].on_border]
 
     @property
     def pitch(self) -> float:
-        return float(np.sqrt(sum(loop.area for loop in self.outline) / len(self.ids)))
+        return float(np.sqrt(shapely.area(self.polygons).mean()))
 
     def with_joints(self, joints: Mapping[int, Curve]) -> "Puzzle":
         """The same map, with these edges redrawn as joints."""
@@ -76,15 +85,27 @@ class Puzzle:
             ends = edges[index].curve.points
             points = np.concatenate([ends[:1], joint.points[1:-1], ends[-1:]])
             edges[index] = replace(edges[index], curve=Curve(points, joint.bulges), locked=True)
-        return Puzzle(tuple(edges), self.ids)
+        return replace(self, edges=tuple(edges))
+
+    def part(self, pieces: Sequence[int]) -> "Puzzle":
+        """Only these pieces, in this order, where they are."""
+        index = {old: new for new, old in enumerate(pieces)}
+        edges = []
+        for number in sorted({number for piece in pieces for number in self.edges_of[piece]}):
+            edge = self.edges[number]
+            edge = edge if edge.left in index else edge.reversed()
+            edges.append(replace(edge, left=index[edge.left], right=index.get(edge.right, OUTSIDE)))
+        whimsies = {index[piece]: lines for piece, lines in self.whimsies.items() if piece in index}
+        return Puzzle(tuple(edges), tuple(self.ids[piece] for piece in pieces), whimsies)
+
+    def redrawn(self, change: Callable[[Curve], Curve]) -> "Puzzle":
+        """With the same change made to every curve. It must keep left and right."""
+        edges = tuple(replace(edge, curve=change(edge.curve)) for edge in self.edges)
+        return Puzzle(edges, self.ids, {piece: tuple(map(change, lines)) for piece, lines in self.whimsies.items()})
 
     def rounded(self) -> "Puzzle":
         """With no more digits than a saved puzzle keeps, so that saving changes nothing."""
-        edges = (
-            replace(edge, curve=Curve(edge.curve.points.round(5) + 0, edge.curve.bulges.round(7) + 0))
-            for edge in self.edges
-        )
-        return Puzzle(tuple(edges), self.ids)
+        return self.redrawn(lambda curve: Curve(curve.points.round(5) + 0, curve.bulges.round(7) + 0))
 
     def _loops(self, piece: int) -> list[Curve]:
         leaving: dict[int, list[Edge]] = {}

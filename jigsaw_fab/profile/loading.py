@@ -87,6 +87,11 @@ def build_profile(values: dict[str, Any]) -> Profile:
             f"The marks would be cut, because {profile.mark_color} is a cut's colour too. "
             "Give another mark_color, or set marks = false."
         )
+    if profile.cuts and profile.engrave_color in (profile.inner_color, profile.border_color):
+        raise InputError(
+            f"Engraving would be cut, because {profile.engrave_color} is a cut's colour too. "
+            "Give another engrave_color."
+        )
     return profile
 
 
@@ -105,7 +110,7 @@ def _read_chain(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    lines = profile_text(path).splitlines()
+    lines = profile_text(path).replace("\N{NO-BREAK SPACE}", " ").splitlines()
     try:
         values = tomllib.loads("\n".join(lines) + "\n")
     except tomllib.TOMLDecodeError as error:

@@ -11,7 +11,7 @@ from jigsaw_fab.units import parse_length, parse_size
 
 KINDS = ("laser", "knife", "die", "fdm", "resin")
 ARRANGEMENTS = ("assembled", "spread")
-CUTTER_FORMATS = ("dxf", "svg", "photo")
+CUTTER_FORMATS = ("dxf", "svg", "pdf", "eps", "photo")
 PRINTER_FORMATS = ("stl", "step", "photo")
 FORMATS = tuple(dict.fromkeys(CUTTER_FORMATS + PRINTER_FORMATS))
 
@@ -69,6 +69,7 @@ class Profile(BaseModel):
     stroke_width: Millimetres = Field(0.1, gt=0, le=5)
     inner_color: Color = "#FF0000"
     border_color: Color = "#FF0000"
+    engrave_color: Color = "#000000"
     marks: bool = True
     mark_color: Color = "#0000FF"
 

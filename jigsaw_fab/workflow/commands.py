@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
-from jigsaw_fab.artwork.photo import load_photo
+from jigsaw_fab.artwork.photo import Photo, load_photo
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.fitness import show_place
 from jigsaw_fab.generate.generator import generate
+from jigsaw_fab.generate.resolving import resolve
 from jigsaw_fab.generate.saved import PictureRecord, SavedPuzzle, load_puzzle
-from jigsaw_fab.generate.spec import resolve
+from jigsaw_fab.generate.sources import load_sources
 from jigsaw_fab.measure.survey import survey
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.options import Design, Fabrication
 from jigsaw_fab.progress import Progress, silent
-from jigsaw_fab.workflow.folder import PUZZLE_FILE, fresh_folder
+from jigsaw_fab.workflow.folder import fresh_folder, puzzle_file
 from jigsaw_fab.workflow.job import Job, write_job
 from jigsaw_fab.workflow.machines import choose_machines
 from jigsaw_fab.workflow.report import Report
@@ -29,12 +30,18 @@ def make(
 ) -> Report:
     """Design a puzzle and write its files, by default to a fresh folder under `out/`."""
     machines = choose_machines(fabrication or Fabrication())
-    loaded = None if photo is None else load_photo(Path(photo))
-    spec = resolve(design or Design(), machines.named, loaded.aspect if loaded else None)
-    puzzle, measured = generate(spec, progress)
-    record = PictureRecord(file=f"picture.{loaded.suffix}", sha256=loaded.sha256) if loaded else None
+    design = design or Design()
+    front, back = (None if path is None else load_photo(Path(path)) for path in (photo, design.back))
+    sources = load_sources(design, front)
+    made = generate(resolve(design, machines.named, sources), sources, progress)
+    saved = SavedPuzzle(made.spec, made.puzzle, _record("picture", front), _record("picture-back", back))
+    photos = {record.file: side for record, side in ((saved.picture, front), (saved.back, back)) if record and side}
     folder = fresh_folder(Path(photo or "puzzle").stem) if out is None else Path(out)
-    return write_job(Job(SavedPuzzle(spec, puzzle, record), measured, loaded, machines, progress), folder, force=force)
+    return write_job(Job(saved, made.survey, photos, machines, progress, made.notices), folder, force=force)
+
+
+def _record(stem: str, photo: Photo | None) -> PictureRecord | None:
+    return PictureRecord(file=f"{stem}.{photo.suffix}", sha256=photo.sha256) if photo else None
 
 
 def export(
@@ -47,15 +54,15 @@ def export(
 ) -> Report:
     """Write a saved puzzle's shapes for other machines, by default into its own folder."""
     machines = choose_machines(fabrication or Fabrication())
-    path = Path(puzzle) / PUZZLE_FILE if Path(puzzle).is_dir() else Path(puzzle)
+    path = puzzle_file(puzzle)
     saved = load_puzzle(path)
-    measured = survey(saved.puzzle, Limits(), progress)
+    measured = survey(saved.puzzle, Limits(mirrors=saved.spec.double_sided), progress)
     for fault in measured.faults:
         raise InputError(
             f"{path} is damaged: at {show_place(fault.place)}, {fault.message}.\n"
             "Restore a copy, or make it again with the same seed."
         )
-    picture = saved.picture and path.parent / saved.picture.file
-    photo = load_photo(picture) if picture and picture.exists() else None
+    beside = [path.parent / record.file for record in (saved.picture, saved.back) if record]
+    photos = {picture.name: load_photo(picture) for picture in beside if picture.exists()}
     folder = path.parent if out is None else Path(out)
-    return write_job(Job(saved, measured, photo, machines, progress), folder, force=force)
+    return write_job(Job(saved, measured, photos, machines, progress), folder, force=force)

@@ -20,6 +20,11 @@ _LEDGER = ".jigsaw-fab.json"  # each file written here, with its digest: all els
 _OWN_PATH = re.compile(r"(?:(?!\.\.?/)[^/\\:]+/)*(?!\.\.?$)[^/\\:]+")
 
 
+def puzzle_file(path: str | Path) -> Path:
+    """A folder stands for the saved puzzle in it."""
+    return Path(path) / PUZZLE_FILE if Path(path).is_dir() else Path(path)
+
+
 def fresh_folder(stem: str) -> Path:
     names = (stem if number == 1 else f"{stem}-{number}" for number in itertools.count(1))
     return next(path for name in names if not (path := Path("out") / name).exists())

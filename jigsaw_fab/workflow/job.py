@@ -3,18 +3,18 @@
 import importlib
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from jigsaw_fab.artwork.photo import Photo
-from jigsaw_fab.artwork.picture import Picture, Raster
+from jigsaw_fab.artwork.picture import Picture
 from jigsaw_fab.errors import FabricationError
 from jigsaw_fab.fabricate.fitness import require_fitness
 from jigsaw_fab.fabricate.loads import Load, arrange
 from jigsaw_fab.fabricate.photo_sheet import sheet_density
 from jigsaw_fab.fabricate.preview import render_preview
-from jigsaw_fab.generate.saved import SavedPuzzle
+from jigsaw_fab.generate.saved import PictureRecord, SavedPuzzle
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.profile.machine import Profile
 from jigsaw_fab.progress import Progress, track
@@ -23,40 +23,51 @@ from jigsaw_fab.workflow.machines import Machines
 from jigsaw_fab.workflow.notices import notices_for
 from jigsaw_fab.workflow.outputs import WRITERS, Output
 from jigsaw_fab.workflow.report import MachineReport, Report, measurements
+from jigsaw_fab.workflow.sides import Side
 
 
 @dataclass(frozen=True)
 class Job:
     saved: SavedPuzzle
     survey: Survey
-    photo: Photo | None
+    photos: dict[str, Photo]  # by their names in the folder; one may be missing
     machines: Machines
     progress: Progress
+    notices: tuple[str, ...] = ()
 
     @cached_property
     def picture(self) -> Picture | None:
-        return Picture(self.photo.image, self.saved.spec.size, self.saved.spec.focus) if self.photo else None
+        return self._picture(self.saved.picture)
+
+    def _picture(self, record: PictureRecord | None) -> Picture | None:
+        return self.saved.spec.picture(self.photos[record.file]) if record and record.file in self.photos else None
 
     @cached_property
     def loads(self) -> dict[Profile, list[Load]]:
         for profile in self.machines.writing:
             require_fitness(self.survey, profile, self.saved.spec.size)
-        pictured = self.saved.picture is not None
+        pictured = bool(self.saved.picture or self.saved.back)
         return {profile: arrange(self.saved.puzzle, profile, pictured=pictured) for profile in self.machines.writing}
 
     @cached_property
-    def raster(self) -> Raster:
-        assert self.picture
-        density = sheet_density(self.picture, [load.page for loads in self.loads.values() for load in loads])
-        return self.picture.raster(density, max(max(p.bleed, p.piece_bleed) for p in self.loads))
+    def sides(self) -> list[Side]:
+        pages = [load.page for loads in self.loads.values() for load in loads]
+        bleed = max((max(profile.bleed, profile.piece_bleed) for profile in self.loads), default=0)
+        return [
+            Side(replace(picture, window=None) if is_back else picture, is_back, sheet_density(picture, pages), bleed)
+            for picture, is_back in ((self.picture, False), (self._picture(self.saved.back), True))
+            if picture
+        ]
 
     @cached_property
     def skipped(self) -> dict[str, str]:
         """The formats that cannot be written here, and why."""
         reasons = {}
-        if self.photo is None:
-            missing = self.saved.picture
-            reasons["photo"] = f"{missing.file} is missing from beside {PUZZLE_FILE}. Put it back." if missing else ""
+        records = [record for record in (self.saved.picture, self.saved.back) if record]
+        if missing := [record.file for record in records if record.file not in self.photos]:
+            reasons["photo"] = f"{missing[0]} is missing from beside {PUZZLE_FILE}. Put it back."
+        elif not records:
+            reasons["photo"] = ""
         if any("step" in profile.formats for profile in self.loads):
             try:
                 importlib.import_module("jigsaw_fab.writers.step")
@@ -86,8 +97,9 @@ def _write_puzzle(job: Job, stage: Path, folder: Path, same: bool) -> None:
     saved = job.saved
     if not same:
         (stage / PUZZLE_FILE).write_text(saved.to_json(), encoding="utf-8")
-    if job.photo and saved.picture and not (same and (folder / saved.picture.file).exists()):
-        (stage / saved.picture.file).write_bytes(job.photo.data)
+    for name, photo in job.photos.items():
+        if not (same and (folder / name).exists()):
+            (stage / name).write_bytes(photo.data)
     if not (same and (folder / "preview.png").exists()):
         job.progress("Drawing the preview", 0, 1)
         render_preview(saved.puzzle, job.picture).save(stage / "preview.png", compress_level=1)
@@ -98,10 +110,9 @@ def _write_machine(job: Job, profile: Profile, stage: Path) -> MachineReport:
     folder = stage / profile.name
     folder.mkdir()
     formats = [name for name in WRITERS if name in profile.formats and name not in job.skipped]
-    raster = job.raster if "photo" in formats else None
     files, cut_length = list[Path](), 0.0
     for load in job.loads[profile]:
-        output = Output(load, folder, raster, job.picture.dpi if job.picture else 0, job.progress)
+        output = Output(load, folder, job.sides, job.progress)
         for name in track(formats, f"Writing {profile.name}/{load.name}", job.progress):
             WRITERS[name](output)
             files += sorted({path for path in folder.rglob("*") if path.is_file()} - set(files))
@@ -125,19 +136,19 @@ def _write_machine(job: Job, profile: Profile, stage: Path) -> MachineReport:
 def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...]) -> Report:
     spec = job.saved.spec
     skips = [f"No {name} file was written: {reason}" for name, reason in job.skipped.items() if reason]
-    photo = [job.photo.notice] if job.photo and job.photo.notice else []
+    photos = [photo.notice for photo in job.photos.values() if photo.notice]
     return Report(
         **asdict(measurements(job.survey)),
         folder=folder,
         puzzle_id=job.saved.fingerprint,
         seed=spec.seed,
         layout=spec.layout,
-        grid=spec.grid if spec.layout == "grid" else None,
+        grid=spec.grid if spec.is_plain_grid else None,
         size_mm=spec.size,
         pitch_mm=round(job.saved.puzzle.pitch, 2),
         photo_dpi=round(job.picture.dpi) if job.picture else None,
         machines=machines,
-        notices=(*photo, *notices_for(job.saved, job.survey, job.picture, job.machines), *skips),
+        notices=(*job.notices, *photos, *notices_for(job.saved, job.survey, job.sides, job.machines), *skips),
     )
 
 

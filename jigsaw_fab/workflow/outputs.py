@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from jigsaw_fab.artwork.picture import Raster
 from jigsaw_fab.fabricate.drawing import Drawing, draw_sheet
 from jigsaw_fab.fabricate.loads import Load
 from jigsaw_fab.fabricate.mesh import extrude_regions
 from jigsaw_fab.fabricate.photo_sheet import photo_sheet
 from jigsaw_fab.progress import Progress
+from jigsaw_fab.workflow.sides import Side
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,7 @@ class Output:
 
     load: Load
     folder: Path
-    raster: Raster | None
-    dpi: float
+    sides: list[Side]
     progress: Progress
 
     @cached_property
@@ -46,6 +45,18 @@ def _svg(output: Output) -> None:
     write_svg(output.path(".svg"), output.drawing)
 
 
+def _pdf(output: Output) -> None:
+    from jigsaw_fab.writers.pdf import write_pdf
+
+    write_pdf(output.path(".pdf"), output.drawing)
+
+
+def _eps(output: Output) -> None:
+    from jigsaw_fab.writers.eps import write_eps
+
+    write_eps(output.path(".eps"), output.drawing)
+
+
 def _stl(output: Output) -> None:
     from jigsaw_fab.writers.stl import write_stl
 
@@ -63,15 +74,18 @@ def _step(output: Output) -> None:
 def _photo(output: Output) -> None:
     from jigsaw_fab.writers.photo import write_photo_pdf, write_photo_png
 
-    assert output.raster
-    sheet = photo_sheet(output.load, output.raster, output.dpi)
-    write_photo_pdf(output.path("-photo.pdf"), sheet)
-    write_photo_png(output.path("-photo.png"), sheet)
+    for side in output.sides:
+        sheet = photo_sheet(output.load, side.raster, f"{output.load.name}{side.note}")
+        sheet = sheet.mirrored() if side.is_back else sheet
+        write_photo_pdf(output.path(f"{side.ending}.pdf"), sheet)
+        write_photo_png(output.path(f"{side.ending}.png"), sheet)
 
 
 WRITERS: dict[str, Callable[[Output], None]] = {
     "svg": _svg,
     "dxf": _dxf,
+    "pdf": _pdf,
+    "eps": _eps,
     "stl": _stl,
     "step": _step,
     "photo": _photo,

@@ -24,9 +24,9 @@ def write_photo_pdf(path: Path, sheet: PhotoSheet) -> None:
     canvas.setFont("Helvetica", TEXT_SIZE)
     for caption in sheet.captions:
         canvas.saveState()
-        canvas.translate(caption.start.real, caption.start.imag)
+        canvas.translate(caption.middle.real, caption.middle.imag)
         canvas.rotate(np.angle(caption.heading, deg=True))
-        canvas.drawString(0, 0, caption.text)
+        canvas.drawCentredString(0, -TEXT_SIZE / 3, caption.text)
         canvas.restoreState()
     canvas.save()
 
@@ -56,9 +56,7 @@ def _write(image: Image.Image, caption: Caption, density: float) -> None:
     size = math.ceil(TEXT_SIZE * density)
     font = ImageFont.load_default(size)
     mask = Image.new("L", (math.ceil(font.getlength(caption.text)), 2 * size))
-    ImageDraw.Draw(mask).text((0, size), caption.text, 255, font, anchor="ls")
-    x, y = round(caption.start.real * density), image.height - round(caption.start.imag * density)
-    if caption.heading == 1j:
-        image.paste("black", (x - size, y - mask.width), mask.transpose(Image.Transpose.ROTATE_90))
-    else:
-        image.paste("black", (x, y - size), mask)
+    ImageDraw.Draw(mask).text((0, size), caption.text, 255, font, anchor="lm")
+    mask = mask.rotate(float(np.angle(caption.heading, deg=True)), expand=True)
+    x, y = round(caption.middle.real * density), image.height - round(caption.middle.imag * density)
+    image.paste("black", (x - mask.width // 2, y - mask.height // 2), mask)

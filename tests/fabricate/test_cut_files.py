@@ -1,4 +1,5 @@
 import re
+import subprocess
 
 import ezdxf
 import numpy as np
@@ -9,7 +10,16 @@ from shapely.affinity import translate
 from jigsaw_fab import Design, Fabrication, JigsawError, export
 from jigsaw_fab.geometry.flatten import to_polygons
 from tests.making import made
-from tests.readers import distance_between, dxf_paths, on_layer, pieces_between, svg_paths
+from tests.readers import (
+    colors_at,
+    distance_between,
+    dxf_paths,
+    on_layer,
+    pdf_page,
+    pieces_between,
+    png_page,
+    svg_paths,
+)
 
 READERS = pytest.mark.parametrize(("suffix", "read"), [("dxf", dxf_paths), ("svg", svg_paths)])
 
@@ -91,3 +101,20 @@ def test_a_puzzle_is_shaped_for_the_kerf_that_is_named(tmp_path):
     report, _ = made(tmp_path, formats="svg", kerf=1.2)
     [laser] = report.machines
     assert np.greater_equal((laser.finished_wall_mm, laser.finished_grip_mm), (1.5, 0.05)).all()
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "eps"])
+def test_pdf_and_eps_render_where_the_dxf_cuts(tmp_path, program, suffix):
+    (tmp_path / "bold.toml").write_text('kind = "laser"\nstroke_width = 0.3')
+    made(tmp_path, formats=f"dxf,{suffix}", profiles=tmp_path / "bold.toml")
+    path = tmp_path / f"bold/sheet-1.{suffix}"
+    if suffix == "eps":
+        options = ["-q", "-dEPSCrop", "-sDEVICE=png16m", "-r304.8", "-o", tmp_path / "page.png"]
+        subprocess.run([program("gs"), *options, path], check=True)
+    page = pdf_page(path) if suffix == "pdf" else png_page(tmp_path / "page.png")
+    paths = dxf_paths(tmp_path / "bold/sheet-1.dxf")
+    for layer, color in (("CUT_INNER", (255, 0, 0)), ("CUT_BORDER", (255, 128, 0))):
+        points = shapely.get_coordinates(shapely.segmentize(on_layer(paths, layer), 1))
+        assert (np.abs(colors_at(page, points) - color).max(axis=1) < 60).mean() > 0.97
+    clear = shapely.buffer(pieces_between(on_layer(paths, "CUT")), -0.35)
+    assert colors_at(page, shapely.get_coordinates(clear)).min() > 240

@@ -1,13 +1,15 @@
 """The photo's colours encode position, so any point of a page says where in the puzzle it belongs."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import shapely
 import svgelements
 
 from jigsaw_fab import Design
-from tests.making import made
-from tests.readers import MM_PER_PX, colors_at, dxf_paths, on_layer, pdf_page, png_page, stl_bodies
+from tests.making import SMALL, made
+from tests.readers import MM_PER_PX, colors_at, dxf_paths, on_layer, pdf_page, pieces_between, png_page, stl_bodies
 
 SIZE = np.array([90, 60])
 PAGES = pytest.mark.parametrize(("suffix", "read"), [("pdf", pdf_page), ("png", png_page)])
@@ -88,3 +90,15 @@ def test_low_resolution_is_warned_of(tmp_path, position_photo):
     )
     assert not sharp.notices
     assert "102 dpi" in soft.notices[0]
+
+
+@pytest.mark.parametrize("arrange", ["assembled", "spread"])
+def test_the_back_registers_when_the_sheet_is_turned_over(tmp_path, position_photo, arrange):
+    """With one photo on both sides, the red behind any point is the complement of the red before it."""
+    made(tmp_path, position_photo, replace(SMALL, back=position_photo), profiles="laser", arrange=arrange)
+    front, back = (png_page(tmp_path / f"laser/sheet-1-photo{side}.png") for side in ("", "-back"))
+    paths = dxf_paths(tmp_path / "laser/sheet-1.dxf")
+    points = np.vstack([inside(piece) for piece in pieces_between(on_layer(paths, "CUT"))])
+    before, behind = colors_at(front, points), colors_at(back, points * (-1, 1) + (front[1][0], 0))
+    assert np.abs(before[:, 0] + behind[:, 0] - 255).max() <= 2
+    assert np.abs(before[:, 1] - behind[:, 1]).max() <= 2

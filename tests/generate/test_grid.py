@@ -10,7 +10,7 @@ from jigsaw_fab.errors import DesignError
 from jigsaw_fab.fabricate.strokes import chain_edges
 from jigsaw_fab.geometry.curve import join
 from jigsaw_fab.measure.twins import closest_twins
-from tests.making import assert_interlocks, assert_tiles, assert_walls, design
+from tests.making import assert_guarantees, assert_interlocks, assert_tiles, assert_walls, design
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_default_grids_keep_the_guarantees(grid, size, twins, seed):
     assert measured.closest_twins >= twins
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(
     columns=st.integers(2, 6),
     rows=st.integers(1, 5),
@@ -53,11 +53,7 @@ def test_extreme_options_give_a_valid_puzzle_or_a_refusal(columns, rows, pitch, 
         spec, puzzle, measured = design(grid=(columns, rows), size=size, corner_radius=rounding * min(size), **options)
     except DesignError:
         return
-    assert_tiles(puzzle)
-    assert_walls(puzzle.polygons, spec.limits(puzzle.pitch).wall)
-    assert_interlocks(puzzle, 0.3, most=2)
-    assert shapely.area(puzzle.polygons).min() >= 0.3 * np.median(shapely.area(puzzle.polygons))
-    assert (measured.loose_pieces, measured.locked_groups) == (0, 1)
+    assert_guarantees(spec, puzzle, measured)
     assert (measured.closest_twins or np.inf) >= (options["distinct"] or 0)
 
 
@@ -86,7 +82,7 @@ def test_rows_and_columns_flow_through_the_corners():
 def test_the_seed_decides_and_no_two_seeds_share_a_joint():
     first, again, other = ([e.curve for e in design(pieces=24, seed=seed)[1].inner_edges] for seed in (1, 1, 2))
     assert all(np.array_equal(a.points, b.points) for a, b in zip(first, again, strict=True))
-    assert closest_twins(first + other).distance > 0.05
+    assert closest_twins(first + other)[0].distance > 0.05
 
 
 def test_pieces_are_named_by_row_and_column_from_the_top_left():

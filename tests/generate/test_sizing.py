@@ -1,7 +1,14 @@
 import pytest
+from PIL import Image
 
 from jigsaw_fab import Design, JigsawError
-from jigsaw_fab.generate.spec import resolve
+from jigsaw_fab.artwork.photo import Photo
+from jigsaw_fab.generate.resolving import resolve
+from jigsaw_fab.generate.sources import Sources
+
+
+def photo(aspect):
+    return Sources(aspect and Photo(Image.new("RGB", (round(aspect * 180), 180)), b"", "png", None))
 
 
 @pytest.mark.parametrize(
@@ -18,21 +25,21 @@ from jigsaw_fab.generate.spec import resolve
     ],
 )
 def test_what_is_missing_follows(options, aspect, size, grid):
-    spec = resolve(Design(**options), [], aspect)
+    spec = resolve(Design(**options), [], photo(aspect))
     assert (spec.size, spec.grid) == (size, grid)
 
 
 @pytest.mark.parametrize("aspect", [1, 4 / 3, 3 / 2, 16 / 9, 3, 0.7])
 def test_counts_are_near_and_pieces_nearly_square(aspect):
     for pieces in range(40, 1200, 37):
-        spec = resolve(Design(pieces=pieces, size=500), [], aspect)
+        spec = resolve(Design(pieces=pieces, size=500), [], photo(aspect))
         assert spec.pieces == pytest.approx(pieces, rel=0.13)
         assert 0.78 < spec.size[0] / spec.grid[0] / (spec.size[1] / spec.grid[1]) < 1.28
 
 
 def test_a_prime_count_names_its_neighbours():
     with pytest.raises(JigsawError, match=r"96 \(12 × 8\) and 98 \(14 × 7\)"):
-        resolve(Design(pieces=97, exact=True), [], 1.5)
+        resolve(Design(pieces=97, exact=True), [], photo(1.5))
 
 
 @pytest.mark.parametrize(
@@ -52,9 +59,14 @@ def test_a_prime_count_names_its_neighbours():
         {"seed": -1},
         {"focus": "2,2"},
         {"layout": "gird"},
+        {"layout": "hex", "grid": "4x3"},
+        {"depth": 3},
+        {"layout": "sierpinski", "depth": 30},
+        {"outline": "heart", "corner_radius": 3},
+        {"layout": "voronoi", "follow_detail": True},
     ],
     ids=str,
 )
 def test_impossible_options_are_refused(options):
     with pytest.raises(JigsawError):
-        resolve(Design(**options), [])
+        resolve(Design(**options), [], Sources())

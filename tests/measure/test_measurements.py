@@ -53,12 +53,12 @@ def test_spikes_and_small_heads_are_slivers():
 def test_closest_twins_match_a_search_of_all_pairs(seed):
     _, puzzle, _ = design(grid="5x4", size="100x80", seed=seed, distinct=0)
     joints = [edge.curve for edge in puzzle.inner_edges]
-    assert closest_twins(joints).distance == pytest.approx(brute_force_twins(joints), abs=0.015)
+    assert closest_twins(joints)[0].distance == pytest.approx(brute_force_twins(joints), abs=0.015)
 
 
 def test_a_turned_copy_is_a_twin():
     joints = [tee(3, 6), tee(4, 8), tee(3, 6).reversed().placed(40 + 7j, np.exp(2j))]
-    twins = closest_twins(joints)
+    [twins] = closest_twins(joints)
     assert twins.distance < 1e-3
     assert {twins.first, twins.second} == {0, 2}
 

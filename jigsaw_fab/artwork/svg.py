@@ -1,0 +1,157 @@
+"""Reading SVG files. Only this module knows the parser, which opens no other file and no address."""
+
+import io
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+import svgelements
+
+from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.curve import Points
+from jigsaw_fab.units import MM_PER_INCH
+
+LARGEST_SVG = 50_000_000  # bytes
+MOST_ELEMENTS = 200_000  # with every clone counted
+_MM_PER_PX = MM_PER_INCH / 96
+_NEVER_DRAWN = ("mask", "marker", "pattern", "metadata", "foreignObject", "image", "text", "flowRoot")
+
+
+@dataclass(frozen=True)
+class Shape:
+    """One visible element, in millimetres with y up."""
+
+    paths: list[Points]
+    layer: str  # the id of the outermost group that starts with CUT, if there is one
+    fill: str | None
+    even_odd: bool
+    stroke: str | None
+    stroke_width: float
+    clips: tuple[tuple["Shape", ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class Svg:
+    shapes: list[Shape]
+    page: tuple[float, float] | None
+    left_out: set[str]  # "text" and "image", if it has them
+
+
+def parse_svg(data: bytes, name: str, flatness: float | None = None) -> Svg:
+    """Curves become chords within the flatness; by default, within a tiny share of each shape's size."""
+    try:
+        root = ElementTree.fromstring(data.lstrip(b" \t\r\n"))
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise InputError(f"{name} is not an SVG file, or is damaged: {error}.\nSave it again as plain SVG.") from error
+    if _tag(root) != "svg":
+        raise InputError(f"{name} is not an SVG file: it starts with <{_tag(root)}>.")
+    try:
+        _count_elements(root, {node.get("id"): node for node in root.iter()}, {}, name)
+        has_page = "viewBox" in root.attrib or all("%" not in root.get(side, "%") for side in ("width", "height"))
+        left_out = _tidy(root)
+        document = svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="stop")
+        height = float(document.height) * _MM_PER_PX
+        shapes = list(_shapes(document, "", (), height, flatness))
+        page = (float(document.width) * _MM_PER_PX, height) if has_page else None
+    except RecursionError:
+        raise InputError(f"{name} has clones that contain themselves, or groups nested too deep.") from None
+    except (ValueError, TypeError, AttributeError, LookupError, ArithmeticError) as error:
+        raise InputError(f"{name} has a drawing that cannot be read ({error}).\nSave it again as plain SVG.") from error
+    return Svg(shapes, page, left_out)
+
+
+def _tag(node: ElementTree.Element) -> str:
+    return node.tag.rpartition("}")[2]
+
+
+def _count_elements(node: ElementTree.Element, ids: dict[Any, Any], counted: dict[Any, int], name: str) -> int:
+    if node not in counted:
+        links = [value[1:] for key, value in node.items() if key.endswith("href") and _tag(node) == "use"]
+        parts = [*node, *(ids[link] for link in links if link in ids)]
+        counted[node] = 1 + sum(_count_elements(part, ids, counted, name) for part in parts)
+    if counted[node] > MOST_ELEMENTS:
+        raise InputError(f"{name} has more than {MOST_ELEMENTS:,} elements, with its clones. Simplify the drawing.")
+    return counted[node]
+
+
+def _tidy(root: ElementTree.Element) -> set[str]:
+    """Remove what the parser would draw though no viewer does, and put definitions before their uses."""
+    found, definitions = set(), ElementTree.Element("defs")
+    for parent in list(root.iter()):
+        for node in list(parent):
+            if (tag := _tag(node)) in _NEVER_DRAWN:
+                found.add(tag)
+                parent.remove(node)
+            elif tag in ("symbol", "clipPath", "style"):
+                parent.remove(node)
+                definitions.append(node)
+                node.tag = node.tag.replace("symbol", "g")
+    root.insert(0, definitions)
+    return found & {"text", "image"}
+
+
+def _shapes(
+    node: Any, layer: str, clips: tuple[tuple[Shape, ...], ...], height: float, flatness: float | None
+) -> Iterator[Shape]:
+    values = node.values
+    if _number(values.get("opacity")) == 0:
+        return
+    if clip := getattr(node, "clip_path", None):
+        parts = (part for part in clip if isinstance(part, svgelements.Shape))
+        matrix = svgelements.Matrix(values.get("transform", ""))
+        outer = ~svgelements.Matrix(clip.values.get("transform", "")) * matrix
+        clips = (*clips, tuple(_shape(part * outer, "", (), height, flatness) for part in parts))
+    if isinstance(node, svgelements.Shape):
+        if values.get("visibility") not in ("hidden", "collapse"):
+            yield _shape(node, layer, clips, height, flatness)
+    elif isinstance(node, svgelements.Group | svgelements.Use):
+        name = str(node.id or "").upper()
+        for child in node:
+            yield from _shapes(child, layer or (name if name.startswith("CUT") else ""), clips, height, flatness)
+
+
+def _shape(node: Any, layer: str, clips: tuple[tuple[Shape, ...], ...], height: float, flatness: float | None) -> Shape:
+    matrix = node.transform
+    scale = math.sqrt(abs(matrix.determinant)) * _MM_PER_PX
+    paths: list[list[Points]] = []
+    for segment in node.segments(transformed=False):
+        if isinstance(segment, svgelements.Move):
+            paths.append([np.array([complex(*segment.end)])])
+        elif paths and segment.start is not None and segment.end is not None:
+            paths[-1].append(_flatten(segment, flatness / scale if flatness and scale else None))
+    # Transforming points, not segments, keeps skewed arcs right.
+    x, y, shift = (
+        complex(a, -b) * _MM_PER_PX for a, b in ((matrix.a, matrix.b), (matrix.c, matrix.d), (matrix.e, matrix.f))
+    )
+    flat = [points.real * x + points.imag * y + shift + 1j * height for points in map(np.concatenate, paths)]
+    return Shape(
+        [points for points in flat if len(points) > 1 and np.isfinite(points).all() and np.diff(points).any()],
+        layer,
+        _paint(node.fill),
+        node.values.get("fill-rule") == "evenodd",
+        _paint(node.stroke),
+        _number(node.stroke_width) * scale,
+        clips,
+    )
+
+
+def _flatten(segment: Any, flatness: float | None) -> Points:
+    """The points after the segment's start."""
+    if isinstance(segment, svgelements.Linear):
+        return np.array([complex(*segment.end)])
+    rough = np.asarray(segment.npoint(np.linspace(0, 1, 9))) @ np.array([1, 1j])
+    sag = float(np.abs(np.diff(rough, 2)).max()) / 8
+    allowed = flatness or 2e-4 * float(np.abs(np.diff(rough)).sum())
+    steps = min(math.ceil(8 * math.sqrt(sag / allowed)), 500) if sag else 1
+    return np.asarray(segment.npoint(np.linspace(0, 1, steps + 2)))[1:] @ np.array([1, 1j])
+
+
+def _paint(color: Any) -> str | None:
+    return color.hexrgb if color is not None and color.value is not None and color.alpha else None
+
+
+def _number(value: Any) -> float:
+    return 1.0 if value is None else float(svgelements.Length(value).value(ppi=96, relative_length=1))

@@ -1,0 +1,162 @@
+"""Sizing figures, making them fit to cut, and finding each a place."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.artwork.figure import Figure
+from jigsaw_fab.errors import DesignError
+from jigsaw_fab.generate.outline import FIT
+from jigsaw_fab.generate.sturdy import fill_bays, strut, thicken
+from jigsaw_fab.geometry.areas import polygons_of, transformed, without_holes
+from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.fit import fit_region
+from jigsaw_fab.geometry.flatten import to_polygon, to_xy
+from jigsaw_fab.model.limits import Limits
+from jigsaw_fab.model.puzzle import Puzzle
+from jigsaw_fab.units import parse_length
+
+_FIGURE_SIZE, _LETTER_SIZE = 1.9, 1.35  # pitches
+_SMALLEST_FIGURE, _SMALLEST_LETTER = 35.0, 22.0  # mm, unless a size is given or there is no room
+_SPARE_WALL = 1.06
+_LEAN = 20  # degrees that a scattered figure may turn
+_SPOTS = 300  # places tried for each
+_SPECK = 0.01  # of a figure's area: a smaller separate part is left out
+
+
+class Whimsy(NamedTuple):
+    name: str
+    loop: Curve  # counter-clockwise
+    engraving: tuple[Curve, ...]
+
+
+class Field(NamedTuple):
+    """Where whimsies go."""
+
+    area: shapely.Polygon
+    pitch: float
+    limits: Limits
+
+
+def place_whimsies(figures: Sequence[Figure], field: Field, rng: np.random.Generator) -> list[Whimsy]:
+    """Those with a given place first, then words, then the rest, each where it has the most room."""
+    placed, free = list[Whimsy](), field.area
+    for figure in sorted(figures, key=lambda figure: (figure.place is None, not figure.is_word)):
+        parts = _at_its_place(figure, field, free) if figure.place else _scattered(figure, field, free, rng)
+        placed += parts
+        free -= _footprint(parts)
+    return placed
+
+
+def with_whimsies(puzzle: Puzzle, whimsies: Sequence[Whimsy]) -> Puzzle:
+    """Turn the holes that stood for the whimsies into pieces, after all the others."""
+    if not whimsies:
+        return puzzle
+    tree = shapely.STRtree([to_polygon([whimsy.loop]) for whimsy in whimsies])
+    border = [index for index, edge in enumerate(puzzle.edges) if edge.on_border]
+    starts = shapely.points(to_xy(np.array([puzzle.edges[index].curve.start for index in border])))
+    edges, first = list(puzzle.edges), len(puzzle.ids)
+    for which, whimsy in tree.query(starts, predicate="dwithin", distance=0.1).T.tolist():
+        edges[border[which]] = replace(edges[border[which]], right=first + whimsy)
+    ids = (*puzzle.ids, *(f"w{number + 1}" for number in range(len(whimsies))))
+    return Puzzle(tuple(edges), ids, {first + number: whimsy.engraving for number, whimsy in enumerate(whimsies)})
+
+
+def _at_its_place(figure: Figure, field: Field, free: shapely.Geometry) -> list[Whimsy]:
+    assert figure.place
+    _, _, width, height = field.area.bounds
+    x, y = (
+        parse_length(text.removesuffix("%"), "The whimsy's place") * (side / 100 if text.endswith("%") else 1)
+        for text, side in zip(figure.place, (width, height), strict=True)
+    )
+    size = figure.size or _usual_size(figure, field.pitch)
+    parts = _moved(_cut_out(figure, size, field), complex(x, height - y), figure.angle_deg or 0)
+    clearance = 1.3 * field.limits.wall
+    if not free.contains(_footprint(parts).buffer(clearance)):
+        raise DesignError(
+            f"The whimsy {figure.name}, {size:g} mm at {x:g}, {y:g}, must stay {clearance:.1f} mm inside the border "
+            "and clear of other whimsies,\nor it could slide out or leave a sliver. Move it, or make it smaller."
+        )
+    return parts
+
+
+def _scattered(figure: Figure, field: Field, free: shapely.Geometry, rng: np.random.Generator) -> list[Whimsy]:
+    """As far from the border and the other whimsies as can be found, smaller if that is the only way."""
+    size = figure.size or _usual_size(figure, field.pitch)
+    _, _, width, height = field.area.bounds
+    free = free.simplify(0.1)
+    for shrink, room in ((1, 0.9), (1, 0.55), (0.8, 0.5), (0.64, 0.45), (0.5, 0.4)):
+        lean = 0 if figure.is_word else rng.uniform(-_LEAN, _LEAN)
+        parts = _cut_out(figure, figure.size or size * shrink, field)
+        parts = _moved(parts, 0, lean if figure.angle_deg is None else figure.angle_deg)
+        hull = _footprint(parts).convex_hull.simplify(0.2)
+        spots = width * rng.random(_SPOTS) + 1j * height * rng.random(_SPOTS)
+        spots[0] = complex(width, height) / 2
+        trials = shapely.polygons(shapely.get_coordinates(hull) + to_xy(spots)[:, None])
+        clear = np.where(shapely.contains(free, trials), shapely.distance(free.boundary, trials), 0)
+        if clear.max() >= max(room * field.pitch, 2 * field.limits.wall):
+            # The very roomiest spot would put every first figure in the middle.
+            best = np.argmax(clear if figure.is_word else np.minimum(clear, 1.7 * field.pitch))
+            return _moved(parts, spots[best], 0)
+    raise DesignError(
+        f"There is no room for the whimsy {figure.name} at {size:.0f} mm, with pieces all round it.\n"
+        "Use fewer or smaller whimsies (NAME@,,SIZE), more pieces, or a larger puzzle."
+    )
+
+
+def _usual_size(figure: Figure, pitch: float) -> float:
+    if figure.is_word:
+        return round(max(_LETTER_SIZE * pitch, _SMALLEST_LETTER))
+    return round(max(_FIGURE_SIZE * pitch, _SMALLEST_FIGURE))
+
+
+def _cut_out(figure: Figure, size: float, field: Field) -> list[Whimsy]:
+    """The figure's pieces in a row, around the origin."""
+    if not 4 * field.limits.whimsy_wall <= size <= max(field.area.bounds) or size < 5:
+        raise DesignError(
+            f"The whimsy {figure.name} cannot be {size:g} mm: it must fit the puzzle, "
+            f"and be at least {max(4 * field.limits.whimsy_wall, 5):.0f} mm to survive the machine."
+        )
+    gap = max(2 * field.limits.wall, 0.45 * field.pitch)
+    parts, reached = [], 0.0
+    for shape in figure.shapes:
+        if shape.is_empty:
+            reached += size / 2
+            continue
+        drawn = transformed(shape, turn=size)
+        body = _sturdy(drawn, field.limits)
+        left, _, right, _ = body.bounds
+        inner = body.buffer(-0.3)
+        holes = [shapely.Polygon(ring) for part in polygons_of(drawn) for ring in part.interiors]
+        engraving = [fit_region(hole, FIT)[0] for hole in holes if hole.area > 0.1 and inner.contains(hole)]
+        parts += _moved([Whimsy(figure.name, fit_region(body, FIT)[0], tuple(engraving))], reached - left, 0)
+        reached += right - left + gap
+    left, bottom, right, top = _footprint(parts).bounds
+    return _moved(parts, -complex(left + right, bottom + top) / 2, 0)
+
+
+def _sturdy(drawn: shapely.Geometry, limits: Limits) -> shapely.Polygon:
+    """One part without holes, strong enough for the machine, with no bay too narrow for a neighbour."""
+    own, around = (_SPARE_WALL * wall + 3 * FIT for wall in (max(limits.whimsy_wall, 0.5), limits.wall))
+    body, *others = (part for part in polygons_of(without_holes(drawn)) if part.area > _SPECK * drawn.area)
+    for part in sorted(others, key=body.distance):
+        body = body | part | strut(body, part, 1.2 * own)
+    for _ in range(2):
+        body = without_holes(fill_bays(without_holes(thicken(body, own)), around))
+    return polygons_of(body)[0]
+
+
+def _moved(parts: Sequence[Whimsy], shift: complex, angle_deg: float) -> list[Whimsy]:
+    turn = np.exp(1j * math.radians(angle_deg))
+    return [
+        Whimsy(part.name, part.loop.placed(shift, turn), tuple(line.placed(shift, turn) for line in part.engraving))
+        for part in parts
+    ]
+
+
+def _footprint(parts: Sequence[Whimsy]) -> shapely.Geometry:
+    return shapely.union_all([to_polygon([part.loop], 0.05) for part in parts])

@@ -1,0 +1,53 @@
+"""Operations on Shapely areas that it has no single call for."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.geometry.curve import Points
+from jigsaw_fab.geometry.flatten import to_points, to_xy
+
+
+def polygons_of(area: shapely.Geometry) -> list[shapely.Polygon]:
+    """Its parts that have an area, the largest first."""
+    parts = shapely.get_parts(shapely.get_parts(area))
+    return sorted((part for part in parts if part.area > 0), key=lambda part: -part.area)
+
+
+def without_holes(area: shapely.Geometry) -> shapely.Geometry:
+    return shapely.union_all([shapely.Polygon(part.exterior) for part in polygons_of(area)])
+
+
+def opened(area: shapely.Geometry, width: float) -> shapely.Geometry:
+    """Without what is narrower than the width."""
+    return area.buffer(-width / 2).buffer(width / 2)
+
+
+def closed(area: shapely.Geometry, width: float) -> shapely.Geometry:
+    """With the gaps narrower than the width filled."""
+    return area.buffer(width / 2).buffer(-width / 2)
+
+
+def transformed(area: shapely.Geometry, shift: complex = 0, turn: complex = 1) -> shapely.Geometry:
+    """Multiplied by `turn`, then shifted, as `Curve.placed` does."""
+    return shapely.transform(area, lambda xy: to_xy((xy @ np.array([1, 1j])) * turn + shift))
+
+
+def filled(paths: Sequence[Points], *, even_odd: bool) -> shapely.Geometry:
+    """The area that these closed paths paint, by the even-odd or the non-zero rule."""
+    rings = [np.append(path, path[0]) for path in paths if len(path) > 2]
+    if not rings:
+        return shapely.Polygon()
+    noded = shapely.union_all([shapely.LineString(to_xy(ring)) for ring in rings])
+    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
+    starts, ends = np.concatenate([ring[:-1] for ring in rings]), np.concatenate([ring[1:] for ring in rings])
+    painted = []
+    for face, point in zip(faces, to_points(shapely.point_on_surface(faces)), strict=True):
+        level = (starts.imag <= point.imag) != (ends.imag <= point.imag)
+        a, b = starts[level] - point, ends[level] - point
+        rising = np.sign(b.imag - a.imag)
+        winding = rising[np.sign((a.conj() * b).imag) == rising].sum()
+        if winding % 2 if even_odd else winding:
+            painted.append(face)
+    return shapely.union_all(painted)

@@ -1,0 +1,44 @@
+"""Cells around scattered sites: wild, or relaxed until they are even."""
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from jigsaw_fab.geometry.cells import cell_walls
+from jigsaw_fab.geometry.curve import Curve, Points
+from jigsaw_fab.geometry.flatten import to_xy
+from jigsaw_fab.layouts.brief import Brief
+
+_SAMPLES = 30  # points to a cell, whose mean stands in for its centroid
+_MOST_RELAXED = 30  # rounds, at no irregularity; the wildest gets one
+_DETAIL_GAIN = 3.2  # times as many sites where the photo is busiest as where it is flat
+
+
+def voronoi_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
+    samples = _fill(brief, rng)
+    weights = np.ones(len(samples)) if brief.detail is None else 1 + (_DETAIL_GAIN - 1) * brief.detail(samples)
+    count = max(2, round(brief.pieces))
+    sites = _stratified(samples, weights, count, brief.pitch, rng)
+    for _ in range(round(_MOST_RELAXED ** (1 - brief.irregularity))):
+        _, nearest = KDTree(to_xy(sites)).query(to_xy(samples))
+        # Relaxing settles at the square root of the weight.
+        mass, x, y = (np.bincount(nearest, weights**2 * part, count) for part in (1, samples.real, samples.imag))
+        sites = np.where(mass > 0, (x + 1j * y) / np.maximum(mass, 1e-9), sites)
+    return cell_walls(sites, brief.width, brief.height)
+
+
+def _fill(brief: Brief, rng: np.random.Generator) -> Points:
+    """Points spread evenly within the outline."""
+    step = brief.pitch / np.sqrt(max(_SAMPLES, 2000 / brief.pieces))
+    lattice = (np.arange(0, brief.width, step) + 1j * np.arange(0, brief.height, step)[:, None]).ravel()
+    points = lattice + step * (rng.random(len(lattice)) + 1j * rng.random(len(lattice)))
+    return points[shapely.contains_xy(brief.area, points.real, points.imag)]
+
+
+def _stratified(samples: Points, weights: np.ndarray, count: int, pitch: float, rng: np.random.Generator) -> Points:
+    """One site from each equal share of the weight. Purely random sites leave crumbs beside giants."""
+    across = samples * np.exp(1j * rng.uniform(0, np.pi))
+    order = np.lexsort((across.real, across.imag // (1.3 * pitch)))
+    shares = np.cumsum(weights[order])
+    picks = np.searchsorted(shares, (np.arange(count) + rng.random(count)) / count * shares[-1])
+    return samples[order[picks]] + 0.01 * pitch * (rng.random(count) + 1j * rng.random(count))

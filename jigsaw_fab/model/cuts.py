@@ -1,0 +1,107 @@
+"""The planar map that a set of cuts makes, whoever drew them and however untidily."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from jigsaw_fab.geometry.curve import Curve, Points
+from jigsaw_fab.geometry.flatten import to_points, to_xy
+from jigsaw_fab.model.noding import SNAP, Strand
+from jigsaw_fab.model.planar_map import trace_pieces, without_edges
+from jigsaw_fab.model.puzzle import Puzzle
+
+_STEP = 1.0  # mm: the longest chord, so that a partial overlap can be told from the rest of a line
+_PARALLEL = np.sin(np.radians(15))
+_NEIGHBOURS = 6
+_HAIRLINE = 0.01  # mm of area to a millimetre of perimeter: a thinner face is only a drawing's untidiness
+_NOTICEABLE = 1.5  # mm of stray or doubled cut
+
+
+class CutMap(NamedTuple):
+    puzzle: Puzzle
+    doubled: list[Points]  # runs that repeat an earlier cut
+    stray: list[Points]  # runs that part nothing
+
+
+def map_cuts(strokes: Sequence[Points]) -> CutMap | None:
+    """None if the cuts enclose nothing."""
+    once, doubled = _split_doubled(strokes)
+    noded = shapely.get_parts(shapely.union_all([_overshot(run) for run in once], grid_size=1e-4))
+    faces, bridges, dangles, _ = shapely.polygonize_full(noded)
+    if faces.is_empty:
+        return None
+    loose = shapely.line_merge(shapely.multilinestrings(shapely.get_parts([bridges, dangles])))
+    corners: dict[complex, int] = {}
+    strands = []
+    for curve in map(Curve.through, map(to_points, noded)):
+        start, end = (corners.setdefault(point, len(corners)) for point in (curve.start, curve.end))
+        strands.append(Strand(curve, start, end, on_border=False))
+    if not (puzzle := _without_hairlines(trace_pieces(strands))):
+        return None
+    stray = [to_points(line) for line in shapely.get_parts(loose) if line.length > _NOTICEABLE]
+    return CutMap(puzzle, doubled, stray)
+
+
+def _without_hairlines(puzzle: Puzzle) -> Puzzle | None:
+    """Each joins the piece along its longest inner edge; one that has none is dropped."""
+    while (thin := shapely.area(puzzle.polygons) < _HAIRLINE * shapely.length(puzzle.polygons)).any():
+        if thin.all():
+            return None
+        inner = {piece: puzzle.inner_edges_of(piece) for piece in np.flatnonzero(thin).tolist()}
+        lengths = {edge: puzzle.edges[edge].curve.length for edges in inner.values() for edge in edges}
+        if lengths:
+            puzzle = without_edges(puzzle, {max(edges, key=lengths.__getitem__) for edges in inner.values() if edges})
+        else:
+            puzzle = puzzle.part(np.flatnonzero(~thin).tolist())
+    return puzzle
+
+
+def _split_doubled(strokes: Sequence[Points]) -> tuple[list[Points], list[Points]]:
+    """The runs that are cut for the first time, and those whose every chord lies along earlier ones."""
+    lines = shapely.remove_repeated_points([shapely.LineString(to_xy(stroke)) for stroke in strokes], 1e-6)
+    xy, owners = shapely.get_coordinates(shapely.segmentize(lines, _STEP), return_index=True)
+    points = xy @ np.array([1, 1j])
+    firsts = np.flatnonzero((owners[1:] == owners[:-1]) & (np.diff(points) != 0))
+    starts, chords = points[firsts], np.diff(points)[firsts]
+    middles = to_xy(starts + chords / 2)
+    _, near = KDTree(middles).query(middles, _NEIGHBOURS, distance_upper_bound=_STEP + SNAP, workers=-1)
+    travelled = np.cumsum(np.abs(chords))
+    near = np.minimum(near, len(firsts) - 1)
+    earlier = (near < np.arange(len(firsts))[:, None]) & (
+        (owners[firsts][near] != owners[firsts][:, None]) | (travelled[:, None] - travelled[near] > 2 * _STEP)
+    )
+    repeats = np.zeros(len(firsts), bool)
+    mine = np.flatnonzero(earlier.any(axis=1))
+    near, earlier = near[mine], earlier[mine]
+    earlier &= np.abs(np.sin(np.angle(chords[near] / chords[mine, None]))) < _PARALLEL
+    covered = []
+    for fraction in (0, 0.5, 1):
+        local = ((starts + fraction * chords)[mine, None] - starts[near]) / chords[near]
+        covered.append(
+            (earlier & (np.abs((local - np.clip(local.real, 0, 1)) * chords[near]) < 0.7 * SNAP)).any(axis=1)
+        )
+    repeats[mine] = np.all(covered, axis=0)
+
+    def runs(flags: np.ndarray) -> list[np.ndarray]:
+        return np.split(np.arange(len(flags)), np.flatnonzero(np.diff(flags) | (np.diff(owners[firsts]) != 0)) + 1)
+
+    # Cuts that only graze each other are both real.
+    for run in runs(repeats):
+        repeats[run] &= np.abs(chords[run]).sum() > _NOTICEABLE
+    found: tuple[list[Points], list[Points]] = [], []
+    for run in runs(repeats):
+        found[int(repeats[run[0]])].append(points[firsts[run[0]] : firsts[run[-1]] + 2])
+    return found
+
+
+def _overshot(run: Points) -> shapely.LineString:
+    """Open ends reach a little further and to both sides, so that cuts which nearly meet do."""
+    if abs(run[0] - run[-1]) < 1e-3 and len(run) > 3:
+        return shapely.LineString(to_xy(np.append(run[:-1], run[0])))
+    hook = SNAP * np.array([1, 1j, -1j])
+    head, tail = (end + hook * np.exp(1j * np.angle(end - inner)) for end, inner in (run[:2], run[:-3:-1]))
+    arms = [[end, tip] for end, tips in ((run[0], head), (run[-1], tail)) for tip in tips]
+    return shapely.MultiLineString([to_xy(np.array(part)) for part in (run, *arms)])

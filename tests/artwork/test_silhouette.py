@@ -1,0 +1,88 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from jigsaw_fab.artwork.silhouette import picture_silhouette, svg_silhouette
+from jigsaw_fab.errors import InputError
+
+SQUARE = '<rect id="a" width="20" height="20"/>'
+NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+
+
+def svg(body):
+    return f'<svg {NAMESPACES} width="100mm" height="100mm" viewBox="0 0 100 100">{body}</svg>'
+
+
+@pytest.mark.parametrize(
+    ("body", "area"),
+    [
+        (f'<g transform="translate(5 5) scale(2 1)">{SQUARE}</g>', 800),
+        ('<circle cx="30" cy="30" r="10" transform="skewX(30)"/>', 100 * np.pi),
+        (f'{SQUARE}<use xlink:href="#a" x="10"/>', 600),
+        (f'<use href="#a" transform="scale(2)"/><defs>{SQUARE}</defs>', 1600),
+        (f'<symbol id="s">{SQUARE}</symbol><use href="#s" x="50"/>', 400),
+        ('<path d="M0 0h40v40H0z M10 10h10v10H10z"/>', 1600),
+        ('<path d="M0 0h40v40H0z M10 10v10h10V10z"/>', 1500),
+        ('<path fill-rule="evenodd" d="M0 0h40v40H0z M10 10h10v10H10z"/>', 1500),
+        ('<path d="M0 0L40 40V0L0 40z"/>', 800),
+        ('<g fill="none" stroke="red" stroke-width=".01"><path d="M9 9h40v40"/><path d="M49 49H9V9.1"/></g>', 1600),
+        (f'<rect width="100%" height="100%" fill="white"/>{SQUARE}', 400),
+        (
+            f'<rect width="100" height="100" fill="#fff"/>{SQUARE}<rect x="5" y="5" width="5" height="5" fill="white"/>',
+            375,
+        ),
+        ('<rect width="100" height="100"/>', 10000),
+        (
+            f'{SQUARE}<g display="none"><circle r="90"/></g><circle r="70" opacity="0"/><circle r="60" visibility="hidden"/>',
+            400,
+        ),
+        (f'{SQUARE}<circle class="off" r="60"/><style>.off{{fill:none}}</style>', 400),
+        (f'{SQUARE}<mask id="m"><circle r="60"/></mask><rect x="200" width="50" height="50"/>', 400),
+        (
+            f'<g transform="translate(9 9)" clip-path="url(#c)"><circle r="80"/></g><clipPath id="c">{SQUARE}</clipPath>',
+            400,
+        ),
+    ],
+)
+def test_the_silhouette_is_what_a_person_sees(body, area):
+    assert svg_silhouette(svg(body).encode(), "a.svg").area.area == pytest.approx(area, rel=0.005)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_up_is_up_in_any_encoding(encoding):
+    area = svg_silhouette(svg(SQUARE).encode(encoding), "a.svg").area
+    assert area.bounds == pytest.approx((0, 80, 20, 100), abs=0.01)
+
+
+CLONES = "".join(f'<g id="g{n}">' + f'<use href="#g{n - 1}"/>' * 10 + "</g>" for n in range(1, 9))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "not an SVG"),
+        ("<html/>", "not an SVG"),
+        (svg(SQUARE)[:-9], "damaged"),
+        (svg("<text>Hi</text>"), "convert them to paths"),
+        (svg('<g id="g"><use href="#g"/></g>'), "contain themselves"),
+        (svg(f'<g id="g0">{SQUARE}</g>{CLONES}'), "200,000 elements"),
+    ],
+)
+def test_unusable_drawings_are_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        svg_silhouette(text.encode(), "a.svg")
+
+
+def test_a_drawing_never_pulls_in_another_file(tmp_path):
+    (tmp_path / "other.svg").write_text(svg('<circle id="a" r="90"/>'))
+    body = f'{SQUARE}<use href="{tmp_path}/other.svg#b"/><image href="{tmp_path}/other.svg" width="90" height="90"/>'
+    assert svg_silhouette(svg(body).encode(), "a.svg").area.area == pytest.approx(400, rel=0.005)
+
+
+def test_a_picture_needs_transparency():
+    data = io.BytesIO()
+    Image.new("RGB", (9, 9)).save(data, "PNG")
+    with pytest.raises(InputError, match="no transparent part"):
+        picture_silhouette(data.getvalue(), "a.png")
