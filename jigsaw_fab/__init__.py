@@ -11,16 +11,19 @@ from jigsaw_fab.options import Design, Fabrication
 
 if TYPE_CHECKING:
     from jigsaw_fab.profile.catalogue import profile_toml, profiles
+    from jigsaw_fab.workflow.calibration import Calibration, calibrate
     from jigsaw_fab.workflow.checking import CheckReport, check
     from jigsaw_fab.workflow.commands import export, make
     from jigsaw_fab.workflow.report import Report
 
 __all__ = [
+    "Calibration",
     "CheckReport",
     "Design",
     "Fabrication",
     "JigsawError",
     "Report",
+    "calibrate",
     "check",
     "export",
     "make",
@@ -30,6 +33,8 @@ __all__ = [
 
 # Loaded on use, so that `--help` does not wait for NumPy.
 _HOMES = {
+    "Calibration": "workflow.calibration",
+    "calibrate": "workflow.calibration",
     "CheckReport": "workflow.checking",
     "check": "workflow.checking",
     "Report": "workflow.report",

@@ -27,5 +27,6 @@ class OutputError(JigsawError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known word, or all of them when none is near."""
     choices = list(known)
-    nearest = difflib.get_close_matches(word.lower(), choices, n=1)
+    swapped = [choice for choice in choices if sorted(choice) == sorted(word.lower())]
+    nearest = swapped or difflib.get_close_matches(word.lower(), choices, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."

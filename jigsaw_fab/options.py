@@ -27,7 +27,7 @@ class Design:
     font: str | Path | None = None
     follow_detail: bool = False
     focus: str | tuple[float, float] = (0.5, 0.5)
-    knob_size: float = 1
+    knob_size: float | None = None
     irregularity: float = 0.5
     seed: int | None = None
     double_sided: bool = False
@@ -46,6 +46,15 @@ class Fabrication:
     gap: Length | None = None
     thickness: Length | None = None
     formats: str | Sequence[str] | None = None
+    only: str | Sequence[str] | None = None
+    tray: bool = False
+    labels: bool = False
+    paper: str | None = None
+    marks: bool | None = None
+    icc: str | Path | None = None
+    mirror_cut: bool | None = None
+    mirror_print: bool | None = None
+    bridges: Length | None = None
 
 
 def choose(value: str, choices: Iterable[str], name: str) -> str:

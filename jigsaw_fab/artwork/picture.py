@@ -8,9 +8,6 @@ from PIL import Image
 
 from jigsaw_fab.units import MM_PER_INCH
 
-Bounds = tuple[float, float, float, float]
-"""Left, bottom, right and top."""
-
 
 @dataclass(frozen=True)
 class Raster:
@@ -20,6 +17,11 @@ class Raster:
     density: float  # pixels to a millimetre
     left_px: int
     top_px: int
+
+    def turned(self) -> "Raster":
+        """A quarter turn to the left about the origin."""
+        image = self.image.transpose(Image.Transpose.ROTATE_90)
+        return Raster(image, self.density, -self.top_px, self.left_px + self.image.width)
 
     def crop(self, left: int, bottom: int, right: int, top: int) -> Image.Image:
         """The part within these bounds, in pixels from the origin with y up."""

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from jigsaw_fab.cli.calibrate import calibrate
 from jigsaw_fab.cli.check import check
 from jigsaw_fab.cli.export import export
 from jigsaw_fab.cli.make import make
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (make, export, check, profiles):
+for command in (make, export, check, profiles, calibrate):
     app.command()(command)
 
 

@@ -1,9 +1,14 @@
 """The flags that several commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from jigsaw_fab.options import Fabrication
 
 
 def flag(panel: str, text: str, metavar: str | None = None, name: str | None = None) -> Any:
@@ -11,24 +16,59 @@ def flag(panel: str, text: str, metavar: str | None = None, name: str | None = N
     return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
 
 
-MACHINE, OUTPUT = "Machine", "Output"
+MACHINE, CUTTING, PICTURE, EXTRAS, OUTPUT = "Machine", "Cutting", "Printed picture", "Extras", "Output"
 
-Profiles = Annotated[
-    list[str] | None,
-    flag(
-        MACHINE,
-        "A built-in profile or a TOML file; repeatable. Default: laser and fdm.",
-        "NAME|FILE",
-        "--profile",
-    ),
-]
-Arrange = Annotated[
-    str | None,
-    flag(MACHINE, "assembled: pieces in place. spread: apart, for a snug fit.", "assembled|spread"),
-]
-Kerf = Annotated[str | None, flag(MACHINE, "Full width that the laser or knife removes.", "MM")]
-Gap = Annotated[str | None, flag(MACHINE, "Play between finished pieces. A cutter reaches it only when spread.", "MM")]
-Thickness = Annotated[str | None, flag(MACHINE, "Thickness of the pieces.", "MM")]
-Formats = Annotated[list[str] | None, flag(OUTPUT, "Write only these: dxf,svg,pdf,eps,stl,step,photo.", "LIST")]
 Out = Annotated[Path | None, flag(OUTPUT, "The folder to write to.", "DIR")]
 Force = Annotated[bool, flag(OUTPUT, "Replace a different puzzle in that folder.", name="--force")]
+
+
+def _fabrication_flags(
+    profiles: Annotated[
+        list[str] | None,
+        flag(
+            MACHINE, "A built-in profile or a TOML file; repeatable. Default: laser and fdm.", "NAME|FILE", "--profile"
+        ),
+    ] = None,
+    arrange: Annotated[
+        str | None, flag(MACHINE, "assembled (in place) or spread (apart, for a snug fit).", "HOW")
+    ] = None,
+    kerf: Annotated[str | None, flag(MACHINE, "Full width that the laser or knife removes.", "MM")] = None,
+    gap: Annotated[
+        str | None, flag(MACHINE, "Play between pieces. A cutter reaches it only when spread.", "MM")
+    ] = None,
+    thickness: Annotated[str | None, flag(MACHINE, "Thickness of the pieces.", "MM")] = None,
+    bridges: Annotated[str | None, flag(CUTTING, "Leave holding bridges this wide; 0.3 snaps by hand.", "MM")] = None,
+    mirror_cut: Annotated[bool | None, flag(CUTTING, "Mirror the cut, to cut face down.", name="--mirror-cut")] = None,
+    paper: Annotated[str | None, flag(PICTURE, "Also tile it over a4, a3 or letter pages.", "SIZE")] = None,
+    mirror_print: Annotated[bool | None, flag(PICTURE, "Mirror it, for transfer paper.", name="--mirror-print")] = None,
+    marks: Annotated[
+        bool | None, flag(PICTURE, "Registration marks and scale bars.", name="--marks/--no-marks")
+    ] = None,
+    icc: Annotated[Path | None, flag(PICTURE, "Make its PDF CMYK with this press profile.", "FILE")] = None,
+    tray: Annotated[bool, flag(EXTRAS, "A tray to hold the puzzle.", name="--tray")] = False,
+    labels: Annotated[bool, flag(EXTRAS, "Each piece's id on it, and a solution map.", name="--labels")] = False,
+    only: Annotated[list[str] | None, flag(EXTRAS, "Remake just these pieces, such as r2c5,r3c1.", "IDS")] = None,
+    formats: Annotated[
+        list[str] | None, flag(OUTPUT, "Write only these: dxf,svg,pdf,eps,stl,step,photo.", "LIST")
+    ] = None,
+) -> None:
+    """Only its signature is used: one parameter for each field of `Fabrication`."""
+
+
+def with_fabrication(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the fabrication flags in place of its `fabrication` parameter."""
+    shared = inspect.signature(_fabrication_flags).parameters
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {name: value for name in shared if (value := arguments.pop(name)) is not None}
+        command(fabrication=Fabrication(**given), **arguments)
+
+    parameters = [
+        flag.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for name, own in inspect.signature(command).parameters.items()
+        for flag in (shared.values() if name == "fabrication" else [own])
+    ]
+    run.__dict__["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

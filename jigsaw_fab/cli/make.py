@@ -14,6 +14,7 @@ from jigsaw_fab.options import Design, Fabrication
 SIZE, SHAPE, LIMITS = "Size and count", "Shape", "Guarantees"
 
 
+@flags.with_fabrication
 def make(
     photo: Annotated[Path | None, typer.Argument(help="JPEG, PNG, HEIC, AVIF, WebP or TIFF. Optional.")] = None,
     size: Annotated[str | None, flag(SIZE, "300x200, 12x8in, or the longer side alone.", "WxH")] = None,
@@ -43,7 +44,7 @@ def make(
         bool, flag(SHAPE, "Voronoi: smaller pieces where the photo is busy.", name="--follow-detail")
     ] = False,
     corner_radius: Annotated[str, flag(SHAPE, "Round the rectangle's corners.", "MM")] = "0",
-    knob_size: Annotated[float, flag(SHAPE, "0.6 to 1.4. Default: 1.", "SCALE")] = Design.knob_size,
+    knob_size: Annotated[float | None, flag(SHAPE, "0.6 to 1.4. Default: 1.", "SCALE")] = Design.knob_size,
     irregularity: Annotated[float, flag(SHAPE, "0 (neat) to 1 (lively). Default: 0.5.", "LEVEL")] = Design.irregularity,
     seed: Annotated[int | None, flag(SHAPE, "The same seed gives the same puzzle. Default: random.", "N")] = None,
     min_wall: Annotated[str | None, flag(LIMITS, "Thinnest neck or bridge. Default: 12% of the pitch.", "MM")] = None,
@@ -52,12 +53,8 @@ def make(
         bool, flag(LIMITS, "Joints also differ from mirror images.", name="--double-sided")
     ] = False,
     back: Annotated[Path | None, flag(LIMITS, "A second photo, for the back. Implies --double-sided.", "PHOTO")] = None,
-    profile: flags.Profiles = None,
-    arrange: flags.Arrange = None,
-    kerf: flags.Kerf = None,
-    gap: flags.Gap = None,
-    thickness: flags.Thickness = None,
-    formats: flags.Formats = None,
+    *,
+    fabrication: Fabrication,
     out: flags.Out = None,
     force: flags.Force = False,
 ) -> None:
@@ -86,9 +83,6 @@ def make(
         seed=seed,
         min_wall=min_wall,
         distinct=distinct,
-    )
-    fabrication = Fabrication(
-        profiles=profile or (), arrange=arrange, kerf=kerf, gap=gap, thickness=thickness, formats=formats
     )
     with progress_bars() as progress:
         report = jigsaw_fab.make(photo, design, fabrication, out=out, force=force, progress=progress)

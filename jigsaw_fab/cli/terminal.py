@@ -67,17 +67,15 @@ def print_wrapped(text: str, first: str = "  ") -> None:
 def _print_machine(machine: "MachineReport", report: "Report") -> None:
     cuts = machine.cut_length_mm is not None
     loads = f"{machine.loads} {'sheet' if cuts else 'plate'}{'s' * (machine.loads != 1)}"
-    work = (
-        f"{machine.cut_length_mm / 1000:.1f} m of cut"
-        if machine.cut_length_mm
-        else f"{machine.thickness_mm:g} mm thick"
-    )
+    work = f"{machine.thickness_mm:g} mm thick"
+    if machine.cut_length_mm:
+        work = f"{machine.cut_length_mm / 1000:.1f} m of {'rule' if machine.rule_length_mm else 'cut'}"
+        work += f" (about {machine.cut_time_min:g} min)" if machine.cut_time_min else ""
     print(
         f"\n{machine.profile}: {loads}, {machine.arrange}, {work}, "
         f"play {machine.play_mm:g} mm, finished walls {machine.finished_wall_mm:.2f} mm"
     )
-    if machine.files:
-        print(f"  Load {report.folder / machine.files[0]}")
+    print(f"  Load {report.folder / machine.files[0]}; the steps are in job-sheet.txt beside it.")
     if machine.kerf_mm and machine.arrange == "assembled":
         print_wrapped("The play equals the kerf, because neighbours share one cut. For less, use --arrange spread.")
     if machine.kerf_mm:

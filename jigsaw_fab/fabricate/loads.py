@@ -2,22 +2,23 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from jigsaw_fab.errors import FabricationError
-from jigsaw_fab.fabricate.page import Area, Page, lay_page, snap_up, usable_areas
-from jigsaw_fab.geometry.curve import Curve, Points
-from jigsaw_fab.geometry.flatten import Geometries
-from jigsaw_fab.geometry.nest import Skyline, silhouettes
+from jigsaw_fab.fabricate.page import Area, Page, lay_page, usable_areas
+from jigsaw_fab.fabricate.sections import sections
+from jigsaw_fab.fabricate.spreading import spread
+from jigsaw_fab.geometry.curve import Curve, Floats, Points
+from jigsaw_fab.geometry.nest import STEP
 from jigsaw_fab.geometry.offset import offset_regions
 from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.profile.machine import Profile
+from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.units import show_size
-
-_SPREAD_WIDTH = 1.35  # of the puzzle's own, where no bed decides
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,11 @@ class Load:
 
     name: str
     profile: Profile
-    puzzle: Puzzle
+    puzzle: Puzzle  # its pieces, turned but not yet shifted
     page: Page
-    shifts: Points  # from each piece's place in the puzzle to its place on the page
+    turn: complex  # 1, or a quarter turn to the left
+    shifts: Points  # from each piece's place in that puzzle to its place on the page
+    is_section: bool  # assembled, but only a part of the whole
 
     @cached_property
     def outlines(self) -> list[tuple[Curve, ...]]:
@@ -39,52 +42,70 @@ class Load:
         ]
 
 
-def arrange(puzzle: Puzzle, profile: Profile, *, pictured: bool) -> list[Load]:
-    if not (laid := _lay(puzzle.polygons, profile, pictured)):
-        raise _too_large(puzzle, profile, pictured)
-    return [Load(f"{'sheet' if profile.cuts else 'plate'}-1", profile, puzzle, *laid)]
+class _Plan(NamedTuple):
+    turn: complex
+    shifts: list[dict[int, complex]]  # for each load, by piece
 
 
-def _lay(polygons: Geometries, profile: Profile, pictured: bool) -> tuple[Page, Points] | None:
+def arrange(puzzle: Puzzle, profile: Profile, *, pictured: bool, progress: Progress = silent) -> list[Load]:
+    """As few loads as can be found. Only an assembled puzzle is ever turned."""
     areas = usable_areas(profile, pictured=pictured)
-    trials = (
-        (_spread(polygons, profile, area) for area in areas) if profile.spread else [np.zeros(len(polygons), complex)]
-    )
-    for shifts in trials:
-        if shifts is None:
-            continue
-        bounds = shapely.bounds(polygons) + np.tile(np.stack([shifts.real, shifts.imag], axis=-1), 2)
-        left, bottom = (-snap_up(-side - 0.01) for side in bounds.min(axis=0)[:2])
-        right, top = bounds.max(axis=0)[2:]
-        if page := lay_page(right - left, top - bottom, profile, pictured=pictured):
-            return page, shifts + page.corner - complex(left, bottom)
-    return None
+    if profile.spread:
+        roomiest = sorted(areas, key=lambda area: (not (area.above and area.beside), -area.width * area.height))
+        nests = (spread(puzzle.polygons, profile, area, progress) for area in roomiest)
+        plan = next((_Plan(1, nest) for nest in nests if nest), None)
+    else:
+        plans = filter(None, (_assemble(puzzle, area, turn) for turn in (1, 1j) for area in areas))
+        plan = min(plans, key=lambda plan: len(plan.shifts), default=None)
+    if plan is None:
+        largest = shapely.bounds(puzzle.polygons)
+        raise too_large("The largest piece", (largest[:, 2:] - largest[:, :2]).max(axis=0), puzzle, profile, areas)
+    if profile.kind == "die" and not profile.spread and len(plan.shifts) > 1:
+        raise too_large(
+            "A die is not split, and the puzzle", shapely.total_bounds(puzzle.polygons)[2:], puzzle, profile, areas
+        )
+    return [_load(number, puzzle, profile, plan, pictured) for number in range(len(plan.shifts))]
 
 
-def _spread(polygons: Geometries, profile: Profile, area: Area) -> Points | None:
-    spacing = max(profile.spacing + 2 * profile.kerf - profile.gap, 2 * profile.piece_bleed + 0.4, profile.spacing)
-    pieces = silhouettes(polygons, spacing)
-    width = area.width if profile.bed else _SPREAD_WIDTH * shapely.total_bounds(polygons)[2] + 2 * spacing + 2
-    skyline = Skyline(width + spacing - 1, area.height + spacing - 1)
-    shifts = [skyline.drop(piece) for piece in pieces]
-    return None if None in shifts else np.array(shifts)
+def _assemble(puzzle: Puzzle, area: Area, turn: complex) -> _Plan | None:
+    bounds = _on_lattice(shapely.bounds(puzzle.polygons))
+    groups = sections(bounds, *((area.width, area.height) if turn == 1 else (area.height, area.width)))
+    return _Plan(turn, [dict.fromkeys(group.tolist(), 0j) for group in groups]) if groups else None
 
 
-def _too_large(puzzle: Puzzle, profile: Profile, pictured: bool) -> FabricationError:
+def _on_lattice(bounds: Floats) -> Floats:
+    """Bounds rounded outward to the page's lattice. A hair over is not worth a whole step."""
+    return STEP * np.concatenate([np.floor(bounds[..., :2] / STEP + 0.05), np.ceil(bounds[..., 2:] / STEP - 0.05)], -1)
+
+
+def _load(number: int, puzzle: Puzzle, profile: Profile, plan: _Plan, pictured: bool) -> Load:
+    pieces = sorted(plan.shifts[number])
+    part = puzzle if len(pieces) == len(puzzle.ids) else puzzle.part(pieces)
+    part = part if plan.turn == 1 else part.redrawn(partial(Curve.placed, turn=plan.turn))
+    shifts = np.array([plan.shifts[number][piece] for piece in pieces])
+    bounds = _on_lattice(shapely.bounds(part.polygons)) + np.tile(np.stack([shifts.real, shifts.imag], axis=-1), 2)
+    (left, bottom), (right, top) = bounds.min(axis=0)[:2], bounds.max(axis=0)[2:]
+    page = lay_page(right - left, top - bottom, profile, pictured=pictured)
+    assert page, "the plan was made for one of the areas"
+    name = f"{'sheet' if profile.cuts else 'plate'}-{number + 1}"
+    is_section = len(plan.shifts) > 1 and not profile.spread
+    return Load(name, profile, part, page, plan.turn, shifts + page.corner - complex(left, bottom), is_section)
+
+
+def too_large(
+    what: str, size: Floats, puzzle: Puzzle, profile: Profile, areas: list[Area], rim: float = 0
+) -> FabricationError:
+    """The size is that of the part which grows with the puzzle; the rim adds to it on every side."""
     assert profile.bed
+    margin = 2 * rim + (2 * STEP if rim or profile.kind == "die" else 0.15 * min(profile.bed))
+    scale = max((min((a.width - margin) / size[0], (a.height - margin) / size[1]) for a in areas), default=0)
     width, height = shapely.total_bounds(puzzle.polygons)[2:]
-    areas = usable_areas(profile, pictured=pictured)
-    scale = min(1, max((min(area.width / width, area.height / height) for area in areas), default=0))
-    while profile.spread and scale > 0.05:
-        scale *= 0.95
-        # Another puzzle of that size will nest a little differently.
-        if _lay(shapely.transform(puzzle.polygons, lambda xy, k=1.04 * scale: xy * k), profile, pictured):
-            break
-    remedy = f"--size {math.floor(width * scale)}x{math.floor(height * scale)} fits"
-    most = int(len(puzzle.ids) * (scale * puzzle.pitch * 0.16 / max(profile.wall_needed, 0.1)) ** 2)
-    if most < len(puzzle.ids):
-        remedy += f", with at most {most} pieces"
+    remedy = (
+        f"--size {math.floor(width * scale)}x{math.floor(height * scale)} fits."
+        if scale > 0
+        else "Check the profile's bed."
+    )
     return FabricationError(
-        f"{show_size(width, height)}, {profile.arrange}, does not fit the {show_size(*profile.bed)} bed of "
-        f"{profile.name}{' with its bleed and marks' if pictured else ''}.\n{remedy}."
+        f"{what}, {show_size(*(size + 2 * rim))}, does not fit the {show_size(*profile.bed)} bed of {profile.name} "
+        f"with its margins.\n{remedy}"
     )

@@ -9,6 +9,7 @@ import shapely
 from PIL import Image, ImageDraw
 
 from jigsaw_fab.artwork.picture import Picture, Raster
+from jigsaw_fab.fabricate.drawing import cuts_of
 from jigsaw_fab.fabricate.loads import Load
 from jigsaw_fab.fabricate.page import Page, Strip, mark
 from jigsaw_fab.geometry.curve import Curve
@@ -35,15 +36,17 @@ class PhotoSheet:
     image: Image.Image  # covers the page exactly
     shapes: list[Curve]  # filled black
     captions: list[Caption]
+    cuts: list[Curve]  # printed, for scissors to follow
 
     def mirrored(self) -> "PhotoSheet":
         """Left for right across the page. The captions move, and stay readable."""
         width = self.page.width
         return PhotoSheet(
-            self.page,
+            self.page.flipped(),
             self.image.transpose(Image.Transpose.FLIP_LEFT_RIGHT),
-            [shape.mirrored().placed(width, -1) for shape in self.shapes],
+            [self.page.flip(shape) for shape in self.shapes],
             [caption._replace(middle=width - caption.middle.conjugate()) for caption in self.captions],
+            [self.page.flip(cut) for cut in self.cuts],
         )
 
 
@@ -57,17 +60,15 @@ def sheet_density(picture: Picture, pages: list[Page]) -> int:
     return _DENSITIES[-1]
 
 
-def photo_sheet(load: Load, raster: Raster, note: str) -> PhotoSheet:
+def photo_sheet(load: Load, raster: Raster | None, note: str) -> PhotoSheet:
     """The raster must reach as far past the puzzle as the profile's bleed."""
     page, profile = load.page, load.profile
-    image = Image.new("RGB", (round(page.width * raster.density), round(page.height * raster.density)), "white")
-    if profile.spread:
-        areas = shapely.buffer(load.puzzle.polygons, profile.piece_bleed, quad_segs=6)
-    else:
-        areas = [shapely.box(*shapely.total_bounds(load.puzzle.polygons)).buffer(profile.bleed, join_style="mitre")]
-    for area, shift in zip(areas, load.shifts, strict=False):
-        _paste(image, raster, area, complex(shift))
-
+    density = raster.density if raster else _DENSITIES[3]
+    image = Image.new("RGB", (round(page.width * density), round(page.height * density)), "white")
+    if raster:
+        raster = raster if load.turn == 1 else raster.turned()
+        for area, shift in zip(_printed_areas(load), load.shifts, strict=False):
+            _paste(image, raster, area, complex(shift))
     shapes, captions = [mark(centre) for centre in page.marks], []
     for strip in page.strips:
         if length := next((length for length in _BAR_LENGTHS if length + 13 <= strip.length), 0):
@@ -76,7 +77,16 @@ def photo_sheet(load: Load, raster: Raster, note: str) -> PhotoSheet:
             text = next((text for text in texts if len(text) * _LETTER + 2 < strip.length - length), texts[-1])
             middle = strip.start + strip.heading * (length + 2 + len(text) * _LETTER / 2)
             captions.append(Caption(text, middle, strip.heading))
-    return PhotoSheet(page, image, shapes, captions)
+    cuts = [cut for cuts in cuts_of(load) for cut in cuts] if profile.print_cuts else []
+    return PhotoSheet(page, image, shapes, captions, cuts)
+
+
+def _printed_areas(load: Load) -> list[shapely.Polygon]:
+    """Each spread piece with its own bleed, or all of an assembled load with one."""
+    if load.profile.spread:
+        return list(shapely.buffer(load.puzzle.polygons, load.profile.piece_bleed, quad_segs=6))
+    bounds = shapely.box(*shapely.total_bounds(load.puzzle.polygons).round(2))
+    return [bounds.buffer(load.profile.bleed, join_style="mitre")]
 
 
 def _paste(page: Image.Image, raster: Raster, area: shapely.Polygon, shift: complex) -> None:

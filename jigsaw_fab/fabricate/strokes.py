@@ -1,14 +1,18 @@
-"""Inner edges chained into as few strokes as run smoothly, and the order in which to cut them."""
+"""Inner edges chained into as few strokes as run smoothly."""
 
 from collections import defaultdict
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import shapely
 
+from jigsaw_fab.fabricate.cut_order import Stroke, enclosing_last, rows_then_columns
 from jigsaw_fab.geometry.curve import Curve, join
 from jigsaw_fab.geometry.flatten import Region, to_lines, to_points, to_xy
 from jigsaw_fab.model.puzzle import Edge, Puzzle
+
+_RULE_KINK = np.radians(1)  # a steel rule ends where its line turns more sharply
+_MOSTLY = 0.8
 
 
 def chain_edges(puzzle: Puzzle) -> list[list[Edge]]:
@@ -43,34 +47,27 @@ def heading_at_start(curve: Curve) -> complex:
     return chord / abs(chord) * (1 - 1j * bulge) / (1 + 1j * bulge)
 
 
-def inner_strokes(puzzle: Puzzle, border: Region) -> list[Curve]:
-    """The inner cuts in order: rows, then columns, each running out to the compensated border."""
+def inner_strokes(puzzle: Puzzle, border: Region, position: complex, *, smooth: bool) -> list[Curve]:
+    """The inner cuts in order, each running out to the compensated border. Smooth ones end at every kink."""
     rim = shapely.multilinestrings(to_lines(border, 0.001))
     on_border = {edge.start for edge in puzzle.edges if edge.on_border}
-    strokes = []
+    strokes, across = [], 0
     for chain in chain_edges(puzzle):
-        stroke = join([edge.curve for edge in chain])
-        for corner in (chain[0].start, chain[-1].end):
-            stroke = (_run_out(stroke, rim) if corner in on_border else stroke).reversed()
-        strokes.append(stroke)
-    rows = [stroke for stroke in strokes if is_horizontal(stroke)]
-    ordered = nearest_first(rows, 0j)
-    return ordered + nearest_first([s for s in strokes if not is_horizontal(s)], ordered[-1].end if ordered else 0j)
+        curve, ends = join([edge.curve for edge in chain]), (chain[0].start, chain[-1].end)
+        for corner in ends:
+            curve = (_run_out(curve, rim) if corner in on_border else curve).reversed()
+        across += len(chain) * on_border.issuperset(ends)
+        strokes.append(Stroke(curve, (ends[0], *(edge.end for edge in chain))))
+    if smooth:
+        return rows_then_columns([rule for stroke in strokes for rule in _between_kinks(stroke.curve)], position)
+    if across >= _MOSTLY * len(puzzle.inner_indices):
+        return rows_then_columns([stroke.curve for stroke in strokes], position)
+    return enclosing_last(strokes, position)
 
 
-def is_horizontal(stroke: Curve) -> bool:
-    return bool(np.ptp(stroke.points.real) >= np.ptp(stroke.points.imag))
-
-
-def nearest_first(strokes: list[Curve], position: complex) -> list[Curve]:
-    """Always go on to the nearest end of a stroke that is still to be cut."""
-    ends = np.array([(stroke.start, stroke.end) for stroke in strokes]).reshape(-1, 2)
-    ordered = []
-    for _ in strokes:
-        index, backwards = divmod(int(np.argmin(np.abs(ends - position))), 2)
-        ordered.append(strokes[index].reversed() if backwards and not strokes[index].closed else strokes[index])
-        position, ends[index] = ordered[-1].end, np.inf
-    return ordered
+def _between_kinks(curve: Curve) -> list[Curve]:
+    stops = [0, *(np.flatnonzero(np.abs(curve.kinks) > _RULE_KINK) + 1), len(curve.bulges)]
+    return [Curve(curve.points[low : high + 1], curve.bulges[low:high]) for low, high in pairwise(stops)]
 
 
 def _run_out(stroke: Curve, rim: shapely.Geometry) -> Curve:

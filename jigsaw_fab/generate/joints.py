@@ -14,12 +14,14 @@ from jigsaw_fab.model.puzzle import Puzzle
 
 SAFETY = 0.03  # mm added to walls and grip, for the chords that stand in for arcs when they are measured
 _INSIDE = 1e-6  # mm into a smooth run, so that its own heading is read and not its neighbour's
+_STUB = 0.3  # mm
 _CORNER = np.radians(12)  # a lock never straddles a sharper kink
 _STANCE = 0.19  # of the knob's scale: about how far each foot is from the middle
 _SLIDE = 0.13  # of the edge: how far a knob sits off centre
 _BEND = 0.035  # of the knob's scale: how far its feet lie off the seam
 _LONGEST_SHOULDER = 0.6  # of the knob's scale; beyond that the seam stays as it was
 _SHORTEST_SHOULDER = 0.06
+_DEEPEST_FILLET = np.radians(172)  # any further round, and the socket's jaw has a neck of its own
 _STEEPEST_SHOULDER = np.radians(50)  # the sweep of either of its arcs
 
 
@@ -93,6 +95,7 @@ def draw_joints(
     reach = stance + _LONGEST_SHOULDER * scales
     leave = np.where(centres - reach < sites.starts + stance, sites.starts, centres - reach)
     rejoin = np.where(centres + reach > sites.stops - stance, sites.stops, centres + reach)
+    leave, rejoin = _at_near_vertex(sites.curves, leave), _at_near_vertex(sites.curves, rejoin)
     before = biarc(*sites.curves.pose_at(leave + _INSIDE), placed.points[:, 0], heading)
     after = biarc(placed.points[:, -1], heading, *sites.curves.pose_at(rejoin - _INSIDE))
     head = sites.curves.between(np.zeros_like(leave), leave)
@@ -101,10 +104,18 @@ def draw_joints(
     shoulders = join([before, after])
     sound = (
         (slack > 0)
+        & (np.abs(placed.sweeps[:, [0, -1]]).max(axis=-1) < _DEEPEST_FILLET)
         & (np.abs(shoulders.sweeps).max(axis=-1) < _STEEPEST_SHOULDER)
-        & (np.abs(shoulders.curvatures).max(axis=-1) * limits.radius <= 1)
+        & (np.abs(shoulders.curvatures).max(axis=-1) * 1.02 * limits.radius <= 1)
     )
     return Candidates(join([head, before, placed, after, tail]).tidied(), placed, sound)
+
+
+def _at_near_vertex(curves: Curve, distances: Floats) -> Floats:
+    """Leaving the seam just beside one of its vertices would leave a stub too short to have a heading."""
+    away = np.cumsum(curves.lengths, axis=-1) - distances[:, None]
+    nearest = away[np.arange(len(away)), np.abs(away).argmin(axis=-1)]
+    return np.where((np.abs(nearest) < _STUB) & (distances > 0), distances + nearest, distances)
 
 
 def least_scales(knobs: Knobs, limits: Limits) -> Floats:
@@ -113,7 +124,7 @@ def least_scales(knobs: Knobs, limits: Limits) -> Floats:
         [
             (limits.wall + SAFETY) / knobs.necks,
             (limits.grip + SAFETY) / knobs.overhangs,
-            1.001 * limits.radius * np.abs(knobs.curves.curvatures).max(axis=-1),
+            1.02 * limits.radius * np.abs(knobs.curves.curvatures).max(axis=-1),
         ]
     )
 

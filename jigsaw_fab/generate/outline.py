@@ -9,7 +9,7 @@ from jigsaw_fab.artwork.outlines import OUTLINES
 from jigsaw_fab.artwork.silhouette import Silhouette
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.generate.spec import Spec
-from jigsaw_fab.generate.sturdy import bridge, thicken
+from jigsaw_fab.generate.sturdy import bridge, eased, thicken
 from jigsaw_fab.geometry.areas import closed, polygons_of, transformed
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.fit import fit_region
@@ -34,6 +34,8 @@ class Border(NamedTuple):
 
 def draw_border(spec: Spec, silhouette: Silhouette | None, allowance: float) -> Border:
     """With the walls of a pitch that is larger than planned by the allowance."""
+    if 0 < spec.corner_radius < spec.machine_radius:
+        raise DesignError(f"The die bends no tighter than {spec.machine_radius:g} mm. Give that --corner-radius, or 0.")
     if silhouette is None:
         loop = (
             rectangle(*spec.size, spec.corner_radius) if spec.corner_radius else OUTLINES[spec.outline].draw(*spec.size)
@@ -44,7 +46,7 @@ def draw_border(spec: Spec, silhouette: Silhouette | None, allowance: float) -> 
     # Mending moves the bounds. Once more at the corrected scale leaves only a trace to correct.
     scale *= _fitting_scale(area, spec)
     area, notices = _mend(transformed(silhouette.area, turn=scale), spec, allowance, silhouette.name)
-    loops = fit_region(area, FIT)
+    loops = fit_region(eased(area, spec.machine_radius), FIT / 4 if spec.machine_radius else FIT)
     left, bottom, right, top = (fitted := to_polygon(loops)).bounds
     growth = _fitting_scale(fitted, spec)
     return Border(
@@ -57,7 +59,8 @@ def draw_border(spec: Spec, silhouette: Silhouette | None, allowance: float) -> 
 
 def _fitting_scale(area: shapely.Geometry, spec: Spec) -> float:
     left, bottom, right, top = area.bounds
-    return min(spec.size[0] / (right - left), spec.size[1] / (top - bottom))
+    width, height = spec.size if spec.boxed else (max(spec.size),) * 2
+    return min(width / (right - left), height / (top - bottom))
 
 
 def _mend(drawn: shapely.Geometry, spec: Spec, allowance: float, name: str) -> tuple[shapely.Polygon, list[str]]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from jigsaw_fab.artwork.outlines import OUTLINES
 from jigsaw_fab.errors import DesignError, InputError
-from jigsaw_fab.generate.sizing import DEFAULT_ASPECT, Shape, Sizing, size_gasket, size_grid, size_shape
+from jigsaw_fab.generate.sizing import DEFAULT_ASPECT, DEFAULT_PITCH, Shape, Sizing, size_gasket, size_grid, size_shape
 from jigsaw_fab.generate.sources import Sources
 from jigsaw_fab.generate.spec import LONGEST_SIDE, MOST_PIECES, Spec
 from jigsaw_fab.layouts import LAYOUTS
@@ -26,7 +26,8 @@ def resolve(design: Design, profiles: Sequence[Profile], sources: Sources) -> Sp
     radius = parse_length(design.corner_radius, "--corner-radius")
     _check_numbers(design)
     _check_combination(design, layout, sources, rounded_shape=radius > 0 and outline != "rectangle")
-    sizing = _size(design, layout, outline, sources, radius)
+    pitch = max((profile.pitch for profile in profiles), default=DEFAULT_PITCH)
+    sizing = _size(design, layout, outline, sources, radius, pitch)
     if radius > min(sizing.size) / 2:
         raise DesignError(
             f"A corner radius of {radius:g} mm does not fit {show_size(*sizing.size)}. "
@@ -34,6 +35,7 @@ def resolve(design: Design, profiles: Sequence[Profile], sources: Sources) -> Sp
         )
     return Spec(
         **sizing._asdict(),
+        boxed=design.size is not None and len(parse_size(design.size, "--size")) == 2,
         exact=design.exact,
         layout=layout,
         lock=choose(design.lock, LOCKS, "--lock"),
@@ -42,7 +44,7 @@ def resolve(design: Design, profiles: Sequence[Profile], sources: Sources) -> Sp
         whimsies=tuple(figure.name for figure in sources.figures),
         focus=parse_position(design.focus, "--focus"),
         follow_detail=design.follow_detail,
-        knob_size=design.knob_size,
+        knob_size=design.knob_size or max((profile.knob_size for profile in profiles), default=1),
         irregularity=design.irregularity,
         seed=secrets.randbelow(1_000_000) if design.seed is None else design.seed,
         double_sided=design.double_sided or design.back is not None,
@@ -54,7 +56,7 @@ def resolve(design: Design, profiles: Sequence[Profile], sources: Sources) -> Sp
     )
 
 
-def _size(design: Design, layout: str, outline: str, sources: Sources, radius: float) -> Sizing:
+def _size(design: Design, layout: str, outline: str, sources: Sources, radius: float, pitch: float) -> Sizing:
     sides = () if design.size is None else parse_size(design.size, "--size")
     grid = None if design.grid is None else parse_grid(design.grid, "--grid")
     _check_sides(sides)
@@ -67,28 +69,29 @@ def _size(design: Design, layout: str, outline: str, sources: Sources, radius: f
             )
     aspect = sources.photo.aspect if sources.photo else None
     if layout == "grid" and outline == "rectangle":
-        sizing = size_grid(sides, aspect, design.pieces, grid, exact=design.exact)
+        sizing = size_grid(sides, aspect, design.pieces, grid, pitch, exact=design.exact)
         if grid is None and (sources.figures or radius > 0.6 * math.sqrt(math.prod(sizing.size) / sizing.pieces)):
             sizing = sizing._replace(grid=None, pieces=design.pieces or sizing.pieces)
     elif layout == "sierpinski":
-        sizing = size_gasket(sides, _shape(outline, aspect, sources), design.pieces, design.depth)
+        sizing = size_gasket(sides, _shape(outline, aspect, sources, pitch), design.pieces, design.depth)
     else:
-        sizing = size_shape(sides, _shape(outline, aspect, sources), design.pieces, grid)
+        sizing = size_shape(sides, _shape(outline, aspect, sources, pitch), design.pieces, grid)
     _check_sides(sizing.size)
     if sizing.pieces > MOST_PIECES:
         raise DesignError(f"That makes {sizing.pieces:,} pieces; the limit is {MOST_PIECES:,}. Ask for fewer.")
     return sizing._replace(pieces=design.pieces) if design.exact and design.pieces else sizing
 
 
-def _shape(outline: str, aspect: float | None, sources: Sources) -> Shape:
+def _shape(outline: str, aspect: float | None, sources: Sources, pitch: float) -> Shape:
     if drawn := sources.silhouette:
-        return Shape(drawn.aspect, drawn.area.area / drawn.area.envelope.area, rigid=True)
+        return Shape(drawn.aspect, drawn.area.area / drawn.area.envelope.area, rigid=True, pitch=pitch)
     builtin = OUTLINES[outline]
-    return Shape(builtin.aspect or aspect or DEFAULT_ASPECT, builtin.draw(1, 1).area, builtin.rigid)
+    return Shape(builtin.aspect or aspect or DEFAULT_ASPECT, builtin.draw(1, 1).area, builtin.rigid, pitch)
 
 
 def _check_numbers(design: Design) -> None:
-    within(design.knob_size, 0.6, 1.4, "--knob-size")
+    if design.knob_size is not None:
+        within(design.knob_size, 0.6, 1.4, "--knob-size")
     within(design.irregularity, 0, 1, "--irregularity")
     counts = (("--pieces", design.pieces, 2, MOST_PIECES), ("--depth", design.depth, 1, _DEEPEST))
     for name, value, low, high in (*counts, ("--seed", design.seed, 0, 2**63)):

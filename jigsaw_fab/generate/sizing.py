@@ -29,16 +29,17 @@ class Shape(NamedTuple):
     aspect: float
     fill: float  # its share of its bounds
     rigid: bool  # it fits within a width and a height, and is not stretched to them
+    pitch: float  # from which a missing size or count follows
 
     def size(self, sides: tuple[float, ...], pieces: float) -> tuple[float, float]:
         if self.rigid and len(sides) == 2:
             width = min(sides[0], sides[1] * self.aspect)
             return width, width / self.aspect
-        width, height = fit_sides(sides, self.aspect, pieces * DEFAULT_PITCH**2 / self.fill)
+        width, height = fit_sides(sides, self.aspect, pieces * self.pitch**2 / self.fill)
         return (width, width / self.aspect) if self.rigid and self.aspect >= 1 else (width, height)
 
     def usual_count(self, sides: tuple[float, ...]) -> float:
-        return self.fill * math.prod(self.size(sides, 0)) / DEFAULT_PITCH**2 if sides else DEFAULT_PIECES
+        return self.fill * math.prod(self.size(sides, 0)) / self.pitch**2 if sides else DEFAULT_PIECES
 
 
 def size_shape(sides: tuple[float, ...], shape: Shape, pieces: int | None, grid: Grid | None) -> Sizing:
@@ -61,7 +62,7 @@ def size_gasket(sides: tuple[float, ...], shape: Shape, pieces: int | None, dept
 
 
 def size_grid(
-    sides: tuple[float, ...], aspect: float | None, pieces: int | None, grid: Grid | None, *, exact: bool
+    sides: tuple[float, ...], aspect: float | None, pieces: int | None, grid: Grid | None, pitch: float, *, exact: bool
 ) -> Sizing:
     """Sides holds no, one or two lengths; the aspect is the photo's width over its height, if there is one."""
     fixed = len(sides) == 2
@@ -77,10 +78,10 @@ def size_grid(
             if grid and not fixed:
                 aspect = _cropped(aspect, grid) if aspect else grid[0] / grid[1]
         aspect = aspect or DEFAULT_ASPECT
-        grid = grid or nearest_grid(count or math.prod(fit_sides(sides, aspect)) / DEFAULT_PITCH**2, aspect)
+        grid = grid or nearest_grid(count or math.prod(fit_sides(sides, aspect)) / pitch**2, aspect)
     elif aspect is None or not sides:
         aspect = grid[0] / grid[1]
-    width, height = fit_sides(sides, aspect, area=math.prod(grid) * DEFAULT_PITCH**2)
+    width, height = fit_sides(sides, aspect, area=math.prod(grid) * pitch**2)
     _require_stout_cells(grid, width, height)
     return Sizing((width, height), math.prod(grid), grid)
 

@@ -20,6 +20,7 @@ class Spec(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     size: tuple[PositiveFloat, PositiveFloat]
+    boxed: bool = False  # both sides were given, so an outline fits within them; otherwise the longer one counts
     pieces: int
     exact: bool
     grid: tuple[int, int] | None  # None: it follows from the count

@@ -5,6 +5,8 @@ import shapely
 from jigsaw_fab.geometry.areas import closed, opened, polygons_of
 
 _REACH = 1.1  # wall widths that a thin part may stick out; a corner of 36° does just that
+_SPARE_RADIUS = 1.25  # arcs fitted to a bend come out a little tighter in places
+_LESSER_WALLS = [0.9**step for step in range(1, 20)]
 _ROUNDS = 4
 
 
@@ -15,11 +17,14 @@ def thin_parts(area: shapely.Geometry, wall: float) -> list[shapely.Polygon]:
         return polygons_of(area)
     near = body.buffer(_REACH * wall)
     skin = body.buffer(wall / 100)
-    shapely.prepare(near)
+    # The heads of small necks part from the body only when it is shaved by less than a wall.
+    shaved = (polygons_of(area.buffer(-share * wall / 2, quad_segs=4))[1:] for share in _LESSER_WALLS)
+    heads = shapely.MultiPoint([core.point_on_surface() for cores in shaved for core in cores])
+    shapely.prepare([near, heads])
     return [
         part
         for part in polygons_of(area - skin)
-        if not near.contains(part) or len(polygons_of(part.buffer(wall / 50) & skin)) > 1
+        if not near.contains(part) or heads.intersects(part) or len(polygons_of(part.buffer(wall / 50) & skin)) > 1
     ]
 
 
@@ -41,6 +46,12 @@ def fill_bays(area: shapely.Geometry, wall: float) -> shapely.Geometry:
             break
         area = shapely.union_all([area, *(part.buffer(wall / 200) for part in thin)])
     return area
+
+
+def eased(area: shapely.Geometry, radius: float) -> shapely.Polygon:
+    """The largest part, with no bend or corner tighter than the radius."""
+    width = 2 * _SPARE_RADIUS * radius
+    return polygons_of(opened(closed(area, width), width) if radius else area)[0]
 
 
 def bridge(main: shapely.Geometry, island: shapely.Polygon, width: float) -> shapely.Geometry:

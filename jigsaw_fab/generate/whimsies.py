@@ -11,7 +11,7 @@ import shapely
 from jigsaw_fab.artwork.figure import Figure
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.generate.outline import FIT
-from jigsaw_fab.generate.sturdy import fill_bays, strut, thicken
+from jigsaw_fab.generate.sturdy import eased, fill_bays, strut, thicken
 from jigsaw_fab.geometry.areas import polygons_of, transformed, without_holes
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.fit import fit_region
@@ -133,7 +133,11 @@ def _cut_out(figure: Figure, size: float, field: Field) -> list[Whimsy]:
         inner = body.buffer(-0.3)
         holes = [shapely.Polygon(ring) for part in polygons_of(drawn) for ring in part.interiors]
         engraving = [fit_region(hole, FIT)[0] for hole in holes if hole.area > 0.1 and inner.contains(hole)]
-        parts += _moved([Whimsy(figure.name, fit_region(body, FIT)[0], tuple(engraving))], reached - left, 0)
+        parts += _moved(
+            [Whimsy(figure.name, fit_region(body, FIT / 4 if field.limits.radius else FIT)[0], tuple(engraving))],
+            reached - left,
+            0,
+        )
         reached += right - left + gap
     left, bottom, right, top = _footprint(parts).bounds
     return _moved(parts, -complex(left + right, bottom + top) / 2, 0)
@@ -141,13 +145,15 @@ def _cut_out(figure: Figure, size: float, field: Field) -> list[Whimsy]:
 
 def _sturdy(drawn: shapely.Geometry, limits: Limits) -> shapely.Polygon:
     """One part without holes, strong enough for the machine, with no bay too narrow for a neighbour."""
-    own, around = (_SPARE_WALL * wall + 3 * FIT for wall in (max(limits.whimsy_wall, 0.5), limits.wall))
+    own, around = (
+        _SPARE_WALL * wall + 3 * FIT for wall in (max(limits.whimsy_wall, 0.5, 2.5 * limits.radius), limits.wall)
+    )
     body, *others = (part for part in polygons_of(without_holes(drawn)) if part.area > _SPECK * drawn.area)
     for part in sorted(others, key=body.distance):
         body = body | part | strut(body, part, 1.2 * own)
     for _ in range(2):
         body = without_holes(fill_bays(without_holes(thicken(body, own)), around))
-    return polygons_of(body)[0]
+    return eased(body, limits.radius)
 
 
 def _moved(parts: Sequence[Whimsy], shift: complex, angle_deg: float) -> list[Whimsy]:

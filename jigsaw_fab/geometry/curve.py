@@ -13,7 +13,6 @@ Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 COINCIDENT = 1e-6  # mm: far below any machine, far above rounding error
-KINK = np.radians(0.5)  # a smaller change of heading between segments counts as smooth
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.geometry.cells import cell_walls
-from jigsaw_fab.geometry.curve import Curve, Points
+from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.flatten import to_xy
 from jigsaw_fab.layouts.brief import Brief
 from jigsaw_fab.layouts.grid import nearest_grid
@@ -19,7 +19,7 @@ def hex_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
     columns, rows = nearest_grid(cells, brief.width / brief.height * _ROW_STEP)
     row, column = np.divmod(np.arange(columns * rows), columns)
     shift = 0.25 + 0.5 * (row % 2) if rows > 1 else 0.5
-    sites: Points = (column + shift) * brief.width / columns + 1j * (row + 0.5) * brief.height / rows
+    sites = np.array((column + shift) * brief.width / columns + 1j * (row + 0.5) * brief.height / rows, complex)
     stray = rng.uniform(-1, 1, len(sites)) + 1j * rng.uniform(-1, 1, len(sites))
     sites += stray * brief.pitch * _WANDER * (0.1 + 0.9 * brief.irregularity)
     inside = shapely.contains_xy(brief.area.buffer(-_INSET * brief.pitch), to_xy(sites))

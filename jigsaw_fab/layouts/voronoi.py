@@ -10,7 +10,7 @@ from jigsaw_fab.geometry.flatten import to_xy
 from jigsaw_fab.layouts.brief import Brief
 
 _SAMPLES = 30  # points to a cell, whose mean stands in for its centroid
-_MOST_RELAXED = 30  # rounds, at no irregularity; the wildest gets one
+_MOST_RELAXED = 30  # rounds, at no irregularity; the wildest gets none
 _DETAIL_GAIN = 3.2  # times as many sites where the photo is busiest as where it is flat
 
 
@@ -19,7 +19,7 @@ def voronoi_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
     weights = np.ones(len(samples)) if brief.detail is None else 1 + (_DETAIL_GAIN - 1) * brief.detail(samples)
     count = max(2, round(brief.pieces))
     sites = _stratified(samples, weights, count, brief.pitch, rng)
-    for _ in range(round(_MOST_RELAXED ** (1 - brief.irregularity))):
+    for _ in range(round(_MOST_RELAXED ** (1 - brief.irregularity)) - 1):
         _, nearest = KDTree(to_xy(sites)).query(to_xy(samples))
         # Relaxing settles at the square root of the weight.
         mass, x, y = (np.bincount(nearest, weights**2 * part, count) for part in (1, samples.real, samples.imag))

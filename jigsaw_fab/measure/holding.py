@@ -1,5 +1,6 @@
 """Whether the joints hold every piece, and the whole puzzle, together."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,12 @@ class Holding(NamedTuple):
     groups: int  # sets of pieces that the joints connect
     adrift: Ints  # pieces outside the largest of those
     group_of: Ints
+
+
+def touching_groups(puzzle: Puzzle) -> list[list[int]]:
+    """The sets of pieces that edges connect, locked or not."""
+    group_of = holding(replace(puzzle, whimsies={}), np.ones(len(puzzle.inner_indices), bool)).group_of
+    return [np.flatnonzero(group_of == group).tolist() for group in np.unique(group_of)]
 
 
 def holding(puzzle: Puzzle, holds: Flags) -> Holding:

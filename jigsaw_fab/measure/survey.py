@@ -1,14 +1,15 @@
 """All the guarantees, measured on a finished map, with each fault located."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Flags, Floats, Ints, segments_of
+from jigsaw_fab.geometry.curve import Flags, Floats, Ints
 from jigsaw_fab.geometry.flatten import to_points
+from jigsaw_fab.measure.bends import Bend, tightest_bends
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.holding import Holding, holding
 from jigsaw_fab.measure.twins import closest_twins
@@ -27,11 +28,6 @@ class Fault(NamedTuple):
     message: str
     place: complex
     pieces: tuple[int, ...] = ()
-
-
-class Bend(NamedTuple):
-    radius: float
-    place: complex
 
 
 @dataclass(frozen=True)
@@ -67,7 +63,7 @@ def survey(puzzle: Puzzle, limits: Limits, progress: Progress = silent) -> Surve
     progress(step, 2, 4)
     wall = narrowest_wall(puzzle.polygons)
     progress(step, 3, 4)
-    radius, bend_faults = _bends(inner, limits.radius)
+    radius, bend_faults = _bend_faults(puzzle.edges, limits.radius)
     faults = [
         *_tiling_faults(puzzle, shares),
         *_wall_faults(puzzle, ordinary, limits.wall),
@@ -127,24 +123,17 @@ def _holding_faults(puzzle: Puzzle, held: Holding, grip: Floats, holds: Flags) -
         yield _on_piece("adrift", "no chain of joints ties this piece to the rest", puzzle, piece)
 
 
-def _bends(inner: list[Edge], least: float) -> tuple[Bend | None, list[Fault]]:
-    """The tightest radius in an inner cut, and the edges that bend tighter than allowed."""
-    if not inner:
-        return None, []
-    segments, owners = segments_of([edge.curve for edge in inner])
-    curvatures, middles = np.abs(segments.curvatures[:, 0]), segments.along(0.5)[:, 0]
-    faults = {
-        owners[index]: Fault(
-            "bend",
-            f"a bend has a radius of {1 / curvatures[index]:.2f} mm, under {least:.2f}",
-            complex(middles[index]),
-            (inner[owners[index]].left,),
+def _bend_faults(edges: Sequence[Edge], least: float) -> tuple[Bend | None, list[Fault]]:
+    """The tightest bend of all, and the edges that bend tighter than allowed."""
+    bends = tightest_bends([edge.curve for edge in edges])
+    faults = [
+        Fault(
+            "bend", f"a bend has a radius of {bend.radius:.2f} mm, under {least:.2f}", bend.place, (edges[edge].left,)
         )
-        for index in np.flatnonzero(curvatures * least > 1)
-    }
-    tightest = int(curvatures.argmax())
-    bend = Bend(1 / float(curvatures[tightest]), complex(middles[tightest])) if curvatures.any() else None
-    return bend, list(faults.values())
+        for edge, bend in bends.items()
+        if bend.radius < least
+    ]
+    return min(bends.values(), key=lambda bend: bend.radius, default=None), faults
 
 
 def _on_piece(kind: str, message: str, puzzle: Puzzle, piece: int | np.integer) -> Fault:

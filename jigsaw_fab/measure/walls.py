@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.curve import Flags, Ints
 from jigsaw_fab.geometry.flatten import Geometries, to_points
 
 _PRECISION = 0.005  # mm
 _SAMPLE = 24  # pieces whose thinnest wall is found first, to rule out most of the rest at once
-_LADDER = 1.25  # between trial widths; a head less than this much wider than its neck shows as a sliver
+_LADDER = 0.95 ** np.arange(60, 0, -1)  # shares of a width, for heads that are smaller than it
+_HOOK_VERTICES = 64  # the most that a small head has
 SHARPEST_TIP = np.radians(30)
 
 
@@ -24,26 +26,30 @@ def narrowest_wall(pieces: Geometries) -> Wall:
     sample = np.unique(np.linspace(0, len(pieces) - 1, _SAMPLE).astype(int))
     high = float(np.sqrt(shapely.area(pieces).min())) / 50
     while not _breaks(pieces[sample], high).any():
-        high *= _LADDER
-    high = _bisect(pieces, sample, high / _LADDER, high).width + _PRECISION
-    return _bisect(pieces, np.flatnonzero(_breaks(pieces, high)), 0, high)
+        high *= 1.25
+    first = _bisect(pieces, sample, high / 1.25, high)
+    suspects = np.flatnonzero(_breaks(pieces, first.width))
+    found = _bisect(pieces, suspects, 0, first.width) if len(suspects) else first
+    return min([found, *_small_heads(pieces, found.width)], key=lambda wall: wall.width)
 
 
 def thin_places(pieces: Geometries, width: float) -> tuple[list[Wall], list[Wall]]:
-    """The walls thinner than the width, and the slivers: spikes and small heads, which shaving misses."""
+    """The walls thinner than the width, and the slivers, which shaving misses."""
     if width <= 0 or not len(pieces):
         return [], []
     cores = _cores(pieces, width)
     broken = _is_broken(cores, pieces)
     walls = [_bisect(pieces, np.array([piece]), 0, width) for piece in np.flatnonzero(broken)]
+    walls += [head for head in _small_heads(pieces, width) if not broken[head.piece]]
+    broken[[wall.piece for wall in walls]] = True
     # A corner of the sharpest angle allowed lies this far from the core, and nothing lies further.
     reach = width / 2 / np.sin(SHARPEST_TIP / 2)
-    slivers = []
     coarse = shapely.simplify(cores, width / 20, preserve_topology=False)
     covered = shapely.buffer(np.where(shapely.is_empty(coarse), cores, coarse), reach, quad_segs=4)
     shapely.prepare(covered)
     points, owners = shapely.get_coordinates(pieces, return_index=True)
     beyond = ~broken[owners] & ~shapely.contains_xy(covered[owners], points)
+    slivers = []
     for piece in np.unique(owners[beyond]):
         tips = points[beyond & (owners == piece)]
         away = shapely.distance(cores[piece], shapely.points(tips))
@@ -52,21 +58,51 @@ def thin_places(pieces: Geometries, width: float) -> tuple[list[Wall], list[Wall
     return walls, slivers
 
 
+def _small_heads(pieces: Geometries, width: float) -> list[Wall]:
+    """Necks under heads that are thinner than the width themselves, so vanish with them when it is shaved off."""
+    suspects, found = _hooked(pieces, width), []
+    for trial in width * _LADDER if len(suspects) else ():
+        broken = _breaks(pieces[suspects], trial)
+        found += [_bisect(pieces, np.array([piece]), 0.95 * trial, trial) for piece in suspects[broken]]
+        suspects = suspects[~broken]
+    return found
+
+
+def _hooked(pieces: Geometries, width: float) -> Ints:
+    """The pieces whose outline somewhere turns right round within that width, as it must about such a head."""
+    rings, piece_of = shapely.get_rings(shapely.orient_polygons(pieces), return_index=True)
+    xy, ring_of = shapely.get_coordinates(rings, return_index=True)
+    counts = np.bincount(ring_of) - 1
+    # Each ring runs on past its start, so that a head across it is seen whole.
+    lengths = counts + np.minimum(counts, _HOOK_VERTICES) + 1
+    owner = np.repeat(np.arange(len(rings)), lengths)
+    step = np.arange(lengths.sum()) - (np.cumsum(lengths) - lengths)[owner]
+    points = (xy @ np.array([1, 1j]))[(np.cumsum(counts + 1) - counts - 1)[owner] + step % counts[owner]]
+    headings = np.unwrap(np.angle(np.diff(points))).astype(np.float32)
+    hooked = np.zeros(len(pieces), bool)
+    for lag in range(2, _HOOK_VERTICES, 2):
+        turned = np.flatnonzero(headings[lag:] - headings[:-lag] > np.pi)
+        turned = turned[(owner[turned] == owner[turned + lag + 1]) & (counts[owner[turned]] > 2 * lag)]
+        hooked[piece_of[owner[turned[np.abs(points[turned + lag] - points[turned + 1]) < 1.1 * width]]]] = True
+    return np.flatnonzero(hooked)
+
+
 def _cores(pieces: Geometries, width: float) -> Geometries:
     return shapely.buffer(pieces, -width / 2, quad_segs=8)
 
 
-def _is_broken(cores: Geometries, pieces: Geometries) -> np.ndarray:
+def _is_broken(cores: Geometries, pieces: Geometries) -> Flags:
     opened = shapely.get_num_interior_rings(cores) < shapely.get_num_interior_rings(pieces)
     return shapely.is_empty(cores) | (shapely.get_num_geometries(cores) > 1) | opened
 
 
-def _breaks(pieces: Geometries, width: float) -> np.ndarray:
+def _breaks(pieces: Geometries, width: float) -> Flags:
     return _is_broken(_cores(pieces, width), pieces)
 
 
-def _bisect(pieces: Geometries, suspects: np.ndarray, low: float, high: float) -> Wall:
+def _bisect(pieces: Geometries, suspects: Ints, low: float, high: float) -> Wall:
     """The thinnest wall among the suspects, of which at least one breaks at the high width."""
+    suspects = suspects[_breaks(pieces[suspects], high)]
     while high - low > _PRECISION:
         middle = (low + high) / 2
         broken = _breaks(pieces[suspects], middle)
@@ -82,4 +118,4 @@ def _bisect(pieces: Geometries, suspects: np.ndarray, low: float, high: float) -
         place = to_points(shapely.shortest_line(parts[smallest], rest)).mean()
     else:
         place = to_points(shapely.point_on_surface(pieces[piece]))[0]
-    return Wall(low, piece, complex(place))
+    return Wall(float(low), piece, complex(place))

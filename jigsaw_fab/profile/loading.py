@@ -82,16 +82,17 @@ def build_profile(values: dict[str, Any]) -> Profile:
         raise InputError(f"A printer has no kerf, but {profile.kerf:g} mm is given. Set its play with gap.")
     if not (profile.gap or profile.cuts or profile.spread):
         raise InputError("A gap of 0 would weld the printed pieces into one. Give 0.3 mm, or arrange them spread.")
-    if profile.cuts and profile.marks and profile.mark_color in (profile.inner_color, profile.border_color):
-        raise InputError(
-            f"The marks would be cut, because {profile.mark_color} is a cut's colour too. "
-            "Give another mark_color, or set marks = false."
-        )
-    if profile.cuts and profile.engrave_color in (profile.inner_color, profile.border_color):
-        raise InputError(
-            f"Engraving would be cut, because {profile.engrave_color} is a cut's colour too. "
-            "Give another engrave_color."
-        )
+    if profile.closed_paths and (profile.bridges or not profile.spread):
+        raise InputError("It takes closed paths only, so pieces must be spread and have no bridges.")
+    if profile.bridges and profile.kind == "die":
+        raise InputError("A die has no bridges in its drawing: the die maker places the nicks.")
+    cut_colors = (profile.inner_color, profile.border_color, profile.vertical_color if profile.kind == "die" else "")
+    for what, key, switch in (("marks", "mark_color", "marks"), ("engraving", "engrave_color", "engraves")):
+        if profile.cuts and getattr(profile, switch) and getattr(profile, key) in cut_colors:
+            raise InputError(
+                f"The {what} would be cut, because {getattr(profile, key)} is a cut's colour too. "
+                f"Give another {key}, or set {switch} = false."
+            )
     return profile
 
 

@@ -13,6 +13,7 @@ KINDS = ("laser", "knife", "die", "fdm", "resin")
 ARRANGEMENTS = ("assembled", "spread")
 CUTTER_FORMATS = ("dxf", "svg", "pdf", "eps", "photo")
 PRINTER_FORMATS = ("stl", "step", "photo")
+PAPERS = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
 FORMATS = tuple(dict.fromkeys(CUTTER_FORMATS + PRINTER_FORMATS))
 
 
@@ -29,7 +30,7 @@ def _bed(value: Any) -> tuple[float, ...] | None:
 
 
 def _word(*choices: str) -> BeforeValidator:
-    return BeforeValidator(lambda value, info: choose(value, choices, info.field_name))
+    return BeforeValidator(lambda value, info: None if value is None else choose(value, choices, info.field_name))
 
 
 def _formats(value: Any) -> list[str]:
@@ -62,21 +63,44 @@ class Profile(BaseModel):
     thickness: Millimetres = Field(gt=0, le=200)
     min_wall: Millimetres = Field(le=200)
     spacing: Millimetres = Field(ge=0.5, le=100)
+    tray_rim: Millimetres = Field(8, ge=3, le=100)
+    pitch: Millimetres = Field(25, ge=5, le=500)
+    knob_size: float = Field(1, ge=0.6, le=1.4)
+
+    # The printed picture
     bleed: Millimetres = Field(3, le=20)
     piece_bleed: Millimetres = Field(0.75, le=10)
+    print_marks: bool = True
+    print_cuts: bool = False
+    mirror_print: bool = False
+    paper: Annotated[str | None, _word(*PAPERS)] = None
 
+    # Cutters
     kerf: Millimetres = Field(0, le=20)
+    speed: float | None = Field(None, gt=0, le=10_000)
+    bridges: Millimetres = Field(0, le=5)
+    mirror_cut: bool = False
+    closed_paths: bool = False
+    engraves: bool = False
+    marks: bool = True
     stroke_width: Millimetres = Field(0.1, gt=0, le=5)
+    engrave_width: Millimetres = Field(0, le=5)
     inner_color: Color = "#FF0000"
     border_color: Color = "#FF0000"
     engrave_color: Color = "#000000"
-    marks: bool = True
     mark_color: Color = "#0000FF"
+    svg_ppi: float | None = Field(None, ge=1, le=2400)
+    svg_compound: bool = False
+    dxf_version: Annotated[str, _word("r2000", "r12")] = "r2000"
 
+    # Dies
     min_radius: Millimetres = Field(0, le=50)
     min_spacing: Millimetres = Field(0, le=200)
+    vertical_color: Color = "#00A000"
+    spot_color: str = Field("CutContour", pattern=r"^[A-Za-z0-9][A-Za-z0-9 _.-]{0,40}$")
 
-    excluded: tuple[tuple[Millimetres, Millimetres, Millimetres, Millimetres], ...] = ()
+    # Printers
+    excluded: tuple[tuple[Millimetres, Millimetres, Millimetres, Millimetres], ...] = Field((), max_length=6)
 
     @property
     def cuts(self) -> bool:

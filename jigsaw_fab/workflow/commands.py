@@ -13,8 +13,9 @@ from jigsaw_fab.measure.survey import survey
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.options import Design, Fabrication
 from jigsaw_fab.progress import Progress, silent
+from jigsaw_fab.workflow.delivery import deliver
 from jigsaw_fab.workflow.folder import fresh_folder, puzzle_file
-from jigsaw_fab.workflow.job import Job, write_job
+from jigsaw_fab.workflow.job import Job
 from jigsaw_fab.workflow.machines import choose_machines
 from jigsaw_fab.workflow.report import Report
 
@@ -37,7 +38,7 @@ def make(
     saved = SavedPuzzle(made.spec, made.puzzle, _record("picture", front), _record("picture-back", back))
     photos = {record.file: side for record, side in ((saved.picture, front), (saved.back, back)) if record and side}
     folder = fresh_folder(Path(photo or "puzzle").stem) if out is None else Path(out)
-    return write_job(Job(saved, made.survey, photos, machines, progress, made.notices), folder, force=force)
+    return deliver(Job(saved, made.survey, photos, machines, progress, made.notices), folder, force=force)
 
 
 def _record(stem: str, photo: Photo | None) -> PictureRecord | None:
@@ -65,4 +66,4 @@ def export(
     beside = [path.parent / record.file for record in (saved.picture, saved.back) if record]
     photos = {picture.name: load_photo(picture) for picture in beside if picture.exists()}
     folder = path.parent if out is None else Path(out)
-    return write_job(Job(saved, measured, photos, machines, progress), folder, force=force)
+    return deliver(Job(saved, measured, photos, machines, progress), folder, force=force)

@@ -1,22 +1,38 @@
 """The profiles of one job, with the fabrication options applied."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from jigsaw_fab.artwork.press import Press, load_press
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.options import DEFAULT_PROFILES, Fabrication, choose, split_list
 from jigsaw_fab.profile.loading import build_profile, load_profile
-from jigsaw_fab.profile.machine import ARRANGEMENTS, FORMATS, Profile
+from jigsaw_fab.profile.machine import ARRANGEMENTS, FORMATS, PAPERS, Profile
 from jigsaw_fab.units import parse_length
+
+_CUTTERS, _TOOLS = ("laser", "knife", "die"), ("laser", "knife")
+# The options that override a profile's key of the same name on some kinds of machine only.
+_APPLIES_TO = {"kerf": _TOOLS, "bridges": _TOOLS, "mirror_cut": _CUTTERS}
+_LENGTHS = ("kerf", "gap", "thickness", "bridges")
 
 
 @dataclass(frozen=True)
 class Machines:
+    options: Fabrication
     named: list[Profile]  # a new puzzle is shaped for all of these
     writing: list[Profile]  # those that take one of the formats
     demanded: tuple[str, ...]  # formats asked for by name, which may not be skipped
-    notices: list[str]
+    press: Press | None
+
+    @property
+    def notices(self) -> Iterator[str]:
+        for key, kinds in _APPLIES_TO.items():
+            if getattr(self.options, key) is not None and not any(p.kind in kinds for p in self.named):
+                yield f"--{key.replace('_', '-')} changes nothing here: it is for a {' or a '.join(kinds)}."
+        if self.options.gap is not None and all(profile.cuts and not profile.spread for profile in self.named):
+            yield "--gap changes nothing here: a cutter reaches it only with --arrange spread."
 
 
 def choose_machines(options: Fabrication) -> Machines:
@@ -35,29 +51,26 @@ def choose_machines(options: Fabrication) -> Machines:
             )
     named = [_override(profile, options, demanded) for profile in loaded]
     writing = [profile for profile in named if not demanded or set(demanded) & set(profile.formats)]
-    notices = []
-    if options.kerf is not None and not any(_has_kerf(profile) for profile in named):
-        notices.append("--kerf changes nothing here: only lasers and knives have one.")
-    if options.gap is not None and all(profile.cuts and not profile.spread for profile in named):
-        notices.append("--gap changes nothing here: a cutter reaches it only with --arrange spread.")
-    return Machines(named, writing, demanded, notices)
-
-
-def _has_kerf(profile: Profile) -> bool:
-    return profile.kind in ("laser", "knife")
+    return Machines(options, named, writing, demanded, load_press(Path(options.icc)) if options.icc else None)
 
 
 def _override(profile: Profile, options: Fabrication, demanded: tuple[str, ...]) -> Profile:
-    lengths = {"kerf": options.kerf, "gap": options.gap, "thickness": options.thickness}
-    changes: dict[str, Any] = {
-        key: parse_length(value, f"--{key}") for key, value in lengths.items() if value is not None
+    asked: dict[str, Any] = {
+        "arrange": options.arrange and choose(options.arrange, ARRANGEMENTS, "--arrange"),
+        "paper": options.paper and choose(options.paper, PAPERS, "--paper"),
+        "formats": [name for name in demanded if name in profile.writable] or None,
+        "print_marks": options.marks,
+        "mirror_cut": options.mirror_cut,
+        "mirror_print": options.mirror_print,
     }
-    if not _has_kerf(profile):
-        changes.pop("kerf", None)
-    if options.arrange is not None:
-        changes["arrange"] = choose(options.arrange, ARRANGEMENTS, "--arrange")
-    if formats := [name for name in demanded if name in profile.writable]:
-        changes["formats"] = formats
+    asked |= {key: parse_length(value, f"--{key}") for key in _LENGTHS if (value := getattr(options, key)) is not None}
+    if options.only is not None:
+        asked["arrange"] = "spread"
+    changes = {
+        key: value
+        for key, value in asked.items()
+        if value is not None and profile.kind in _APPLIES_TO.get(key, (profile.kind,))
+    }
     try:
         return build_profile(profile.model_dump() | changes)
     except InputError as error:

@@ -14,12 +14,16 @@ class MachineReport:
     kind: str
     arrange: str
     loads: int
+    used_mm: tuple[tuple[float, float], ...]  # the rectangle that the pieces take on each load
     thickness_mm: float
     kerf_mm: float
     play_mm: float
+    row_slack_mm: float
     finished_wall_mm: float
     finished_grip_mm: float | None
     cut_length_mm: float | None
+    rule_length_mm: float | None
+    cut_time_min: float | None
     files: tuple[str, ...]  # within the output folder; the first is the one to open
 
 

@@ -14,15 +14,16 @@ from jigsaw_fab.fabricate.drawing import Drawing
 
 def write_dxf(path: Path, drawing: Drawing) -> None:
     page = drawing.page
-    document = new("R2000", units=ezdxf.units.MM)
+    is_r12 = drawing.profile.dxf_version == "r12"  # it has no units, line weights or light polylines
+    document = new("R12", units=0) if is_r12 else new("R2000", units=ezdxf.units.MM)
     space = document.modelspace()
     space.dxf.limmin, space.dxf.limmax = (0, 0), (page.width, page.height)
     space.dxf.extmin, space.dxf.extmax = (0, 0, 0), (page.width, page.height, 0)
     document.header["$EXTMIN"], document.header["$EXTMAX"] = space.dxf.extmin, space.dxf.extmax
     document.set_modelspace_vport(1.1 * page.height, (page.width / 2, page.height / 2))
-    weight = min(VALID_DXF_LINEWEIGHTS, key=lambda valid: abs(valid - 100 * drawing.profile.stroke_width))
     for layer in drawing.layers:
         color = _nearest_index(layer.color)
+        weight = VALID_DXF_LINEWEIGHTS[np.abs(np.array(VALID_DXF_LINEWEIGHTS) - 100 * layer.width).argmin()]
         document.layers.add(layer.name, color=color, lineweight=weight)
         # Some importers read only the entity's colour, others only the layer's.
         style = {"layer": layer.name, "color": color}
@@ -30,8 +31,11 @@ def write_dxf(path: Path, drawing: Drawing) -> None:
             points = curve.points.round(6)
             vertices = np.zeros((len(points), 5))
             vertices[:, 0], vertices[:, 1], vertices[:-1, 4] = points.real, points.imag, curve.bulges.round(8)
-            line = space.add_lwpolyline([], close=curve.closed, dxfattribs=style)
-            line.lwpoints.extend(vertices[:-1] if curve.closed else vertices)
+            vertices = vertices[:-1] if curve.closed else vertices
+            if is_r12:
+                space.add_polyline2d(vertices[:, [0, 1, 4]].tolist(), "xyb", close=curve.closed, dxfattribs=style)
+            else:
+                space.add_lwpolyline([], close=curve.closed, dxfattribs=style).lwpoints.extend(vertices)
     document.saveas(path)
 
 

@@ -20,11 +20,11 @@ def write_eps(path: Path, drawing: Drawing) -> None:
         f"%%BoundingBox: 0 0 {math.ceil(width)} {math.ceil(height)}",
         f"%%HiResBoundingBox: 0 0 {width:.4f} {height:.4f}",
         "%%EndComments",
-        f"gsave {_POINTS_PER_MM:.9f} dup scale {drawing.profile.stroke_width:g} setlinewidth 1 setlinejoin",
+        f"gsave {_POINTS_PER_MM:.9f} dup scale 1 setlinejoin",
     ]
     for layer in drawing.layers:
         color = " ".join(f"{channel / 255:.4f}" for channel in ImageColor.getrgb(layer.color))
-        lines += [f"% {layer.name}", f"{color} setrgbcolor"]
+        lines += [f"% {layer.name}", f"{color} setrgbcolor {layer.width:g} setlinewidth"]
         for curve in layer.paths:
             lines.append(f"newpath {curve.start.real:.4f} {curve.start.imag:.4f} moveto")
             lines += [f"{' '.join(map(str, s))} {'lineto' if len(s) == 2 else 'curveto'}" for s in to_beziers(curve)]

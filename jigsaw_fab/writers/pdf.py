@@ -8,9 +8,9 @@ from jigsaw_fab.writers.pdf_canvas import open_canvas, pdf_path
 
 def write_pdf(path: Path, drawing: Drawing) -> None:
     canvas = open_canvas(path, drawing.page.width, drawing.page.height)
-    canvas.setLineWidth(drawing.profile.stroke_width)
     canvas.setLineJoin(1)
     for layer in drawing.layers:
+        canvas.setLineWidth(layer.width)
         canvas.setStrokeColor(layer.color)
         for curve in layer.paths:
             canvas.drawPath(pdf_path(canvas, curve))

@@ -10,6 +10,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
+from jigsaw_fab.fabricate.page import Page
 from jigsaw_fab.geometry.bezier import to_beziers
 from jigsaw_fab.geometry.curve import Curve
 
@@ -23,6 +24,13 @@ def open_canvas(path: Path, width: float, height: float) -> Canvas:
     canvas.setViewerPreference("PrintScaling", "None")
     canvas.scale(mm, mm)
     return canvas
+
+
+def set_boxes(canvas: Canvas, page: Page, bleed: float) -> None:
+    left, bottom, right, top = page.trim
+    bled = max(left - bleed, 0), max(bottom - bleed, 0), min(right + bleed, page.width), min(top + bleed, page.height)
+    canvas.setTrimBox([side * mm for side in page.trim])
+    canvas.setBleedBox([side * mm for side in bled])
 
 
 def pdf_path(canvas: Canvas, curve: Curve) -> PDFPathObject:

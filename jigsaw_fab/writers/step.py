@@ -1,6 +1,5 @@
 """STEP through CadQuery: one named solid a piece. Importing this module loads the CAD kernel."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import cadquery as cq
@@ -12,18 +11,21 @@ from OCP.Interface import Interface_Static
 from OCP.Message import Message, Message_Gravity
 from OCP.STEPControl import STEPControl_Controller
 
+from jigsaw_fab.fabricate.body import Body, Loops
+from jigsaw_fab.fabricate.plate import Plate
+from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.geometry.flatten import Region
-from jigsaw_fab.progress import Progress, track
+from jigsaw_fab.geometry.fit import fit_region
+from jigsaw_fab.progress import track
 
+_FIT = 0.015  # mm between a recess and its arcs
 _STRAIGHT = 1e-3  # mm: an arc that sags less is a line, as the kernel loses precision on vast circles
 
 
-def write_step(path: Path, names: Sequence[str], regions: Sequence[Region], height: float, progress: Progress) -> None:
-    assembly = cq.Assembly(name=path.stem)
-    for name, (outer, *holes) in zip(names, track(regions, "Building STEP solids", progress), strict=False):
-        face = cq.Face.makeFromWires(_wire(outer), [_wire(hole) for hole in holes])
-        assembly.add(cq.Solid.extrudeLinear(face, cq.Vector(0, 0, height)), name=name)
+def write_step(path: Path, plate: Plate) -> None:
+    assembly, progress = cq.Assembly(name=path.stem), plate.progress
+    for body in track(plate.bodies, "Building STEP solids", progress):
+        assembly.add(_solid(body), name=body.name)
     for printer in Message.DefaultMessenger_s().Printers():
         printer.SetTraceLevel(Message_Gravity.Message_Fail)
     STEPControl_Controller.Init_s()
@@ -34,20 +36,40 @@ def write_step(path: Path, names: Sequence[str], regions: Sequence[Region], heig
     progress("Writing STEP", 1, 1)
 
 
-def _wire(loop: Curve) -> cq.Wire:
+def _solid(body: Body) -> cq.Solid:
+    solid = _prism(body.outline, 0, body.height)
+    for recess, level in ((body.below, 0), (body.above, body.height)):
+        if recess:
+            tools = [fit_region(part, _FIT) for part in polygons_of(recess.area)]
+            [solid] = solid.cut(*(_prism(tool, level - recess.depth, level + recess.depth) for tool in tools)).Solids()
+    return solid
+
+
+def _prism(loops: Loops, bottom: float, top: float) -> cq.Solid:
+    return cq.Solid.extrudeLinear(_face(loops, bottom), cq.Vector(0, 0, top - bottom))
+
+
+def _face(loops: Loops, z: float) -> cq.Face:
+    outer, *holes = (_wire(loop, z) for loop in loops)
+    return cq.Face.makeFromWires(outer, holes)
+
+
+def _wire(loop: Curve, z: float) -> cq.Wire:
     """Lines and circles, so that a CAD program sees planes and cylinders."""
     wire = BRepBuilderAPI_MakeWire()
-    vertices = [BRepBuilderAPI_MakeVertex(_point(point)).Vertex() for point in loop.points[:-1]]
+    vertices = [BRepBuilderAPI_MakeVertex(_point(point, z)).Vertex() for point in loop.points[:-1]]
     sags = np.abs(loop.bulges * loop.chords) / 2
     for index, middle in enumerate(loop.along(0.5)):
         ends = vertices[index], vertices[(index + 1) % len(vertices)]
         if sags[index] < _STRAIGHT:
             wire.Add(BRepBuilderAPI_MakeEdge(*ends).Edge())
         else:
-            circle = GC_MakeCircle(_point(loop.points[index]), _point(middle), _point(loop.points[index + 1]))
+            circle = GC_MakeCircle(
+                *(_point(point, z) for point in (loop.points[index], middle, loop.points[index + 1]))
+            )
             wire.Add(BRepBuilderAPI_MakeEdge(circle.Value(), *ends).Edge())
     return cq.Wire(wire.Wire())
 
 
-def _point(point: complex) -> gp_Pnt:
-    return gp_Pnt(point.real, point.imag, 0)
+def _point(point: complex, z: float) -> gp_Pnt:
+    return gp_Pnt(point.real, point.imag, z)

@@ -6,12 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from jigsaw_fab.fabricate.mesh import Mesh
+from jigsaw_fab.fabricate.plate import Plate
 
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 _MESHES_AT_ONCE = 100
 
 
-def write_stl(path: Path, meshes: Sequence[Mesh]) -> None:
+def write_stl(path: Path, plate: Plate) -> None:
+    write_meshes(path, plate.meshes)
+
+
+def write_meshes(path: Path, meshes: Sequence[Mesh]) -> None:
     with path.open("wb") as file:
         file.write(b"jigsaw-fab, millimetres".ljust(80))
         file.write(sum(len(mesh.triangles) for mesh in meshes).to_bytes(4, "little"))

@@ -4,21 +4,25 @@ from pathlib import Path
 
 from jigsaw_fab.fabricate.drawing import Drawing
 from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.units import MM_PER_INCH
 
 _STRAIGHT = 2e-4  # mm: an arc that sags less is a line, whose radius would only upset importers
 
 
 def write_svg(path: Path, drawing: Drawing) -> None:
-    width, height = f"{drawing.page.width:g}", f"{drawing.page.height:g}"
+    page, profile = drawing.page, drawing.profile
+    # Importers that ignore the stated size take a unit as a pixel at their own density.
+    units = profile.svg_ppi / MM_PER_INCH if profile.svg_ppi else 1
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}mm" height="{height}mm" '
-        f'viewBox="0 0 {width} {height}">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{page.width:g}mm" height="{page.height:g}mm" '
+        f'viewBox="0 0 {page.width * units:.10g} {page.height * units:.10g}">',
     ]
     for layer in drawing.layers:
-        style = f'fill="none" stroke="{layer.color}" stroke-width="{drawing.profile.stroke_width:g}"'
-        flipped = (curve.mirrored().placed(1j * drawing.page.height) for curve in layer.paths)
-        lines += [f'<g id="{layer.name}">', *(f'<path {style} d="{path_data(c)}"/>' for c in flipped), "</g>"]
+        style = f'fill="none" stroke="{layer.color}" stroke-width="{layer.width * units:g}"'
+        paths = [path_data(curve.mirrored().placed(1j * page.height * units, units)) for curve in layer.paths]
+        paths = [" ".join(paths)] if profile.svg_compound else paths
+        lines += [f'<g id="{layer.name}">', *(f'<path {style} d="{data}"/>' for data in paths), "</g>"]
     path.write_text("\n".join([*lines, "</svg>\n"]), encoding="utf-8")
 
 

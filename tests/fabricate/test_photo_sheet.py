@@ -88,7 +88,7 @@ def test_low_resolution_is_warned_of(tmp_path, position_photo):
     sharp, soft = (
         made(tmp_path / str(size), position_photo, Design(size=size, pieces=6), formats="svg")[0] for size in (150, 300)
     )
-    assert not sharp.notices
+    assert not any("dpi" in notice for notice in sharp.notices)
     assert "102 dpi" in soft.notices[0]
 
 

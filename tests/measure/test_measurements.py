@@ -42,11 +42,11 @@ def test_the_narrowest_wall_is_found_and_located():
     assert abs(wall.place - 2) < 2
 
 
-def test_spikes_and_small_heads_are_slivers():
+def test_spikes_and_small_heads_are_found():
     spike = shapely.box(0, 0, 10, 10) | shapely.Polygon([(9, 4), (22, 5), (9, 6)])
     walls, slivers = thin_places(np.array([dumbbell(3), spike, dumbbell(1, head=1.8), dumbbell(2)]), 2.4)
-    assert [wall.piece for wall in walls] == [3]
-    assert [sliver.piece for sliver in slivers] == [1, 2]
+    assert [(wall.piece, round(wall.width, 1)) for wall in walls] == [(3, 2), (2, 1)]
+    assert [sliver.piece for sliver in slivers] == [1]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,0 +1,49 @@
+"""An assembled puzzle split along its joints into sections that fit a bed."""
+
+import numpy as np
+
+from jigsaw_fab.geometry.curve import Floats, Ints
+
+
+def sections(bounds: Floats, width: float, height: float) -> list[Ints] | None:
+    """Few groups of neighbouring pieces, given each piece's bounds. None if a piece is too large."""
+    if (bounds[:, 2:] - bounds[:, :2] > (width, height)).any():
+        return None
+    limits, everything = (width, height), np.arange(len(bounds))
+    ways = [
+        [
+            group
+            for slab in _slabs(everything, bounds[:, first::2], limits[first], even)
+            for group in _slabs(slab, bounds[:, 1 - first :: 2], limits[1 - first], even)
+        ]
+        for even in (True, False)
+        for first in (0, 1)
+    ]
+    return min(ways, key=len)
+
+
+def _slabs(pieces: Ints, extents: Floats, limit: float, even: bool) -> list[Ints]:
+    """Equal slabs part along straight rows. Filling each slab in turn is ragged, but may need fewer."""
+    low, high = extents[pieces].T
+    greedy, left = [], np.ones(len(pieces), bool)
+    while left.any():
+        taken = left & (high <= low[left].min() + limit)
+        greedy.append(pieces[taken])
+        left &= ~taken
+    middles = (low + high) / 2
+    for count in (len(greedy), len(greedy) + 1) if even and len(greedy) > 1 else ():
+        step = (high.max() - low.min()) / count
+        cuts = [_widest_gap(middles, low.min() + step * k, step / 5) for k in range(1, count)]
+        slab_of = np.searchsorted(cuts, middles)
+        slabs = [slab_of == slab for slab in np.unique(slab_of)]
+        if all(high[slab].max() - low[slab].min() <= limit for slab in slabs):
+            return [pieces[slab] for slab in slabs]
+    return greedy
+
+
+def _widest_gap(middles: Floats, wanted: float, reach: float) -> float:
+    """A place near the wanted one that no piece's middle is near, as between two rows."""
+    ordered = np.sort(middles)
+    places = (ordered[1:] + ordered[:-1]) / 2
+    away = np.abs(places - wanted)
+    return float(places[np.argmax(np.where(away < reach, np.diff(ordered), 0) - away / 4)])

@@ -1,0 +1,77 @@
+"""The shape of a tray, and a cutter's frame and backing for it."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.fabricate.drawing import Drawing, make_drawing
+from jigsaw_fab.fabricate.loads import too_large
+from jigsaw_fab.fabricate.page import Page, lay_page, usable_areas
+from jigsaw_fab.geometry.areas import closed, transformed, without_holes
+from jigsaw_fab.geometry.fit import fit_region
+from jigsaw_fab.geometry.flatten import to_polygon
+from jigsaw_fab.geometry.offset import offset_regions
+from jigsaw_fab.model.puzzle import Puzzle
+from jigsaw_fab.profile.machine import Profile
+
+CLEARANCE = 0.4  # mm between the puzzle and the rim, on every side
+_NOTCH_RADIUS = 9.0  # mm: a fingertip
+_NOTCH_DEPTH = 0.6  # of the rim
+_FIT = 0.01
+
+
+class Tray(NamedTuple):
+    """On its page."""
+
+    page: Page
+    outside: shapely.Polygon
+    pocket: shapely.Polygon  # with its finger notch
+
+
+def row_slack(puzzle: Puzzle, profile: Profile) -> float:
+    """How much shorter the longest row gets when its pieces are pushed together."""
+    longest = shapely.total_bounds(puzzle.polygons)[2:].max()
+    return max(round(longest / puzzle.pitch) - 1, 0) * profile.play
+
+
+def lay_tray(puzzle: Puzzle, profile: Profile) -> Tray:
+    """A cut puzzle's pocket takes up half its slack: the rest is the room to put the last piece in."""
+    outline = to_polygon(puzzle.outline[:1])
+    shrink = row_slack(puzzle, profile) / 2 / max(outline.bounds) if profile.cuts else 0
+    pocket = _closed_up(outline, shrink)
+    pocket = without_holes(closed(pocket.buffer(CLEARANCE), 2.5))
+    outside = without_holes(closed(pocket.buffer(profile.tray_rim), 3 * profile.tray_rim))
+    pocket = without_holes(pocket | _notch(pocket, outside, profile.tray_rim))
+    for turn in (1, 1j):
+        left, bottom, right, top = transformed(outside, turn=turn).bounds
+        if page := lay_page(right - left, top - bottom, profile, pictured=False):
+            shift = page.corner - complex(left, bottom)
+            return Tray(page, transformed(outside, shift, turn), transformed(pocket, shift, turn))
+    areas = usable_areas(profile, pictured=False)
+    raise too_large("The tray", np.array(outline.bounds[2:]), puzzle, profile, areas, profile.tray_rim + CLEARANCE)
+
+
+def tray_drawings(tray: Tray, profile: Profile) -> dict[str, Drawing]:
+    """A frame to glue onto a backing, both compensated for the kerf."""
+    frame = (*fit_region(tray.outside, _FIT), fit_region(tray.pocket, _FIT)[0].reversed())
+    [(outside, *opening)] = offset_regions([frame], profile.kerf / 2)
+    if profile.kind == "die":
+        profile = profile.model_copy(update={"arrange": "spread"})
+    return {
+        "tray-frame": make_drawing(tray.page, profile, inner=opening, border=[outside]),
+        "tray-backing": make_drawing(tray.page, profile, border=[outside]),
+    }
+
+
+def _closed_up(outline: shapely.Polygon, shrink: float) -> shapely.Polygon:
+    return transformed(outline, shrink * complex(*outline.centroid.coords[0]), 1 - shrink)
+
+
+def _notch(pocket: shapely.Polygon, outside: shapely.Polygon, rim: float) -> shapely.Polygon:
+    """A shallow bite from the rim, as near the middle of the front edge as the shape allows."""
+    left, bottom, right, _ = pocket.bounds
+    front = shapely.Point((left + right) / 2, bottom - 2 * rim)
+    sunk = pocket.buffer(_NOTCH_DEPTH * rim - _NOTCH_RADIUS)
+    centre = shapely.get_point(shapely.shortest_line(pocket.centroid if sunk.is_empty else sunk, front), 0)
+    return centre.buffer(_NOTCH_RADIUS, quad_segs=32) & outside.buffer(-(1 - _NOTCH_DEPTH) * rim * 0.9)

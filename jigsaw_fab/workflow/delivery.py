@@ -1,0 +1,81 @@
+"""A job's files, written into the output folder as one whole."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from jigsaw_fab.errors import FabricationError
+from jigsaw_fab.fabricate.preview import render_preview
+from jigsaw_fab.workflow.folder import PUZZLE_FILE, holds_same_puzzle, staged
+from jigsaw_fab.workflow.job import REMAKES, Job
+from jigsaw_fab.workflow.machine_files import write_machine
+from jigsaw_fab.workflow.notices import notices_for
+from jigsaw_fab.workflow.report import MachineReport, Report, measurements
+
+
+def deliver(job: Job, folder: Path, *, force: bool) -> Report:
+    same = holds_same_puzzle(folder, job.saved, force=force)
+    for name, reason in job.skipped.items():
+        if name in job.machines.demanded:
+            raise FabricationError(f"No {name} file can be written: {reason or 'this puzzle has no photo.'}")
+    rewritten = [f"{job.folder_of(profile)}/" for profile in job.trays.keys() | job.loads.keys()]
+
+    def replaces(name: str) -> bool:
+        return not same or any(name.startswith(own) and not name.startswith(own + REMAKES) for own in rewritten)
+
+    with staged(folder, replaces, force=force or same) as stage:
+        machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
+        _write_puzzle(job, stage, folder, same)
+        report = _report(job, folder, machines)
+        if not (same and job.options.only is not None):
+            (stage / "report.json").write_text(_report_json(report, keep_others=same), encoding="utf-8")
+    return report
+
+
+def _write_puzzle(job: Job, stage: Path, folder: Path, same: bool) -> None:
+    """The files that no machine changes."""
+    saved = job.saved
+    if not same:
+        (stage / PUZZLE_FILE).write_text(saved.to_json(), encoding="utf-8")
+    for name, photo in job.photos.items():
+        if not (same and (folder / name).exists()):
+            (stage / name).write_bytes(photo.data)
+    if not (same and (folder / "preview.png").exists()):
+        job.progress("Drawing the preview", 0, 1)
+        render_preview(saved.puzzle, job.picture).save(stage / "preview.png", compress_level=1)
+        job.progress("Drawing the preview", 1, 1)
+    if job.options.labels:
+        from jigsaw_fab.writers.solution_map import write_solution_map
+
+        write_solution_map(stage / "solution-map.pdf", saved.puzzle)
+
+
+def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...]) -> Report:
+    spec = job.saved.spec
+    return Report(
+        **asdict(measurements(job.survey)),
+        folder=folder,
+        puzzle_id=job.saved.fingerprint,
+        seed=spec.seed,
+        layout=spec.layout,
+        grid=spec.grid if spec.is_plain_grid else None,
+        size_mm=(round(spec.size[0], 2), round(spec.size[1], 2)),
+        pitch_mm=round(job.saved.puzzle.pitch, 2),
+        photo_dpi=round(job.picture.dpi) if job.picture else None,
+        machines=machines,
+        notices=tuple(notices_for(job)),
+    )
+
+
+def _report_json(report: Report, *, keep_others: bool) -> str:
+    """With the entries of machines that were exported earlier and whose files are still there."""
+    document = asdict(report)
+    del document["folder"]
+    if keep_others:
+        current = {machine.profile for machine in report.machines}
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            earlier = json.loads((report.folder / "report.json").read_bytes())["machines"]
+            others = [m for m in earlier if m["profile"] not in current and (report.folder / m["profile"]).is_dir()]
+            document["machines"] = [*others, *document["machines"]]
+    return json.dumps(document, indent=2) + "\n"

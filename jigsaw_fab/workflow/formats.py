@@ -1,0 +1,42 @@
+"""Which writer serves which format. Writers load on use: their libraries take long to import."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from jigsaw_fab.artwork.press import Press
+from jigsaw_fab.fabricate.drawing import Drawing
+from jigsaw_fab.fabricate.photo_sheet import PhotoSheet
+from jigsaw_fab.fabricate.plate import Plate
+from jigsaw_fab.profile.machine import Profile
+
+# Each module has a function `write_<module>(path, drawing or plate)`.
+_DRAWING_WRITERS = {"svg": "svg", "dxf": "dxf", "pdf": "pdf", "eps": "eps"}
+_PLATE_WRITERS = {"stl": "stl", "step": "step"}
+
+
+def write_drawing(stem: Path, drawing: Drawing, formats: Sequence[str]) -> list[Path]:
+    writers = _DRAWING_WRITERS | ({"pdf": "dieline"} if drawing.profile.kind == "die" else {})
+    return [_write(writers[name], Path(f"{stem}.{name}"), drawing) for name in formats if name in writers]
+
+
+def write_plate(stem: Path, plate: Plate, formats: Sequence[str]) -> list[Path]:
+    return [_write(_PLATE_WRITERS[name], Path(f"{stem}.{name}"), plate) for name in formats if name in _PLATE_WRITERS]
+
+
+def write_photo(stem: Path, sheet: PhotoSheet, profile: Profile, press: Press | None) -> list[Path]:
+    from jigsaw_fab.writers.photo import write_photo_pdf, write_photo_png
+    from jigsaw_fab.writers.tiles import write_tiles
+
+    paths = [Path(f"{stem}.pdf"), Path(f"{stem}.png")]
+    write_photo_pdf(paths[0], sheet, profile.bleed, press)
+    write_photo_png(paths[1], sheet)
+    if profile.paper:
+        paths.insert(0, Path(f"{stem}-{profile.paper}.pdf"))
+        write_tiles(paths[0], sheet, profile.paper)
+    return paths
+
+
+def _write(module: str, path: Path, content: Drawing | Plate) -> Path:
+    getattr(import_module(f"jigsaw_fab.writers.{module}"), f"write_{module}")(path, content)
+    return path

@@ -1,0 +1,101 @@
+"""The page that goes to the machine with the files: what to load, and in what order."""
+
+import textwrap
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from jigsaw_fab.profile.machine import Profile
+from jigsaw_fab.units import show_size
+from jigsaw_fab.workflow.job import Job
+from jigsaw_fab.workflow.notices import small_parts_warning
+from jigsaw_fab.workflow.report import MachineReport
+
+_WIDTH = 88
+_LISTED_LOADS = 12  # more would not fit on one page
+
+
+def job_sheet(job: Job, profile: Profile, report: MachineReport) -> str:
+    saved = job.saved
+    lines = [
+        f"JOB SHEET: {profile.name}",
+        f"Puzzle {saved.fingerprint}, seed {saved.spec.seed}: {len(saved.puzzle.ids)} pieces, {show_size(*saved.spec.size)}.",
+        f"{profile.arrange.capitalize()}, {profile.thickness:g} mm thick. Play {profile.play:g} mm; "
+        f"the longest row closes up by {report.row_slack_mm:g} mm.",
+        "",
+        *_loads(job, profile, report),
+        "",
+    ]
+    steps = _cutting_steps(job, profile, report) if profile.cuts else _printing_steps(job, profile)
+    for number, step in enumerate((*_picture_steps(job, profile), *steps), 1):
+        lines.append(textwrap.fill(step, _WIDTH, initial_indent=f"{number}. ", subsequent_indent="   "))
+    if warning := small_parts_warning(saved.puzzle):
+        lines += ["", textwrap.fill(warning, _WIDTH)]
+    return "\n".join(lines) + "\n"
+
+
+def _loads(job: Job, profile: Profile, report: MachineReport) -> Iterator[str]:
+    loads, names = job.loads[profile], [PurePosixPath(file).name for file in report.files]
+    yield "Load, in this order:"
+    for load in loads[:_LISTED_LOADS]:
+        file = next((name for name in names if name.startswith((f"{load.name}.", f"{load.name}-"))), load.name)
+        size = show_size(load.page.width, load.page.height)
+        yield f"  {file}: {len(load.puzzle.ids)} pieces on {size}{', turned' * (load.turn != 1)}"
+    if len(loads) > _LISTED_LOADS:
+        yield f"  and so on, to {loads[-1].name}"
+    if tray := job.trays.get(profile):
+        parts = "tray-frame and tray-backing, each" if profile.cuts else "tray-1:"
+        yield f"  {parts} on {show_size(tray.page.width, tray.page.height)}"
+
+
+def _picture_steps(job: Job, profile: Profile) -> Iterator[str]:
+    if "photo" not in job.formats_of(profile) or not (job.sides or profile.print_cuts):
+        return
+    ending = f"-photo-{profile.paper}.pdf" if profile.paper else "-photo.pdf"
+    if profile.kind == "die":
+        press = job.machines.press
+        yield f"The artwork is the {ending} file, " + (f"in CMYK for {press.name}." if press else "in RGB; not PDF/X.")
+        return
+    mirrored = " It is mirrored, for transfer paper." * profile.mirror_print
+    yield f"Print each {ending} file at 100%, never fitted to the page, and measure its scale bar.{mirrored}"
+    if profile.cuts:
+        back = " Glue the -back print behind it, turning the sheet left for right." * (len(job.sides) > 1)
+        yield f"Glue the print to the sheet and let it dry.{back}"
+
+
+def _cutting_steps(job: Job, profile: Profile, report: MachineReport) -> Iterator[str]:
+    metres = (report.cut_length_mm or 0) / 1000
+    if profile.print_cuts:
+        yield "Cut round the border, then along each long line, then across the strips."
+    elif profile.kind == "die":
+        radius = job.survey.tightest_radius
+        yield f"The dieline is in {'die' if profile.mirror_cut else 'print'} view, in the spot colour {profile.spot_color}."
+        yield (
+            f"Quote {metres:.1f} m of rule, with centre lines as drawn. The tightest radius is "
+            f"{radius.radius if radius else 0:.2f} mm and the closest spacing {job.survey.narrowest_wall.width:.2f} mm."
+        )
+    else:
+        yield from _machine_steps(job, profile)
+        time = f", about {report.cut_time_min:g} minutes a pass" if report.cut_time_min else ""
+        engraving = f"ENGRAVE ({profile.engrave_color}) if there is any, " * profile.engraves
+        border = f", and CUT_BORDER ({profile.border_color}) last" * (not profile.spread)
+        yield f"Run {engraving}CUT_INNER ({profile.inner_color}){border}: {metres:.1f} m of cut{time}."
+    if profile.bridges:
+        yield f"Snap the pieces out of their {profile.bridges:g} mm bridges."
+    if job.trays:
+        yield "Glue the tray's frame onto its backing."
+
+
+def _machine_steps(job: Job, profile: Profile) -> Iterator[str]:
+    face = "face down: the cut file is mirrored" if profile.mirror_cut else "face up"
+    marks = "Line up on the two marks, and do not cut their layer." if profile.marks and profile.print_marks else ""
+    yield f"Lay the sheet {face}. The page's lower left is the bed's origin. {marks if job.sides else ''}"
+    yield f"Turn the machine's own kerf offset OFF. The files allow for a kerf of {profile.kerf:g} mm."
+    if profile.kind == "laser":
+        yield "Mask the picture with low-tack tape. Never laser PVC or vinyl, which many sticker films are."
+
+
+def _printing_steps(job: Job, profile: Profile) -> Iterator[str]:
+    yield "Slice at 100%, with no brim, and with the slicer's XY size compensation OFF: the gap is in the model."
+    yield "Do not let the slicer rearrange or merge the pieces."
+    if job.sides and "photo" in job.formats_of(profile):
+        yield "Stick the print to the pieces as they lie, and trim along the joints with a knife."
