@@ -55,6 +55,11 @@ class Fabrication:
     mirror_cut: bool | None = None
     mirror_print: bool | None = None
     bridges: Length | None = None
+    chamfer: Length | None = None
+    bevel: Length | None = None
+    colors: int | str | Sequence[str] | None = None
+    color_method: str | None = None
+    detail: str = "medium"
 
 
 def choose(value: str, choices: Iterable[str], name: str) -> str:

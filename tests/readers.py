@@ -2,6 +2,7 @@
 
 import ezdxf
 import ezdxf.path
+import lib3mf
 import numpy as np
 import pypdfium2
 import shapely
@@ -83,3 +84,32 @@ def distance_between(first, second):
         shapely.distance(shapely.points(shapely.get_coordinates(a)), b).max()
         for a, b in ((first, second), (second, first))
     )
+
+
+def three_mf(path):
+    """Read by lib3mf in strict mode: each built object's name and its meshes."""
+    model = lib3mf.get_wrapper().CreateModel()
+    reader = model.QueryReader("3mf")
+    reader.SetStrictModeActive(True)
+    reader.ReadFromFile(str(path))
+    assert reader.GetWarningCount() == 0
+    found, items = {}, model.GetBuildItems()
+    while items.MoveNext():
+        built = items.GetCurrent().GetObjectResource()
+        parts = [built]
+        if built.IsComponentsObject():
+            parts = [built.GetComponent(index).GetObjectResource() for index in range(built.GetComponentCount())]
+        assert all(part.IsManifoldAndOriented() for part in parts)
+        found[built.GetName()] = [
+            trimesh.Trimesh(
+                [v.Coordinates[:] for v in part.GetVertices()],
+                [t.Indices[:] for t in part.GetTriangleIndices()],
+                process=False,
+            )
+            for part in parts
+        ]
+    return found
+
+
+def pdf_text(path):
+    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]

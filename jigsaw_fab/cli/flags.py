@@ -17,6 +17,7 @@ def flag(panel: str, text: str, metavar: str | None = None, name: str | None = N
 
 
 MACHINE, CUTTING, PICTURE, EXTRAS, OUTPUT = "Machine", "Cutting", "Printed picture", "Extras", "Output"
+PRINTING = "3D printing"
 
 Out = Annotated[Path | None, flag(OUTPUT, "The folder to write to.", "DIR")]
 Force = Annotated[bool, flag(OUTPUT, "Replace a different puzzle in that folder.", name="--force")]
@@ -39,6 +40,14 @@ def _fabrication_flags(
     thickness: Annotated[str | None, flag(MACHINE, "Thickness of the pieces.", "MM")] = None,
     bridges: Annotated[str | None, flag(CUTTING, "Leave holding bridges this wide; 0.3 snaps by hand.", "MM")] = None,
     mirror_cut: Annotated[bool | None, flag(CUTTING, "Mirror the cut, to cut face down.", name="--mirror-cut")] = None,
+    chamfer: Annotated[str | None, flag(PRINTING, "Slope the bottom edge, against elephant foot.", "MM")] = None,
+    bevel: Annotated[str | None, flag(PRINTING, "Slope the top edge.", "MM")] = None,
+    colors: Annotated[
+        str | None, flag(PRINTING, "The picture in N filaments, or in these: black,#E03020,white.", "N|LIST")
+    ] = None,
+    color_method: Annotated[
+        str | None, flag(PRINTING, "inlay (several filaments) or relief (one nozzle).", "HOW")
+    ] = None,
     paper: Annotated[str | None, flag(PICTURE, "Also tile it over a4, a3 or letter pages.", "SIZE")] = None,
     mirror_print: Annotated[bool | None, flag(PICTURE, "Mirror it, for transfer paper.", name="--mirror-print")] = None,
     marks: Annotated[
@@ -48,8 +57,12 @@ def _fabrication_flags(
     tray: Annotated[bool, flag(EXTRAS, "A tray to hold the puzzle.", name="--tray")] = False,
     labels: Annotated[bool, flag(EXTRAS, "Each piece's id on it, and a solution map.", name="--labels")] = False,
     only: Annotated[list[str] | None, flag(EXTRAS, "Remake just these pieces, such as r2c5,r3c1.", "IDS")] = None,
+    detail: Annotated[
+        str | None, flag(OUTPUT, "Of glb and obj models: low, medium (default) or high.", "LEVEL")
+    ] = None,
     formats: Annotated[
-        list[str] | None, flag(OUTPUT, "Write only these: dxf,svg,pdf,eps,stl,step,photo.", "LIST")
+        list[str] | None,
+        flag(OUTPUT, "Write only these: dxf, svg, pdf, eps, stl, stl-pieces, 3mf, step, glb, obj, photo.", "LIST"),
     ] = None,
 ) -> None:
     """Only its signature is used: one parameter for each field of `Fabrication`."""

@@ -41,6 +41,8 @@ def print_summary(report: "Report") -> None:
     print_measurements(report)
     for machine in report.machines:
         _print_machine(machine, report)
+    if report.model_files:
+        print("\nmodel: " + ", ".join(str(report.folder / file) for file in report.model_files))
     if report.notices:
         print()
     for notice in report.notices:
@@ -76,6 +78,10 @@ def _print_machine(machine: "MachineReport", report: "Report") -> None:
         f"play {machine.play_mm:g} mm, finished walls {machine.finished_wall_mm:.2f} mm"
     )
     print(f"  Load {report.folder / machine.files[0]}; the steps are in job-sheet.txt beside it.")
+    if machine.filaments:
+        print_wrapped(f"Filaments, in order: {', '.join(machine.filaments)}. See colors-preview.png.")
+    if machine.filament_changes_mm:
+        print_wrapped(f"Change filament at {', '.join(f'{height:g}' for height in machine.filament_changes_mm)} mm.")
     if machine.kerf_mm and machine.arrange == "assembled":
         print_wrapped("The play equals the kerf, because neighbours share one cut. For less, use --arrange spread.")
     if machine.kerf_mm:

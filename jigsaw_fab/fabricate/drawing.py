@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from jigsaw_fab.fabricate.bridges import with_bridges
 from jigsaw_fab.fabricate.cut_order import is_horizontal, nearest_first
-from jigsaw_fab.fabricate.lettering import labels
+from jigsaw_fab.fabricate.lettering import backwards, labels
 from jigsaw_fab.fabricate.loads import Load
 from jigsaw_fab.fabricate.page import Page, mark
 from jigsaw_fab.fabricate.strokes import inner_strokes
@@ -87,7 +85,7 @@ def draw_sheet(load: Load, *, labelled: bool = False) -> Drawing:
     engraved = [line.placed(load.shifts[piece]) for piece, lines in puzzle.whimsies.items() for line in lines]
     if labelled:
         for strokes, shift in zip(labels(puzzle.ids, puzzle.polygons, 0.8), load.shifts, strict=True):
-            engraved += [stroke.placed(shift) for stroke in (_backwards(strokes) if profile.mirror_cut else strokes)]
+            engraved += [stroke.placed(shift) for stroke in (backwards(strokes) if profile.mirror_cut else strokes)]
     if profile.mirror_cut:
         inner, border, engraved = ([page.flip(path) for path in paths] for paths in (inner, border, engraved))
     return make_drawing(page, profile, inner=inner, border=border, engraved=engraved)
@@ -108,9 +106,3 @@ def cuts_of(load: Load) -> tuple[list[Curve], list[Curve]]:
         inner += inner_strokes(part, rim, load.page.corner - shift, smooth=load.profile.kind == "die")
         border += reversed(rim)
     return [stroke.placed(shift) for stroke in inner], [loop.placed(shift) for loop in border]
-
-
-def _backwards(strokes: list[Curve]) -> list[Curve]:
-    """Mirrored in place, so that they read properly once the whole sheet is."""
-    x = np.concatenate([stroke.sampled(4).real for stroke in strokes])
-    return [stroke.mirrored().placed(x.min() + x.max(), -1) for stroke in strokes]

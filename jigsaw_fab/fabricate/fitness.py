@@ -3,9 +3,12 @@
 import math
 
 from jigsaw_fab.errors import FabricationError
+from jigsaw_fab.fabricate.filaments import INLAY_DEPTH
+from jigsaw_fab.fabricate.plate import LETTER_DEPTH
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.profile.machine import Profile
 
+_LEAST_FACE = 0.3  # mm of a wall's top or bottom face
 _LEAST_OVERLAP = 0.05  # mm that a finished lock must keep
 
 
@@ -30,6 +33,11 @@ def require_fitness(measured: Survey, profile: Profile, size: tuple[float, float
             f"The wall at {show_place(wall.place)} is {wall.width:.2f} mm thick, too thin for {profile.name}: {needs}.",
             profile.wall_needed / max(wall.width, 0.1),
         )
+    if not profile.cuts and (face := wall.width - profile.gap - 2 * max(profile.chamfer, profile.bevel)) < _LEAST_FACE:
+        raise FabricationError(
+            f"The chamfer or bevel would leave the wall at {show_place(wall.place)} {face:.2f} mm wide.\n"
+            f"The most that this puzzle takes is {max(wall.width - profile.gap - _LEAST_FACE, 0) / 2:.2f} mm."
+        )
     if grip is not None and grip < profile.play + _LEAST_OVERLAP:
         raise refuse(
             f"The weakest lock overlaps by {grip:.2f} mm, so the {profile.play:g} mm {cause} of {profile.name} "
@@ -41,6 +49,17 @@ def require_fitness(measured: Survey, profile: Profile, size: tuple[float, float
             f"The bend at {show_place(radius.place)} has a radius of {radius.radius:.2f} mm; "
             f"{profile.name} needs {profile.min_radius:g} mm.",
             profile.min_radius / max(radius.radius, 0.1),
+        )
+
+
+def require_depth(profile: Profile, *, labelled: bool, painted: bool) -> None:
+    """A printed piece needs a solid layer between what is sunk into its bottom and into its top."""
+    below = max(profile.chamfer, profile.in_layers(LETTER_DEPTH) * labelled)
+    above = max(profile.bevel, profile.in_layers(INLAY_DEPTH) * (painted and profile.inlays))
+    if not profile.cuts and profile.thickness < (least := below + above + profile.layer_height) - 1e-6:
+        raise FabricationError(
+            f"Pieces {profile.thickness:g} mm thick have no room for their labels, inlay and sloped edges.\n"
+            f"Use --thickness {least:.3g} or more."
         )
 
 

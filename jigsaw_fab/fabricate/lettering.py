@@ -50,6 +50,12 @@ def labels(ids: tuple[str, ...], polygons: Geometries, margin: float) -> list[li
     return found
 
 
+def backwards(strokes: list[Curve]) -> list[Curve]:
+    """Mirrored in place, to be read from the other side."""
+    x = np.concatenate([stroke.sampled(4).real for stroke in strokes])
+    return [stroke.mirrored().placed(x.min() + x.max(), -1) for stroke in strokes]
+
+
 def _width(text: str) -> float:
     return (len(text) - 1) * _ADVANCE + 0.5
 

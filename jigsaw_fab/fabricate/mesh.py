@@ -21,6 +21,12 @@ class Mesh(NamedTuple):
     triangles: Ints  # (m, 3)
 
 
+def concatenate(meshes: Sequence[Mesh]) -> Mesh:
+    firsts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
+    triangles = [mesh.triangles + first for mesh, first in zip(meshes, firsts, strict=False)]
+    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(triangles))
+
+
 def extrude_regions(regions: Sequence[Region], height: float, flatness: float = MESH_FLATNESS) -> list[Mesh]:
     return [extrude(rings, 0, height) for rings in flat_rings(regions, flatness)]
 

@@ -114,7 +114,7 @@ def mark(centre: complex) -> Curve:
 
 def _free_rectangles(profile: Profile) -> list[Bounds]:
     free: list[Bounds] = [(0, 0, *(profile.bed or _NO_BED))]
-    for x0, y0, x1, y1 in profile.excluded if profile.bed else ():
+    for x0, y0, x1, y1 in filter(None, (*profile.excluded, profile.wipe_tower) if profile.bed else ()):
         clear = [(a, b, c, d) for a, b, c, d in free if not (x0 < c and x1 > a and y0 < d and y1 > b)]
         cut = [bounds for bounds in free if bounds not in clear]
         free = clear + [p for a, b, c, d in cut for p in ((a, b, x0, d), (x1, b, c, d), (a, b, c, y0), (a, y1, c, d))]

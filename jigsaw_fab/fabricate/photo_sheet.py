@@ -52,7 +52,7 @@ class PhotoSheet:
 
 def sheet_density(picture: Picture, pages: list[Page]) -> int:
     """305 dpi, unless that is both costly and more than the photo has."""
-    area = max(math.prod(picture.size), *(page.width * page.height for page in pages))
+    area = max([math.prod(picture.size), *(page.width * page.height for page in pages)])
     for density in _DENSITIES:
         pixels = area * density**2
         if pixels <= _CHEAP_PIXELS or (pixels <= _MOST_PIXELS and density - 2 < picture.density):

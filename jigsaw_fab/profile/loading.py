@@ -86,6 +86,11 @@ def build_profile(values: dict[str, Any]) -> Profile:
         raise InputError("It takes closed paths only, so pieces must be spread and have no bridges.")
     if profile.bridges and profile.kind == "die":
         raise InputError("A die has no bridges in its drawing: the die maker places the nicks.")
+    if not profile.cuts and profile.chamfer + profile.bevel >= profile.thickness:
+        raise InputError(
+            f"A chamfer of {profile.chamfer:g} mm and a bevel of {profile.bevel:g} mm leave no upright side on pieces "
+            f"{profile.thickness:g} mm thick. Make them smaller."
+        )
     cut_colors = (profile.inner_color, profile.border_color, profile.vertical_color if profile.kind == "die" else "")
     for what, key, switch in (("marks", "mark_color", "marks"), ("engraving", "engrave_color", "engraves")):
         if profile.cuts and getattr(profile, switch) and getattr(profile, key) in cut_colors:

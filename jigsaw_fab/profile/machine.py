@@ -12,9 +12,11 @@ from jigsaw_fab.units import parse_length, parse_size
 KINDS = ("laser", "knife", "die", "fdm", "resin")
 ARRANGEMENTS = ("assembled", "spread")
 CUTTER_FORMATS = ("dxf", "svg", "pdf", "eps", "photo")
-PRINTER_FORMATS = ("stl", "step", "photo")
+PRINTER_FORMATS = ("stl", "3mf", "step", "stl-pieces", "photo")
+MODEL_FORMATS = ("glb", "obj")
+COLOR_METHODS = ("inlay", "relief")
 PAPERS = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
-FORMATS = tuple(dict.fromkeys(CUTTER_FORMATS + PRINTER_FORMATS))
+FORMATS = tuple(dict.fromkeys(CUTTER_FORMATS + PRINTER_FORMATS + MODEL_FORMATS))
 
 
 def _length(value: Any, info: ValidationInfo) -> float:
@@ -45,6 +47,7 @@ def _color(value: str, info: ValidationInfo) -> str:
 
 
 Millimetres = Annotated[float, BeforeValidator(_length)]
+Rectangle = tuple[Millimetres, Millimetres, Millimetres, Millimetres]
 Color = Annotated[str, AfterValidator(_color)]
 
 
@@ -100,7 +103,23 @@ class Profile(BaseModel):
     spot_color: str = Field("CutContour", pattern=r"^[A-Za-z0-9][A-Za-z0-9 _.-]{0,40}$")
 
     # Printers
-    excluded: tuple[tuple[Millimetres, Millimetres, Millimetres, Millimetres], ...] = Field((), max_length=6)
+    excluded: tuple[Rectangle, ...] = Field((), max_length=6)
+    wipe_tower: Rectangle | None = None
+    slicer: Annotated[str, _word("plain", "prusa", "bambu")] = "plain"
+    layer_height: Millimetres = Field(0.2, ge=0.01, le=2)
+    nozzle: Millimetres = Field(0.4, ge=0.05, le=3)
+    chamfer: Millimetres = Field(0, le=10)
+    bevel: Millimetres = Field(0, le=10)
+    filaments: int = Field(1, ge=1, le=64)
+    color_method: Annotated[str | None, _word(*COLOR_METHODS)] = None
+
+    def in_layers(self, height: float) -> float:
+        """The nearest whole number of layers, but at least one if there is any height."""
+        return round(max(int(height / self.layer_height + 0.5001), height > 0) * self.layer_height, 6)
+
+    @property
+    def inlays(self) -> bool:
+        return self.color_method == "inlay" if self.color_method else self.filaments > 1
 
     @property
     def cuts(self) -> bool:

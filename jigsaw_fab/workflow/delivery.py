@@ -10,6 +10,7 @@ from jigsaw_fab.fabricate.preview import render_preview
 from jigsaw_fab.workflow.folder import PUZZLE_FILE, holds_same_puzzle, staged
 from jigsaw_fab.workflow.job import REMAKES, Job
 from jigsaw_fab.workflow.machine_files import write_machine
+from jigsaw_fab.workflow.model_files import MODEL_FOLDER, write_models
 from jigsaw_fab.workflow.notices import notices_for
 from jigsaw_fab.workflow.report import MachineReport, Report, measurements
 
@@ -21,13 +22,15 @@ def deliver(job: Job, folder: Path, *, force: bool) -> Report:
             raise FabricationError(f"No {name} file can be written: {reason or 'this puzzle has no photo.'}")
     rewritten = [f"{job.folder_of(profile)}/" for profile in job.trays.keys() | job.loads.keys()]
 
+    rewritten += [f"{MODEL_FOLDER}/"] if job.machines.model_formats else []
+
     def replaces(name: str) -> bool:
         return not same or any(name.startswith(own) and not name.startswith(own + REMAKES) for own in rewritten)
 
     with staged(folder, replaces, force=force or same) as stage:
         machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
         _write_puzzle(job, stage, folder, same)
-        report = _report(job, folder, machines)
+        report = _report(job, folder, machines, write_models(job, stage))
         if not (same and job.options.only is not None):
             (stage / "report.json").write_text(_report_json(report, keep_others=same), encoding="utf-8")
     return report
@@ -51,7 +54,7 @@ def _write_puzzle(job: Job, stage: Path, folder: Path, same: bool) -> None:
         write_solution_map(stage / "solution-map.pdf", saved.puzzle)
 
 
-def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...]) -> Report:
+def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models: tuple[str, ...]) -> Report:
     spec = job.saved.spec
     return Report(
         **asdict(measurements(job.survey)),
@@ -64,6 +67,7 @@ def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...]) -> Repo
         pitch_mm=round(job.saved.puzzle.pitch, 2),
         photo_dpi=round(job.picture.dpi) if job.picture else None,
         machines=machines,
+        model_files=models,
         notices=tuple(notices_for(job)),
     )
 

@@ -8,11 +8,12 @@ from jigsaw_fab.artwork.press import Press
 from jigsaw_fab.fabricate.drawing import Drawing
 from jigsaw_fab.fabricate.photo_sheet import PhotoSheet
 from jigsaw_fab.fabricate.plate import Plate
+from jigsaw_fab.fabricate.textured import Model
 from jigsaw_fab.profile.machine import Profile
 
-# Each module has a function `write_<module>(path, drawing or plate)`.
+# Each module has a function `write_<module>(path, content)`.
 _DRAWING_WRITERS = {"svg": "svg", "dxf": "dxf", "pdf": "pdf", "eps": "eps"}
-_PLATE_WRITERS = {"stl": "stl", "step": "step"}
+_PLATE_WRITERS = {"stl": "stl", "3mf": "three_mf", "step": "step"}
 
 
 def write_drawing(stem: Path, drawing: Drawing, formats: Sequence[str]) -> list[Path]:
@@ -21,7 +22,20 @@ def write_drawing(stem: Path, drawing: Drawing, formats: Sequence[str]) -> list[
 
 
 def write_plate(stem: Path, plate: Plate, formats: Sequence[str]) -> list[Path]:
-    return [_write(_PLATE_WRITERS[name], Path(f"{stem}.{name}"), plate) for name in formats if name in _PLATE_WRITERS]
+    from jigsaw_fab.writers.stl import write_color_stls, write_piece_stls
+
+    # Only the 3MF carries the filaments, so it is then the file to open.
+    ordered = sorted(formats, key=lambda name: name != "3mf") if plate.painting else formats
+    paths = [_write(_PLATE_WRITERS[name], Path(f"{stem}.{name}"), plate) for name in ordered if name in _PLATE_WRITERS]
+    if "stl" in formats and plate.palette:
+        paths += write_color_stls(stem, plate)
+    if "stl-pieces" in formats:
+        paths += write_piece_stls(stem.with_name("pieces"), plate)
+    return paths
+
+
+def write_model(stem: Path, model: Model, formats: Sequence[str]) -> list[Path]:
+    return [_write(name, Path(f"{stem}.{name}"), model) for name in formats]
 
 
 def write_photo(stem: Path, sheet: PhotoSheet, profile: Profile, press: Press | None) -> list[Path]:
@@ -37,6 +51,6 @@ def write_photo(stem: Path, sheet: PhotoSheet, profile: Profile, press: Press | 
     return paths
 
 
-def _write(module: str, path: Path, content: Drawing | Plate) -> Path:
+def _write(module: str, path: Path, content: Drawing | Plate | Model) -> Path:
     getattr(import_module(f"jigsaw_fab.writers.{module}"), f"write_{module}")(path, content)
     return path

@@ -8,7 +8,9 @@ from functools import cached_property
 from jigsaw_fab.artwork.photo import Photo
 from jigsaw_fab.artwork.picture import Picture
 from jigsaw_fab.errors import InputError, suggest
-from jigsaw_fab.fabricate.fitness import require_fitness
+from jigsaw_fab.fabricate.color_map import ColorMap
+from jigsaw_fab.fabricate.filaments import Painting
+from jigsaw_fab.fabricate.fitness import require_depth, require_fitness
 from jigsaw_fab.fabricate.loads import Load, arrange
 from jigsaw_fab.fabricate.photo_sheet import sheet_density
 from jigsaw_fab.fabricate.tray import Tray, lay_tray
@@ -73,6 +75,7 @@ class Job:
     def loads(self) -> dict[Profile, list[Load]]:
         for profile in self.machines.writing:
             require_fitness(self.survey, profile, self.saved.spec.size)
+            require_depth(profile, labelled=self.options.labels, painted=self.machines.colors is not None)
         pictured = bool(self.saved.picture or self.saved.back)
         return {
             profile: arrange(self.wanted, profile, pictured=pictured or profile.kind == "die", progress=self.progress)
@@ -82,6 +85,21 @@ class Job:
     @cached_property
     def trays(self) -> dict[Profile, Tray]:
         return {profile: lay_tray(self.saved.puzzle, profile) for profile in self.machines.writing if self.options.tray}
+
+    @cached_property
+    def paintings(self) -> dict[Profile, Painting]:
+        """The picture in plastic, for each filament printer."""
+        if self.machines.colors is None:
+            return {}
+        if self.picture is None:
+            raise InputError("--colors needs the puzzle's photo, and there is none.")
+        printers = [profile for profile in self.machines.writing if profile.kind == "fdm"]
+        self.progress("Choosing colours", 0, 1)
+        maps = {
+            nozzle: ColorMap.of(self.picture, self.machines.colors, nozzle) for nozzle in {p.nozzle for p in printers}
+        }
+        self.progress("Choosing colours", 1, 1)
+        return {profile: Painting(maps[profile.nozzle], profile) for profile in printers}
 
     @cached_property
     def sides(self) -> list[Side]:

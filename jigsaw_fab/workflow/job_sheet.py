@@ -16,9 +16,10 @@ _LISTED_LOADS = 12  # more would not fit on one page
 
 def job_sheet(job: Job, profile: Profile, report: MachineReport) -> str:
     saved = job.saved
+    whole = f"{len(saved.puzzle.ids)} pieces, {show_size(*saved.spec.size)}"
     lines = [
         f"JOB SHEET: {profile.name}",
-        f"Puzzle {saved.fingerprint}, seed {saved.spec.seed}: {len(saved.puzzle.ids)} pieces, {show_size(*saved.spec.size)}.",
+        f"Puzzle {saved.fingerprint}, seed {saved.spec.seed}: {whole}.",
         f"{profile.arrange.capitalize()}, {profile.thickness:g} mm thick. Play {profile.play:g} mm; "
         f"the longest row closes up by {report.row_slack_mm:g} mm.",
         "",
@@ -48,7 +49,7 @@ def _loads(job: Job, profile: Profile, report: MachineReport) -> Iterator[str]:
 
 
 def _picture_steps(job: Job, profile: Profile) -> Iterator[str]:
-    if "photo" not in job.formats_of(profile) or not (job.sides or profile.print_cuts):
+    if "photo" not in job.formats_of(profile) or profile in job.paintings or not (job.sides or profile.print_cuts):
         return
     ending = f"-photo-{profile.paper}.pdf" if profile.paper else "-photo.pdf"
     if profile.kind == "die":
@@ -68,7 +69,8 @@ def _cutting_steps(job: Job, profile: Profile, report: MachineReport) -> Iterato
         yield "Cut round the border, then along each long line, then across the strips."
     elif profile.kind == "die":
         radius = job.survey.tightest_radius
-        yield f"The dieline is in {'die' if profile.mirror_cut else 'print'} view, in the spot colour {profile.spot_color}."
+        view = "die" if profile.mirror_cut else "print"
+        yield f"The dieline is in {view} view, in the spot colour {profile.spot_color}."
         yield (
             f"Quote {metres:.1f} m of rule, with centre lines as drawn. The tightest radius is "
             f"{radius.radius if radius else 0:.2f} mm and the closest spacing {job.survey.narrowest_wall.width:.2f} mm."
@@ -96,6 +98,18 @@ def _machine_steps(job: Job, profile: Profile) -> Iterator[str]:
 
 def _printing_steps(job: Job, profile: Profile) -> Iterator[str]:
     yield "Slice at 100%, with no brim, and with the slicer's XY size compensation OFF: the gap is in the model."
-    yield "Do not let the slicer rearrange or merge the pieces."
-    if job.sides and "photo" in job.formats_of(profile):
+    foot = "Turn the slicer's elephant-foot compensation off: the model has a chamfer. " * bool(profile.chamfer)
+    yield f"Use layers of {profile.layer_height:g} mm, the first too. {foot}Do not rearrange or merge the pieces."
+    painting = job.paintings.get(profile)
+    if painting and painting.is_inlay:
+        yield (
+            "Load " + ", ".join(f"{color} as filament {k}" for k, color in enumerate(painting.colors.palette, 1)) + "."
+        )
+        yield "If the slicer drops the 3MF's filaments, open a plate's -color-N.stl files together, as one object."
+    elif painting:
+        changes = "; ".join(f"to {color} for the layer at {height:g} mm" for height, color in painting.changes)
+        yield f"Start with {painting.colors.palette[0]}. Change filament {changes or 'nowhere'}."
+    elif job.sides and "photo" in job.formats_of(profile):
         yield "Stick the print to the pieces as they lie, and trim along the joints with a knife."
+    if painting and painting.is_inlay and profile.wipe_tower:
+        yield "Put the wipe tower within x {0:g} to {2:g}, y {1:g} to {3:g}.".format(*profile.wipe_tower)

@@ -6,6 +6,7 @@ from jigsaw_fab.fabricate.drawing import Drawing, draw_sheet
 from jigsaw_fab.fabricate.loads import Load
 from jigsaw_fab.fabricate.photo_sheet import photo_sheet
 from jigsaw_fab.fabricate.plate import pieces_plate, tray_plate
+from jigsaw_fab.fabricate.preview import render_preview
 from jigsaw_fab.fabricate.tray import row_slack, tray_drawings
 from jigsaw_fab.profile.machine import Profile
 from jigsaw_fab.progress import track
@@ -26,11 +27,16 @@ def write_machine(job: Job, profile: Profile, stage: Path) -> MachineReport:
             drawings.append(draw_sheet(load, labelled=job.options.labels))
             files += write_drawing(folder / load.name, drawings[-1], formats)
         else:
-            plate = pieces_plate(load, job.progress, labelled=job.options.labels)
+            plate = pieces_plate(load, job.paintings.get(profile), job.progress, labelled=job.options.labels)
             files += write_plate(folder / load.name, plate, formats)
         if "photo" in formats:
             files += _write_photos(job, load, folder)
     files += _write_tray(job, profile, folder)
+    if painting := job.paintings.get(profile):
+        files.append(folder / "colors-preview.png")
+        render_preview(job.saved.puzzle, painting.colors.as_picture(job.saved.spec.size)).save(
+            files[-1], compress_level=1
+        )
     report = _report(job, profile, drawings, [path.relative_to(stage) for path in (*files, folder / JOB_SHEET)])
     (folder / JOB_SHEET).write_text(job_sheet(job, profile, report), encoding="utf-8")
     return report
@@ -63,6 +69,7 @@ def _report(job: Job, profile: Profile, drawings: list[Drawing], files: list[Pat
     grip, length = job.survey.weakest_grip, sum(drawing.cut_length for drawing in drawings)
     travel = sum(drawing.travel for drawing in drawings)
     trims = [load.page.trim for load in job.loads[profile]]
+    painting = job.paintings.get(profile)
     return MachineReport(
         profile=profile.name,
         kind=profile.kind,
@@ -78,5 +85,7 @@ def _report(job: Job, profile: Profile, drawings: list[Drawing], files: list[Pat
         cut_length_mm=round(length, 1) if profile.cuts else None,
         rule_length_mm=round(length, 1) if profile.kind == "die" else None,
         cut_time_min=round((length + travel) / profile.speed / 60, 1) if profile.cuts and profile.speed else None,
+        filaments=tuple(painting.colors.palette) if painting else (),
+        filament_changes_mm=tuple(change.height for change in painting.changes) if painting else (),
         files=tuple(path.as_posix() for path in files),
     )

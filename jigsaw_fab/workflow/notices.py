@@ -71,5 +71,7 @@ def _machine_notices(job: Job, profile: Profile) -> Iterator[str]:
         yield "it engraves nothing, so its pieces have no labels."
     elif job.options.labels and profile.cuts and job.sides and not profile.mirror_cut:
         yield "labels are engraved on the side that faces up. Add --mirror-cut and cut face down to spare the picture."
+    if profile in job.paintings and "step" in job.formats_of(profile):
+        yield "the STEP solids are plain; the picture is in the 3MF and STL files."
     if profile.kind == "die" and job.sides and not job.machines.press:
         yield "the artwork is RGB and not PDF/X. For CMYK, give the print shop's profile with --icc."

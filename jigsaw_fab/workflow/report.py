@@ -24,6 +24,8 @@ class MachineReport:
     cut_length_mm: float | None
     rule_length_mm: float | None
     cut_time_min: float | None
+    filaments: tuple[str, ...]
+    filament_changes_mm: tuple[float, ...]  # of a relief: the top of the first layer in each later filament
     files: tuple[str, ...]  # within the output folder; the first is the one to open
 
 
@@ -55,6 +57,7 @@ class Report(Measurements):
     pitch_mm: float
     photo_dpi: int | None
     machines: tuple[MachineReport, ...]
+    model_files: tuple[str, ...]
     notices: tuple[str, ...]
 
 

@@ -13,10 +13,27 @@ _MESHES_AT_ONCE = 100
 
 
 def write_stl(path: Path, plate: Plate) -> None:
-    write_meshes(path, plate.meshes)
+    _write_meshes(path, plate.meshes)
 
 
-def write_meshes(path: Path, meshes: Sequence[Mesh]) -> None:
+def write_color_stls(stem: Path, plate: Plate) -> list[Path]:
+    """One file for each filament that the plate uses, all with the same origin."""
+    parts, paths = [part for parts in plate.parts for part in parts], []
+    for filament in sorted({part.filament for part in parts}):
+        paths.append(Path(f"{stem}-color-{filament + 1}.stl"))
+        _write_meshes(paths[-1], [part.mesh for part in parts if part.filament == filament])
+    return paths
+
+
+def write_piece_stls(folder: Path, plate: Plate) -> list[Path]:
+    folder.mkdir(exist_ok=True)
+    paths = [folder / f"{body.name}.stl" for body in plate.bodies]
+    for path, mesh in zip(paths, plate.meshes, strict=True):
+        _write_meshes(path, [mesh])
+    return paths
+
+
+def _write_meshes(path: Path, meshes: Sequence[Mesh]) -> None:
     with path.open("wb") as file:
         file.write(b"jigsaw-fab, millimetres".ljust(80))
         file.write(sum(len(mesh.triangles) for mesh in meshes).to_bytes(4, "little"))
