@@ -51,14 +51,16 @@ def assert_interlocks(puzzle, gap, most=12):
     finished = shapely.buffer(puzzle.polygons, -gap / 2)
     joints = [edge for edge in puzzle.edges if edge.locked]
     for edge in joints[:: max(1, len(joints) // most)]:
+        step = edge.curve.length / 400
         near = to_lines([edge.curve])[0].buffer(gap + 0.05)
         mine, theirs = (
-            shapely.get_coordinates(shapely.segmentize(finished[piece].boundary & near, 0.05)) @ (1, 1j)
+            shapely.get_coordinates(shapely.segmentize(finished[piece].boundary & near, step)) @ (1, 1j)
             for piece in (edge.left, edge.right)
         )
+        steps = (theirs[None] - mine[:, None]).ravel()
         for pull in np.exp(1j * np.radians(np.arange(0, 360, 10))):
-            ahead = (theirs[None] - mine[:, None]) / pull
-            assert ((np.abs(ahead.imag) < 0.03) & (ahead.real > 0)).any()
+            ahead = steps / pull
+            assert ((np.abs(ahead.imag) < step / 2) & (ahead.real > 0)).any()
 
 
 def assert_guarantees(spec, puzzle, measured):

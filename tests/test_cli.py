@@ -46,6 +46,7 @@ def test_each_run_gets_a_fresh_folder(run):
         ("make --kerf 9", "kerf"),
         ("make --kerf -1", "--kerf"),
         ("make --pieces many", "--pieces"),
+        ("make --pieces 4 --gap 0", "weld"),
         ("make --thickness 0", "thickness"),
         ("make --formats dfx", "dxf"),
         ("make --formats stl --profile laser", "--profile fdm"),

@@ -23,6 +23,10 @@ def require_fitness(measured: Survey, profile: Profile, size: tuple[float, float
             f"or with --size {width}x{height}."
         )
 
+    if not (profile.gap or profile.cuts or profile.spread):
+        raise FabricationError(
+            f"A gap of 0 would weld the pieces into one on {profile.name}.\nUse --gap 0.3, or --arrange spread."
+        )
     if wall.width < profile.wall_needed:
         needs = (
             f"its rules must be {profile.min_spacing:g} mm apart"

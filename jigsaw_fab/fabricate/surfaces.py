@@ -9,9 +9,10 @@ import shapely
 from jigsaw_fab.fabricate.mesh import Mesh
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Floats, Points
-from jigsaw_fab.geometry.flatten import Geometries, to_points
+from jigsaw_fab.geometry.flatten import Geometries, to_points, to_xy
 
 GRID = 1 / 1024  # mm: single precision holds every multiple of it exactly, so no triangle flips in a file
+_ISLAND = 0.03  # mm
 
 Soup = Floats
 """Triangles as (n, 3, 3) coordinates."""
@@ -68,8 +69,16 @@ def terraces(faces: Geometries, heights: Floats, rim: float) -> list[Soup]:
 
 
 def split(area: shapely.Polygon, lines: shapely.Geometry) -> Geometries:
-    """The faces into which the lines divide the area, on the grid."""
+    """The faces into which the lines divide the area, on the grid. No more than three meet at a point."""
     noded = shapely.union_all([area.boundary, lines], grid_size=GRID)
+    runs = shapely.get_parts(noded)
+    ends, meeting = np.unique(
+        np.concatenate([to_points(shapely.get_point(runs, k)) for k in (0, -1)]), return_counts=True
+    )
+    if (meeting > 3).any():
+        # Where four meet, a solid could touch itself along a line. A tiny face of its own parts them.
+        islands = shapely.multipoints(to_xy(ends[meeting > 3])).buffer(_ISLAND, quad_segs=2)
+        noded = shapely.union_all([area.boundary, lines - islands.buffer(-GRID / 4), islands.boundary], grid_size=GRID)
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.set_precision(noded, 0))))
     return faces[shapely.contains(area, shapely.point_on_surface(faces))]
 

@@ -96,8 +96,8 @@ def draw_joints(
     leave = np.where(centres - reach < sites.starts + stance, sites.starts, centres - reach)
     rejoin = np.where(centres + reach > sites.stops - stance, sites.stops, centres + reach)
     leave, rejoin = _at_near_vertex(sites.curves, leave), _at_near_vertex(sites.curves, rejoin)
-    before = biarc(*sites.curves.pose_at(leave + _INSIDE), placed.points[:, 0], heading)
-    after = biarc(placed.points[:, -1], heading, *sites.curves.pose_at(rejoin - _INSIDE))
+    before = biarc(*sites.curves.pose_at(leave + _INSIDE), placed.points[:, 0], placed.headings(0)[:, 0])
+    after = biarc(placed.points[:, -1], placed.headings(1)[:, -1], *sites.curves.pose_at(rejoin - _INSIDE))
     head = sites.curves.between(np.zeros_like(leave), leave)
     tail = sites.curves.between(rejoin, sites.curves.lengths.sum(axis=-1))
 

@@ -80,8 +80,6 @@ def build_profile(values: dict[str, Any]) -> Profile:
         raise InputError(f"A {profile.kind} takes no {foreign[0]}. Its formats: {', '.join(profile.writable)}.")
     if profile.kerf and not profile.cuts:
         raise InputError(f"A printer has no kerf, but {profile.kerf:g} mm is given. Set its play with gap.")
-    if not (profile.gap or profile.cuts or profile.spread):
-        raise InputError("A gap of 0 would weld the printed pieces into one. Give 0.3 mm, or arrange them spread.")
     if profile.closed_paths and (profile.bridges or not profile.spread):
         raise InputError("It takes closed paths only, so pieces must be spread and have no bridges.")
     if profile.bridges and profile.kind == "die":

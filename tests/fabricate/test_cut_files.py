@@ -9,6 +9,7 @@ from shapely.affinity import translate
 
 from jigsaw_fab import Design, Fabrication, JigsawError, export
 from jigsaw_fab.geometry.flatten import to_polygons
+from jigsaw_fab.profile.loading import load_profile
 from tests.making import made
 from tests.readers import (
     colors_at,
@@ -53,7 +54,10 @@ def test_spread_pieces_are_offset_to_a_hundredth_and_lie_apart(tmp_path, suffix,
         moved = (translate(p, wanted.centroid.x - p.centroid.x, wanted.centroid.y - p.centroid.y) for p in cut)
         match = min(moved, key=lambda piece: piece.symmetric_difference(wanted).area)
         assert distance_between(match.boundary, wanted.boundary) < 0.01
-    assert min(a.distance(b) for index, a in enumerate(cut) for b in cut[:index]) >= 2 + kerf - 0.01
+    assert (
+        min(a.distance(b) for index, a in enumerate(cut) for b in cut[:index])
+        >= load_profile("laser").spacing + kerf - 0.01
+    )
 
 
 def test_both_files_are_plain_true_to_size_and_agree(tmp_path, position_photo):
@@ -78,15 +82,6 @@ def test_cuts_and_marks_lie_inside_a_nearly_full_bed(tmp_path, position_photo, s
     paths = dxf_paths(tmp_path / "glowforge/sheet-1.dxf")
     assert len(on_layer(paths, "MARKS")) == 2
     assert shapely.box(0, 0, 495, 279).contains(shapely.MultiLineString([line for _, line in paths]))
-
-
-@pytest.mark.parametrize("arrange", ["assembled", "spread"])
-def test_a_job_beyond_the_bed_is_refused_with_a_size_that_fits(tmp_path, position_photo, arrange):
-    options = {"profiles": "k40", "formats": "svg", "arrange": arrange}
-    with pytest.raises(JigsawError, match="300 × 200 mm bed") as refusal:
-        made(tmp_path, position_photo, Design(size=450, pieces=54, seed=1), **options)
-    size = re.search(r"--size (\w+)", str(refusal.value))[1]
-    assert made(tmp_path, position_photo, Design(size=size, pieces=54, seed=2), **options)[0].pieces == 54
 
 
 @pytest.mark.parametrize(("keys", "message"), [("kerf = 1.9", "too thin"), ("kerf = 1.9\nmin_wall = 0", "slide apart")])

@@ -96,7 +96,8 @@ def test_tiles_are_true_to_size_overlap_and_cover_the_sheet(tmp_path, position_p
         colors = colors_at(page, points)
         inner = (colors[:, 2] < 8) & (colors[:, :2].min(axis=1) > 8) & (colors[:, :2].max(axis=1) < 247)
         places = colors[inner, :2] / 255 * (420, 280)
-        assert np.percentile(np.abs(places - points[inner] - np.median(places - points[inner], axis=0)), 99) < 2.5
+        scales = [np.polyfit(points[inner, axis], places[:, axis], 1)[0] for axis in (0, 1)]
+        assert scales == pytest.approx([1, 1], abs=0.005)
         covered.append(shapely.box(*places.min(axis=0), *places.max(axis=0)))
     assert shapely.union_all(shapely.buffer(covered, -3)).contains(shapely.box(22, 18, 398, 262))
 

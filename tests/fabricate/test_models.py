@@ -21,7 +21,7 @@ def document(path):
 
 @pytest.mark.parametrize("suffix", ["glb", "obj"])
 def test_the_photo_maps_across_the_whole_puzzle_on_both_sides(tmp_path, position_photo, suffix):
-    _, puzzle = made(tmp_path, position_photo, replace(SMALL, back=position_photo), formats=suffix, gap=0)
+    made(tmp_path, position_photo, replace(SMALL, back=position_photo), formats=suffix, gap=0)
     meshes = trimesh.load_scene(tmp_path / f"model/puzzle.{suffix}").dump()
     whole = trimesh.util.concatenate([trimesh.Trimesh(mesh.vertices, mesh.faces, process=False) for mesh in meshes])
     assert whole.bounds == pytest.approx(np.array([(-0.045, 0, -0.03), (0.045, 0.003, 0.03)]), abs=1e-6)

@@ -46,7 +46,6 @@ def test_extends_finds_a_path_beside_the_file_and_kind_alone_is_enough(tmp_path)
         ('kind = "laser"\nthickness = 0', "thickness"),
         ('kind = "laser"\nformats = ["stl"]', "takes no stl"),
         ('kind = "laser"\nmark_color = "#ff0000"', "marks would be cut"),
-        ('kind = "fdm"\ngap = 0', "weld"),
         ('extends = "mine.toml"', "loop"),
         ('extends = "glowforg"', "Did you mean 'glowforge'"),
     ],

@@ -49,7 +49,7 @@ def test_stale_files_go_and_the_users_stay(tmp_path):
     for name in ("laser/notes.txt", "laser/sheet-2.svg", "fdm/plate-1.3mf"):
         (tmp_path / name).write_text("mine")
     export(tmp_path, Fabrication(formats="svg,stl"))
-    assert set(contents(tmp_path / "laser")) == {"notes.txt", "sheet-1.svg", "sheet-2.svg"}
+    assert set(contents(tmp_path / "laser")) == {"job-sheet.txt", "notes.txt", "sheet-1.svg", "sheet-2.svg"}
     assert (tmp_path / "fdm/plate-1.3mf").read_text() == "mine"
 
 
