@@ -49,9 +49,7 @@ def main() -> None:
     spread = Fabrication(profiles="glowforge", arrange="spread", formats="svg")
     nests = [report.machines[0].used_mm for report in runs(Design(grid="25x20", size="550x440"), 5, spread, PHOTO)]
     ratio = max(sum(width * height for width, height in nest) for nest in nests) / (550 * 440)
-    print(
-        f"\nSpread on a 495 × 279 bed, 500 pieces of 22 mm use rectangles of {ratio:.2f} times the puzzle's area (5 seeds)."
-    )
+    print(f"\nSpread on a 495 × 279 bed, 500 pieces of 22 mm take {ratio:.2f} times the puzzle's area (5 seeds).")
     small = Fabrication(profiles="bambu-a1-mini", formats="stl")
     plates = max(
         r.machines[0].loads for r in runs(Design(layout="voronoi", pieces=140, size="400x280"), 10, small, PHOTO)

@@ -20,7 +20,7 @@ GALLERY = (
     (None, Design(depth=4, size=400, layout="sierpinski")),
     (PHOTO, Design(pieces=50, size=210, outline="heart", lock="heart")),
     (None, Design(pieces=60, size=240, outline="ellipse", lock="wild")),
-    (None, Design(pieces=60, size=280, layout="voronoi", outline=FIGURES / "elephant.svg")),
+    (None, Design(pieces=60, size=280, layout="voronoi", outline=FIGURES / "cat.svg")),
     (PHOTO, Design(pieces=60, size=280, layout="hex", outline=FIGURES / "butterfly.svg")),
     (None, Design(pieces=130, size=300, whimsies=["bird", "butterfly", "cat", "dog", "elephant", "fish"])),
     (None, Design(pieces=130, size=300, layout="voronoi", whimsies=["moon", "rabbit", "star", "tree", "turtle"])),

@@ -10,6 +10,7 @@ from jigsaw_fab.errors import JigsawError
 from jigsaw_fab.options import Design, Fabrication
 
 if TYPE_CHECKING:
+    from jigsaw_fab.editor.serving import edit
     from jigsaw_fab.profile.catalogue import profile_toml, profiles
     from jigsaw_fab.workflow.calibration import Calibration, calibrate
     from jigsaw_fab.workflow.checking import CheckReport, check
@@ -25,6 +26,7 @@ __all__ = [
     "Report",
     "calibrate",
     "check",
+    "edit",
     "export",
     "make",
     "profile_toml",
@@ -38,6 +40,7 @@ _HOMES = {
     "CheckReport": "workflow.checking",
     "check": "workflow.checking",
     "Report": "workflow.report",
+    "edit": "editor.serving",
     "export": "workflow.commands",
     "make": "workflow.commands",
     "profile_toml": "profile.catalogue",

@@ -42,8 +42,8 @@ def assert_tiles(puzzle):
 
 def assert_walls(polygons, wall):
     cores = shapely.buffer(polygons, -(wall - 0.01) / 2)
-    assert (shapely.get_num_geometries(cores) == 1).all()
-    assert not shapely.is_empty(cores).any()
+    parts, owners = shapely.get_parts(cores, return_index=True)
+    assert owners[shapely.area(parts) > 1e-5].tolist() == list(range(len(polygons)))
 
 
 def assert_interlocks(puzzle, gap, most=12):

@@ -1,13 +1,13 @@
 """What `--whimsy` asks for: a figure or a word, and perhaps its place."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import shapely
 
 from jigsaw_fab.artwork.letters import letter_shapes
-from jigsaw_fab.artwork.silhouette import load_silhouette
+from jigsaw_fab.artwork.silhouette import Silhouette, load_silhouette
 from jigsaw_fab.errors import InputError, suggest
 from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.units import parse_length
@@ -42,27 +42,28 @@ def load_figure(request: str, font: Path | None = None) -> Figure:
             f"--whimsy '{request}' has a place that cannot be read.\n"
             "Write NAME@X,Y,SIZE,ANGLE with decimal points, not decimal commas; the last two may be left out."
         )
-    is_word = what.lower().startswith("text:")
-    return Figure(
-        name=what[5:].strip() if is_word else Path(what).stem,
-        shapes=_word(what[5:].strip(), font) if is_word else (_shape(what.strip()),),
-        is_word=is_word,
+    figure = word_figure(what[5:], font) if what.lower().startswith("text:") else _named_figure(what.strip())
+    return replace(
+        figure,
         place=(x, y) if x else None,
         size=parse_length(size, "The whimsy's size") if size else None,
         angle_deg=float(angle) if angle else None,
     )
 
 
-def _word(text: str, font: Path | None) -> tuple[shapely.Geometry, ...]:
-    if not 1 <= len(text) <= _LONGEST_WORD:
-        raise InputError(f"--whimsy text: needs from 1 to {_LONGEST_WORD} letters, as in text:ANNA.")
-    return tuple(letter_shapes(text, font))
+def word_figure(text: str, font: Path | None = None) -> Figure:
+    if not 1 <= len(text := text.strip()) <= _LONGEST_WORD:
+        raise InputError(f"A word for a whimsy needs from 1 to {_LONGEST_WORD} letters, as in text:ANNA.")
+    return Figure(text, tuple(letter_shapes(text, font)), is_word=True)
 
 
-def _shape(name: str) -> shapely.Geometry:
+def silhouette_figure(silhouette: Silhouette) -> Figure:
+    left, bottom, right, top = silhouette.area.bounds
+    return Figure(Path(silhouette.name).stem, (transformed(silhouette.area, turn=1 / max(right - left, top - bottom)),))
+
+
+def _named_figure(name: str) -> Figure:
     known = builtin_figures()
     if name.lower() not in known and not Path(name).suffix:
         raise InputError(f"There is no whimsy '{name}'. {suggest(name, known)}\nFor letters, write text:{name}.")
-    area = load_silhouette(known.get(name.lower(), Path(name))).area
-    left, bottom, right, top = area.bounds
-    return transformed(area, turn=1 / max(right - left, top - bottom))
+    return silhouette_figure(load_silhouette(known.get(name.lower(), Path(name))))

@@ -51,6 +51,30 @@ class Picture:
         """The share of the photo that the puzzle leaves out."""
         return 1 - math.prod(self.size) * self.density**2 / math.prod(self.image.size)
 
+    @property
+    def _corner_px(self) -> tuple[float, float]:
+        """Where in the photo the puzzle's upper left is."""
+        if self.window:
+            return self.window[0] * self.image.width, self.window[1] * self.image.height
+        left, top = (
+            float(np.clip(focus * pixels - side * self.density / 2, 0, max(pixels - side * self.density, 0)))
+            for focus, pixels, side in zip(self.focus, self.image.size, self.size, strict=True)
+        )
+        return left, top
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The whole photo on the puzzle's plane: left, bottom, right and top."""
+        (left, top), (width, height) = np.divide([self._corner_px, self.image.size], self.density).tolist()
+        return -left, self.size[1] + top - height, width - left, self.size[1] + top
+
+    def focus_after(self, shift: complex) -> tuple[float, float]:
+        """The focus that moves the photo by so much under the puzzle."""
+        left, bottom, right, top = self.bounds
+        x = (self.size[0] / 2 - left - shift.real) / (right - left)
+        y = (top + shift.imag - self.size[1] / 2) / (top - bottom)
+        return round(min(max(x, 0), 1), 4), round(min(max(y, 0), 1), 4)
+
     def raster(self, density: float, bleed: float = 0) -> Raster:
         """The picture with a bleed all round: more of the photo where there is more, else its reflection."""
         (width, height), margin = self.size, math.ceil(bleed * density)
@@ -58,12 +82,7 @@ class Picture:
             math.ceil(width * density - 1e-6) + 2 * margin,
             math.ceil(height * density - 1e-6) + 2 * margin,
         )
-        left, top = (
-            float(np.clip(focus * pixels - side * self.density / 2, 0, max(pixels - side * self.density, 0)))
-            for focus, pixels, side in zip(self.focus, self.image.size, self.size, strict=True)
-        )
-        if self.window:
-            left, top = self.window[0] * self.image.width, self.window[1] * self.image.height
+        left, top = self._corner_px
         step = self.density / density
         x, y = left - margin * step, top + height * self.density - (rows - margin) * step
         beyond = max(-x, -y, x + columns * step - self.image.width, y + rows * step - self.image.height)

@@ -15,6 +15,7 @@ from jigsaw_fab.geometry.areas import filled, polygons_of, without_holes
 from jigsaw_fab.geometry.flatten import to_xy
 
 _LINE_ART_GAP = 0.004  # of the drawing's size: lines that end this near each other enclose an area
+_WHITE, _BLACK = "#ffffff", "#000000"
 _TRACED_PX = 1500
 
 
@@ -33,9 +34,12 @@ class Silhouette:
 
 
 def load_silhouette(path: Path) -> Silhouette:
-    if path.suffix.lower() == ".svg":
-        return svg_silhouette(read_file(path, "drawing", LARGEST_SVG), path.name)
-    return picture_silhouette(read_file(path, "picture"), path.name)
+    is_svg = path.suffix.lower() == ".svg"
+    return silhouette_of(read_file(path, "drawing", LARGEST_SVG) if is_svg else read_file(path, "picture"), path.name)
+
+
+def silhouette_of(data: bytes, name: str) -> Silhouette:
+    return svg_silhouette(data, name) if name.lower().endswith(".svg") else picture_silhouette(data, name)
 
 
 def svg_silhouette(data: bytes, name: str) -> Silhouette:
@@ -46,18 +50,36 @@ def svg_silhouette(data: bytes, name: str) -> Silhouette:
     while page and len(shapes) > 1 and _is_backdrop(shapes[0], page):
         paper = shapes.pop(0).fill
 
-    painted = [_enclosed([shape for shape in shapes if not shape.fill])]
-    for shape in shapes:
-        if paper and shape.fill == paper and shape.stroke in (None, paper):
-            painted = [shapely.union_all(painted) - _painted(shape)]
-        else:
-            painted.append(_painted(shape))
-    area = shapely.union_all(painted)
+    area = _layered(shapes, paper)
+    notices = []
+    if (
+        paper is None
+        and any(_is_blank(shape, _WHITE) for shape in shapes)
+        and not (seen := _layered(shapes, _WHITE)).is_empty
+    ):
+        # On a white page a white shape takes a bite from the edge. Within the figure it may well be its colour.
+        area &= without_holes(seen)
+        notices.append(f"{name}: white within the figure is kept as part of it. For a hole, subtract the shape.")
     area = shapely.MultiPolygon(polygons_of(area & page if page and area.intersects(page) else area))
     advice = "Text and embedded pictures are not read: convert them to paths."
     if area.is_empty:
         raise InputError(f"{name} has no visible shape. {advice if svg.left_out else 'Draw a closed path.'}")
-    return Silhouette(area, name, (f"{name}: {advice}",) if svg.left_out else ())
+    return Silhouette(area, name, (*notices, *[f"{name}: {advice}"] * bool(svg.left_out)))
+
+
+def _layered(shapes: list[Shape], paper: str | None) -> shapely.Geometry:
+    """All that is painted, less what is painted over in the paper's colour."""
+    painted = [_enclosed([shape for shape in shapes if not shape.fill])]
+    for shape in shapes:
+        if paper and _is_blank(shape, paper):
+            painted = [shapely.union_all(painted) - _painted(shape)]
+        else:
+            painted.append(_painted(shape))
+    return shapely.union_all(painted)
+
+
+def _is_blank(shape: Shape, paper: str) -> bool:
+    return shape.fill == paper and shape.stroke in (None, paper)
 
 
 def picture_silhouette(data: bytes, name: str) -> Silhouette:
@@ -88,7 +110,8 @@ def _painted(shape: Shape) -> shapely.Geometry:
     if shape.stroke:
         area |= _lines([shape]).buffer(shape.stroke_width / 2)
     for clip in shape.clips:
-        area &= shapely.union_all([filled(part.paths, even_odd=part.even_odd) for part in clip])
+        # Black hides in a mask, unless the mask is nothing else.
+        area &= _layered(list(clip), _BLACK if any(part.fill != _BLACK for part in clip) else None)
     return area
 
 

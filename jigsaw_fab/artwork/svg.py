@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +18,7 @@ from jigsaw_fab.units import MM_PER_INCH
 LARGEST_SVG = 50_000_000  # bytes
 MOST_ELEMENTS = 200_000  # with every clone counted
 _MM_PER_PX = MM_PER_INCH / 96
-_NEVER_DRAWN = ("mask", "marker", "pattern", "metadata", "foreignObject", "image", "text", "flowRoot")
+_NEVER_DRAWN = ("marker", "pattern", "metadata", "foreignObject", "image", "text", "flowRoot")
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ def parse_svg(data: bytes, name: str, flatness: float | None = None) -> Svg:
         raise InputError(f"{name} is not an SVG file: it starts with <{_tag(root)}>.")
     try:
         _count_elements(root, {node.get("id"): node for node in root.iter()}, {}, name)
+        for side in ("width", "height"):
+            if re.fullmatch(r"\s*([\d.]+\s*(r?em|ex|vw|vh)|auto)\s*", root.get(side, "")):
+                del root.attrib[side]
         has_page = "viewBox" in root.attrib or all("%" not in root.get(side, "%") for side in ("width", "height"))
         left_out = _tidy(root)
         document = svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="stop")
@@ -59,7 +63,9 @@ def parse_svg(data: bytes, name: str, flatness: float | None = None) -> Svg:
     except RecursionError:
         raise InputError(f"{name} has clones that contain themselves, or groups nested too deep.") from None
     except (ValueError, TypeError, AttributeError, LookupError, ArithmeticError) as error:
-        raise InputError(f"{name} has a drawing that cannot be read ({error}).\nSave it again as plain SVG.") from error
+        raise InputError(
+            f"{name} has a drawing that cannot be read ({error!r}).\nSave it again as plain SVG."
+        ) from error
     return Svg(shapes, page, left_out)
 
 
@@ -78,17 +84,21 @@ def _count_elements(node: ElementTree.Element, ids: dict[Any, Any], counted: dic
 
 
 def _tidy(root: ElementTree.Element) -> set[str]:
-    """Remove what the parser would draw though no viewer does, and put definitions before their uses."""
+    """Remove what the parser would draw though no viewer does, put definitions first, and read masks as clips."""
     found, definitions = set(), ElementTree.Element("defs")
     for parent in list(root.iter()):
         for node in list(parent):
             if (tag := _tag(node)) in _NEVER_DRAWN:
                 found.add(tag)
                 parent.remove(node)
-            elif tag in ("symbol", "clipPath", "style"):
+            elif tag in ("symbol", "clipPath", "mask", "style"):
                 parent.remove(node)
                 definitions.append(node)
-                node.tag = node.tag.replace("symbol", "g")
+                node.tag = node.tag.replace("symbol", "g").replace("mask", "clipPath")
+                for part in node.iter() if tag == "clipPath" else ():
+                    part.set("style", part.get("style", "") + ";fill:#fff")
+            if mask := node.attrib.pop("mask", None):
+                node.attrib.setdefault("clip-path", mask)
     root.insert(0, definitions)
     return found & {"text", "image"}
 
@@ -100,7 +110,7 @@ def _shapes(
     if _number(values.get("opacity")) == 0:
         return
     if clip := getattr(node, "clip_path", None):
-        parts = (part for part in clip if isinstance(part, svgelements.Shape))
+        parts = _leaves(clip)
         matrix = svgelements.Matrix(values.get("transform", ""))
         outer = ~svgelements.Matrix(clip.values.get("transform", "")) * matrix
         clips = (*clips, tuple(_shape(part * outer, "", (), height, flatness) for part in parts))
@@ -111,6 +121,12 @@ def _shapes(
         name = str(node.id or "").upper()
         for child in node:
             yield from _shapes(child, layer or (name if name.startswith("CUT") else ""), clips, height, flatness)
+
+
+def _leaves(node: Any) -> list[Any]:
+    if isinstance(node, svgelements.Shape):
+        return [node]
+    return [leaf for child in (node if isinstance(node, list) else ()) for leaf in _leaves(child)]
 
 
 def _shape(node: Any, layer: str, clips: tuple[tuple[Shape, ...], ...], height: float, flatness: float | None) -> Shape:

@@ -9,6 +9,7 @@ import typer
 
 from jigsaw_fab.cli.calibrate import calibrate
 from jigsaw_fab.cli.check import check
+from jigsaw_fab.cli.edit import edit
 from jigsaw_fab.cli.export import export
 from jigsaw_fab.cli.make import make
 from jigsaw_fab.cli.profiles import profiles
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (make, export, check, profiles, calibrate):
+for command in (make, edit, export, check, profiles, calibrate):
     app.command()(command)
 
 

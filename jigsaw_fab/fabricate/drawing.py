@@ -5,15 +5,20 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+import shapely
+
 from jigsaw_fab.fabricate.bridges import with_bridges
 from jigsaw_fab.fabricate.cut_order import is_horizontal, nearest_first
 from jigsaw_fab.fabricate.lettering import backwards, labels
-from jigsaw_fab.fabricate.loads import Load
+from jigsaw_fab.fabricate.loads import Load, arrange
 from jigsaw_fab.fabricate.page import Page, mark
 from jigsaw_fab.fabricate.strokes import inner_strokes
 from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.flatten import Geometries, to_lines
 from jigsaw_fab.geometry.offset import offset_regions
 from jigsaw_fab.measure.holding import touching_groups
+from jigsaw_fab.model.puzzle import Puzzle
+from jigsaw_fab.profile.loading import load_profile
 from jigsaw_fab.profile.machine import Profile
 
 
@@ -84,11 +89,24 @@ def draw_sheet(load: Load, *, labelled: bool = False) -> Drawing:
         inner, border = with_bridges(inner, uncut, spacing), with_bridges(border, uncut, 2 * spacing)
     engraved = [line.placed(load.shifts[piece]) for piece, lines in puzzle.whimsies.items() for line in lines]
     if labelled:
-        for strokes, shift in zip(labels(puzzle.ids, puzzle.polygons, 0.8), load.shifts, strict=True):
+        for strokes, shift in zip(labels(puzzle.ids, _free_of_engraving(puzzle), 0.8), load.shifts, strict=True):
             engraved += [stroke.placed(shift) for stroke in (backwards(strokes) if profile.mirror_cut else strokes)]
     if profile.mirror_cut:
         inner, border, engraved = ([page.flip(path) for path in paths] for paths in (inner, border, engraved))
     return make_drawing(page, profile, inner=inner, border=border, engraved=engraved)
+
+
+def _free_of_engraving(puzzle: Puzzle) -> Geometries:
+    faces = puzzle.polygons.copy()
+    for piece, lines in puzzle.whimsies.items():
+        faces[piece] -= shapely.multilinestrings(to_lines(lines)).buffer(0.1) if lines else shapely.Polygon()
+    return faces
+
+
+def design_drawing(puzzle: Puzzle) -> Drawing:
+    """The ideal shapes, for no machine in particular."""
+    profile = load_profile("laser").model_copy(update={"kerf": 0, "stroke_width": 0.2})
+    return draw_sheet(arrange(puzzle, profile, pictured=False)[0])
 
 
 def cuts_of(load: Load) -> tuple[list[Curve], list[Curve]]:

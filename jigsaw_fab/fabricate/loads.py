@@ -101,11 +101,11 @@ def too_large(
     scale = max((min((a.width - margin) / size[0], (a.height - margin) / size[1]) for a in areas), default=0)
     width, height = shapely.total_bounds(puzzle.polygons)[2:]
     remedy = (
-        f"--size {math.floor(width * scale)}x{math.floor(height * scale)} fits."
+        f"Make it with --size {math.floor(width * scale)}x{math.floor(height * scale)}"
         if scale > 0
-        else "Check the profile's bed."
+        else "Check the profile's bed"
     )
     return FabricationError(
         f"{what}, {show_size(*(size + 2 * rim))}, does not fit the {show_size(*profile.bed)} bed of {profile.name} "
-        f"with its margins.\n{remedy}"
+        f"with its margins.\n{remedy}{', or leave out --tray' * bool(rim)}."
     )

@@ -28,7 +28,7 @@ def render_preview(puzzle: Puzzle, picture: Picture | None, longest_px: int | No
     else:
         image = Image.new("RGB", (int(np.ceil(width * density)), int(np.ceil(height * density))), _WOODS[0])
         draw = ImageDraw.Draw(image)
-        outlines, colors = _pixels([region[0] for region in puzzle.regions], density, image.height), _woods(puzzle)
+        outlines, colors = _pixels([region[0] for region in puzzle.regions], density, image.height), wood_colors(puzzle)
         # A piece that lies within another is painted after it.
         for piece in np.argsort([-region[0].area for region in puzzle.regions]):
             draw.polygon(outlines[piece], colors[piece])
@@ -50,7 +50,7 @@ def render_preview(puzzle: Puzzle, picture: Picture | None, longest_px: int | No
     return image
 
 
-def _woods(puzzle: Puzzle) -> dict[int, str]:
+def wood_colors(puzzle: Puzzle) -> dict[int, str]:
     """A colour for each piece, unlike its neighbours' where that can be had."""
     colors = dict.fromkeys(puzzle.whimsies, _WHIMSY_WOOD)
     for piece in np.argsort(-shapely.area(puzzle.polygons), kind="stable").tolist():

@@ -9,6 +9,7 @@ import numpy as np
 
 from jigsaw_fab.artwork.detail import detail_at
 from jigsaw_fab.generate.dividing import divide
+from jigsaw_fab.generate.draft import Draft, erased_between
 from jigsaw_fab.generate.interlocking import Interlocked, interlock
 from jigsaw_fab.generate.naming import name_pieces
 from jigsaw_fab.generate.outline import Border, draw_border
@@ -19,7 +20,7 @@ from jigsaw_fab.generate.spec import Spec
 from jigsaw_fab.generate.whimsies import Field, place_whimsies
 from jigsaw_fab.geometry.flatten import to_polygon
 from jigsaw_fab.layouts import LAYOUTS
-from jigsaw_fab.layouts.brief import Brief
+from jigsaw_fab.layouts.brief import COUNT_TOLERANCE, Brief, Seams
 from jigsaw_fab.locks import LOCKS
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.model.limits import Limits
@@ -32,7 +33,6 @@ _ATTEMPTS, _EXACT_ATTEMPTS = 3, 10
 _ALLOWANCES = (1.04, 1.15, 1.35, 1.7)
 _HOPELESS = 0.6  # of the pitch that is sure to work
 _PROMISED_TWINS, _PROMISED_PIECES, _PROMISED_PITCH = 0.32, 230, 19  # each a little beyond the guarantee
-COUNT_TOLERANCE = 0.15
 
 
 class Generated(NamedTuple):
@@ -40,6 +40,12 @@ class Generated(NamedTuple):
     puzzle: Puzzle
     survey: Survey
     notices: tuple[str, ...]
+    draft: Draft
+
+
+class _Attempt(NamedTuple):
+    locked: Interlocked
+    draft: Draft
 
 
 def generate(spec: Spec, sources: Sources, progress: Progress = silent) -> Generated:
@@ -65,13 +71,14 @@ def generate(spec: Spec, sources: Sources, progress: Progress = silent) -> Gener
     raise too_fine(settled, pitch)
 
 
-def _finished(spec: Spec, found: Interlocked, notices: tuple[str, ...]) -> Generated:
+def _finished(spec: Spec, attempt: _Attempt, notices: tuple[str, ...]) -> Generated:
+    found = attempt.locked
     count = len(found.puzzle.ids)
     if spec.exact and count != spec.pieces:
         raise not_exact(spec, count)
     if abs(count / spec.pieces - 1) > _tolerance(spec):
         notices += (f"This design gives {count} sound pieces, not {spec.pieces}.",)
-    return Generated(spec, name_pieces(found.puzzle, found.plain, spec), found.survey, notices)
+    return Generated(spec, name_pieces(found.puzzle, found.plain, spec), found.survey, notices, attempt.draft)
 
 
 def _tolerance(spec: Spec) -> float:
@@ -93,7 +100,7 @@ def _settled(spec: Spec, border: Border, sources: Sources) -> Spec:
 
 def _best_attempt(
     spec: Spec, border: Border, sources: Sources, pitch: float, limits: Limits, progress: Progress
-) -> Interlocked | None:
+) -> _Attempt | None:
     """The first sound puzzle that falls short in nothing, or else the one that does so least."""
     rng, layout = np.random.default_rng(spec.seed), LAYOUTS[spec.layout]
     picture = spec.picture(sources.photo) if sources.photo and spec.follow_detail else None
@@ -107,28 +114,29 @@ def _best_attempt(
         depth=spec.depth or 0,
         detail=partial(detail_at, picture, pitch) if picture else None,
     )
-    found, lost = list[Interlocked](), 0
+    found, lost = list[_Attempt](), 0
     for _ in range(_EXACT_ATTEMPTS if spec.exact and spec.takes_count else _ATTEMPTS):
         progress("Laying out", 0, 1)
         whimsies = place_whimsies(sources.figures, Field(to_polygon(border.outline), pitch, limits), rng)
-        holes = tuple(whimsy.loop.reversed() for whimsy in whimsies)
-        around = replace(brief, outline=border.outline + holes, pieces=max(2, spec.pieces - len(whimsies) + lost))
-        plain = divide(layout, around, limits.wall, rng, exact=spec.exact)
+        draft = Draft(border.outline, Seams([]), limits.wall, tuple(whimsies))
+        around = replace(brief, outline=draft.boundary, pieces=max(2, spec.pieces - len(whimsies) + lost))
+        seams, drawn, plain = divide(layout, around, limits.wall, rng, exact=spec.exact)
         progress("Laying out", 1, 1)
         count = len(plain.ids) + len(whimsies)
         if len(plain.ids) < 2 or not _pays_its_wall(spec, pitch, count, limits):
             continue
-        locked = interlock(Placer(plain, _locking(spec, plain, pitch, limits), rng), whimsies, progress)
+        locked = interlock(Placer(plain, locking_for(spec, plain, pitch, limits), rng), whimsies, progress)
         if locked and _pays_its_wall(spec, pitch, len(locked.puzzle.ids), limits):
-            found.append(locked)
-            if not any(_shortcomings(spec, locked)):
+            found.append(_Attempt(locked, replace(draft, seams=seams, erased=erased_between(drawn, locked.plain))))
+            if not any(_shortcomings(spec, found[-1])):
                 break
         lost = count - len(locked.puzzle.ids) if locked else lost
     return min(found, key=partial(_shortcomings, spec), default=None)
 
 
-def _shortcomings(spec: Spec, locked: Interlocked) -> tuple[float, float]:
+def _shortcomings(spec: Spec, attempt: _Attempt) -> tuple[float, float]:
     """By how much the joints miss the distance that is promised, and the count its tolerance."""
+    locked = attempt.locked
     count, twins = len(locked.puzzle.ids), locked.survey.closest_twins
     promised = spec.distinct is None and count <= _PROMISED_PIECES and locked.puzzle.pitch >= _PROMISED_PITCH
     alike = max(_PROMISED_TWINS - twins, 0) if promised and twins is not None else 0
@@ -140,7 +148,7 @@ def _pays_its_wall(spec: Spec, pitch: float, count: int, limits: Limits) -> bool
     return spec.limits(pitch * math.sqrt(spec.pieces / count)).wall <= limits.wall
 
 
-def _locking(spec: Spec, plain: Puzzle, pitch: float, limits: Limits) -> Locking:
+def locking_for(spec: Spec, plain: Puzzle, pitch: float, limits: Limits) -> Locking:
     return Locking(
         style=LOCKS[spec.lock],
         limits=limits,

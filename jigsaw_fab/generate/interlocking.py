@@ -1,6 +1,6 @@
 """Locking a plain map, and mending it until the survey finds no fault."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from jigsaw_fab.generate.merging import best_edge, edge_near, merge
 from jigsaw_fab.generate.placing import Placer
 from jigsaw_fab.generate.whimsies import Whimsy, with_whimsies
 from jigsaw_fab.measure.holding import Holding, holding
-from jigsaw_fab.measure.survey import Survey, survey
+from jigsaw_fab.measure.survey import Fault, Survey, survey
 from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.progress import Progress
 
@@ -27,25 +27,38 @@ class Interlocked(NamedTuple):
 
 def interlock(placer: Placer, whimsies: Sequence[Whimsy], progress: Progress) -> Interlocked | None:
     """None if the pieces have too little room for their locks."""
-    limits, fewest = placer.locking.limits, max(2, _FEWEST_KEPT * len(placer.plain.ids))
+    surveys: list[Survey] = []
+
+    def inspect(puzzle: Puzzle) -> Sequence[Fault]:
+        surveys.append(survey(puzzle, placer.locking.limits, progress))
+        return surveys[-1].faults
+
     placer.lock(placer.plain.inner_indices, progress)
     if placer.locking.woven and not _lock_all_full_edges(placer, progress):
         return None
+    puzzle = mend(placer, whimsies, inspect, progress)
+    return Interlocked(placer.plain, puzzle, surveys[-1]) if puzzle else None
+
+
+def mend(
+    placer: Placer, whimsies: Sequence[Whimsy], inspect: Callable[[Puzzle], Sequence[Fault]], progress: Progress
+) -> Puzzle | None:
+    """Draw again around each fault, or merge there, until the inspection finds none."""
+    wall, fewest = placer.locking.limits.wall, max(2, _FEWEST_KEPT * len(placer.plain.ids))
     for attempt in range(_SURVEYS):
         if not _hold_every_piece(placer, whimsies, fewest, progress):
             return None
         plain = placer.plain
         puzzle = with_whimsies(plain.with_joints(placer.joints), whimsies).rounded()
-        measured = survey(puzzle, limits, progress)
-        if not measured.faults:
-            return Interlocked(plain, puzzle, measured)
-        troubled = {piece: fault for fault in measured.faults for piece in fault.pieces if piece < len(plain.ids)}
+        if not (faults := inspect(puzzle)):
+            return puzzle
+        troubled = {piece: fault for fault in faults for piece in fault.pieces if piece < len(plain.ids)}
         if not troubled or len(troubled) > 10 + len(plain.ids) / 3:
             return None
         if attempt % (_REDRAWS + 1) < _REDRAWS:
             placer.relock(troubled, progress)
         else:
-            near = ((piece, edge_near(plain, piece, fault.place, limits.wall)) for piece, fault in troubled.items())
+            near = ((piece, edge_near(plain, piece, fault.place, wall)) for piece, fault in troubled.items())
             placer.rebase(merge(plain, (best_edge(plain, p) if e is None else e for p, e in near)), progress)
     return None
 

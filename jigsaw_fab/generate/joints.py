@@ -111,6 +111,13 @@ def draw_joints(
     return Candidates(join([head, before, placed, after, tail]).tidied(), placed, sound)
 
 
+def knobs_of(joints: Curve) -> Curve:
+    """The knob within each finished joint: from fillet to fillet, which turn further than any shoulder."""
+    steep, reached = np.abs(joints.sweeps) > _STEEPEST_SHOULDER, np.cumsum(joints.lengths, axis=-1)
+    starts = np.where(steep, reached - joints.lengths, reached[:, -1:] / 2).min(axis=-1)
+    return joints.between(starts, np.where(steep, reached, reached[:, -1:] / 2).max(axis=-1))
+
+
 def _at_near_vertex(curves: Curve, distances: Floats) -> Floats:
     """Leaving the seam just beside one of its vertices would leave a stub too short to have a heading."""
     away = np.cumsum(curves.lengths, axis=-1) - distances[:, None]

@@ -1,10 +1,11 @@
 """Giving pieces that cannot stand alone to their neighbours."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.curve import Ints
 from jigsaw_fab.geometry.flatten import to_lines
 from jigsaw_fab.measure.walls import thin_places
 from jigsaw_fab.model.planar_map import without_edges
@@ -13,15 +14,16 @@ from jigsaw_fab.model.puzzle import Puzzle
 _SMALLEST_PLAIN = 0.42  # of the median area, since sockets will take some more
 
 
-def merge_crumbs(plain: Puzzle, wall: float) -> Puzzle:
+def merge_crumbs(plain: Puzzle, wall: float, suspects: Callable[[Puzzle], Ints] | None = None) -> Puzzle:
     """Merge away small pieces, then thin walls and slivers, for as long as that mends any."""
     while len(plain.ids) > 1:
         areas = shapely.area(plain.polygons)
-        small = np.flatnonzero(areas < _SMALLEST_PLAIN * np.median(areas))
+        among = suspects(plain) if suspects else np.arange(len(areas))
+        small = among[areas[among] < _SMALLEST_PLAIN * np.median(areas)]
         edges = [best_edge(plain, piece) for piece in small[np.argsort(areas[small])].tolist()]
         if not edges:
-            walls, slivers = thin_places(plain.polygons, wall)
-            near = (edge_near(plain, thin.piece, thin.place, 2 * wall) for thin in walls + slivers)
+            walls, slivers = thin_places(plain.polygons[among], wall)
+            near = (edge_near(plain, among[thin.piece], thin.place, 2 * wall) for thin in walls + slivers)
             if not (edges := [edge for edge in near if edge is not None]):
                 break
         plain = merge(plain, edges)

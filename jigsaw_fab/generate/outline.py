@@ -40,7 +40,7 @@ def draw_border(spec: Spec, silhouette: Silhouette | None, allowance: float) -> 
         loop = (
             rectangle(*spec.size, spec.corner_radius) if spec.corner_radius else OUTLINES[spec.outline].draw(*spec.size)
         )
-        return Border((loop,), spec.size)
+        return Border((loop.rounded(),), spec.size)
     scale = _fitting_scale(silhouette.area, spec)
     area, notices = _mend(transformed(silhouette.area, turn=scale), spec, allowance, silhouette.name)
     # Mending moves the bounds. Once more at the corrected scale leaves only a trace to correct.
@@ -50,7 +50,7 @@ def draw_border(spec: Spec, silhouette: Silhouette | None, allowance: float) -> 
     left, bottom, right, top = (fitted := to_polygon(loops)).bounds
     growth = _fitting_scale(fitted, spec)
     return Border(
-        tuple(loop.placed(-growth * complex(left, bottom), growth) for loop in loops),
+        tuple(loop.placed(-growth * complex(left, bottom), growth).rounded() for loop in loops),
         (round(growth * (right - left), 2), round(growth * (top - bottom), 2)),
         (*silhouette.notices, *notices),
         (left / scale, bottom / scale, right / scale, top / scale),

@@ -1,14 +1,14 @@
 """Putting locks on a planar map: propose, test against the neighbours and all earlier joints, vary."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from jigsaw_fab.generate.joints import SAFETY, Candidates, Sites, draw_joints
-from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints
+from jigsaw_fab.generate.joints import SAFETY, Candidates, Sites, draw_joints, knobs_of
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, join, stack
 from jigsaw_fab.geometry.flatten import Geometries, to_lines, to_xy
 from jigsaw_fab.locks.knob import Dice, Style
 from jigsaw_fab.measure.twins import on_chord, signatures
@@ -42,6 +42,10 @@ class LookAlikeError(Exception):
     """The joints cannot all be as distinct as the limits demand."""
 
 
+def _as_lines(curves: Curve) -> Geometries:
+    return shapely.linestrings(to_xy(curves.sampled(10)))
+
+
 class Placer:
     """The joints placed so far on one plain map. Many edges are tried at once, as arrays."""
 
@@ -68,20 +72,41 @@ class Placer:
         self._lines[list(kept)], self._knobs[list(kept)] = lines, knobs
         self.joints = {new: self.joints[was] for new, was in kept.items() if was in self.joints}
         self._signatures = {new: self._signatures[kept[new]] for new in self.joints}
-        self.lock([edge for edge in plain.inner_indices if edge not in self.joints], progress, cramped=True)
+        self.lock([edge for edge in plain.inner_indices if edge not in kept], progress, cramped=True)
+
+    def keep(self, joints: Mapping[int, Curve]) -> None:
+        """Take over joints that were placed earlier."""
+        if not joints:
+            return
+        edges, curves = list(joints), stack(list(joints.values()))
+        self.joints |= joints
+        self._signatures.update(zip(edges, self._marks(curves), strict=True))
+        self._lines[edges], self._knobs[edges] = _as_lines(curves), _as_lines(knobs_of(curves))
+
+    def side_of(self, edge: int) -> float:
+        """1 if the edge's knob points to its left, or would; otherwise -1."""
+        if edge not in self.joints:
+            return 1
+        return 1 if join([self.plain.edges[edge].curve, self.joints[edge].reversed()]).area > 0 else -1
+
+    def unlock(self, edges: list[int]) -> None:
+        for edge in self.joints.keys() & edges:
+            del self.joints[edge], self._signatures[edge]
+        self._lines[edges], self._knobs[edges] = self._plain_lines[edges], None
 
     def relock(self, pieces: Iterable[int], progress: Progress) -> None:
         """Draw the joints of these pieces afresh, smaller, starting with the edges that had none."""
         inner = {edge for piece in pieces for edge in self.plain.inner_edges_of(piece)}
         locked = sorted(inner & self.joints.keys())
-        for edge in locked:
-            del self.joints[edge], self._signatures[edge]
-        self._lines[locked], self._knobs[locked] = self._plain_lines[locked], None
+        self.unlock(locked)
         for edges in (sorted(inner.difference(locked)), locked):
             self.lock(edges, progress, cramped=True)
 
-    def lock(self, edges: list[int], progress: Progress, *, cramped: bool = False) -> None:
-        """Give each edge a lock if one fits, the shortest first. Cramped edges start small and unbent."""
+    def lock(self, edges: list[int], progress: Progress, *, cramped: bool = False, side: float = 0) -> None:
+        """Give each edge a lock if one fits, the shortest first. Cramped edges start small and unbent.
+
+        With a side, every knob points that way: 1 is left.
+        """
         if not edges:
             return
         sites = Sites.find(self.plain, edges)
@@ -94,7 +119,10 @@ class Placer:
         while len(waiting):
             progress("Placing locks", len(edges) - len(waiting), len(edges))
             batch = np.resize(waiting, min(batch_size, _MOST_AT_ONCE * len(waiting)))
-            candidates = self._propose(sites[batch], sides[batch], crowded[batch], alike[batch])
+            free = np.where(crowded[batch] < _FLIP_AFTER, sides[batch], self._either_side(len(batch)))
+            candidates = self._propose(
+                sites[batch], np.full(len(batch), side) if side else free, crowded[batch], alike[batch]
+            )
             no_room, too_alike = self._try(sites.edges[batch], candidates, self._distances(alike[batch]))
             np.add.at(crowded, batch[no_room], 1)
             np.add.at(alike, batch[too_alike], 1)
@@ -108,7 +136,7 @@ class Placer:
         return np.where(self.rng.random(count) < 0.5, 1.0, -1.0)
 
     def _propose(self, sites: Sites, sides: Floats, crowded: Ints, alike: Ints) -> Candidates:
-        """Failures widen the variety; lack of room also flips, shrinks and straightens."""
+        """Failures widen the variety; lack of room also shrinks and straightens."""
         locking = self.locking
         spread = np.maximum(locking.spread, np.minimum(locking.spread + (crowded + alike) / 30, 1.15))
         squeeze = np.clip(crowded / (0.6 * _CROWDED_TRIES), 0, 1)
@@ -120,7 +148,7 @@ class Placer:
             locking.style,
             locking.limits,
             Dice(self.rng, spread),
-            sides=np.where(crowded < _FLIP_AFTER, sides, self._either_side(len(sides))),
+            sides=sides,
             sizes=size * (1 - 0.6 * squeeze * self.rng.random(len(sides))),
             bends=(1 - squeeze) * (1 + 0.5 * roam),
             slides=1 + 0.3 * roam,
@@ -135,8 +163,7 @@ class Placer:
     def _try(self, edges: Ints, candidates: Candidates, distances: Floats) -> tuple[Flags, Flags]:
         """Keep the candidates that can stand together. Says which lacked room, and which looked alike."""
         no_room, too_alike = ~candidates.sound, np.zeros(len(edges), bool)
-        poses = [candidates.joints, candidates.joints.mirrored()][: 1 + self.locking.limits.mirrors]
-        marks = np.stack([signatures(on_chord(pose), self._scale) for pose in poses], axis=1)
+        marks = self._marks(candidates.joints)
         if self._signatures:
             tree = KDTree(np.concatenate(list(self._signatures.values())), balanced_tree=False)
             nearest, _ = tree.query(marks[:, 0], p=np.inf, distance_upper_bound=distances.max())
@@ -146,9 +173,7 @@ class Placer:
             too_alike |= np.abs(marks[:, 0] - marks[:, 1]).max(axis=-1) < distances
         too_alike &= candidates.sound
         left = np.flatnonzero(candidates.sound & ~too_alike)
-        lines, knobs = (
-            shapely.linestrings(to_xy(curves[left].sampled(10))) for curves in (candidates.joints, candidates.knobs)
-        )
+        lines, knobs = _as_lines(candidates.joints[left]), _as_lines(candidates.knobs[left])
         blocked = np.zeros(len(left), bool)
         for mine, theirs in (self._too_close(knobs, self._lines), self._too_close(lines, self._knobs)):
             blocked[mine[edges[left[mine]] != theirs]] = True
@@ -161,6 +186,10 @@ class Placer:
             self._lines[edge], self._knobs[edge] = lines[index], knobs[index]
             self._signatures[edge] = marks[left[index]]
         return no_room, too_alike
+
+    def _marks(self, joints: Curve) -> Floats:
+        poses = [joints, joints.mirrored()][: 1 + self.locking.limits.mirrors]
+        return np.stack([signatures(on_chord(pose), self._scale) for pose in poses], axis=1)
 
     def _too_close(self, these: Geometries, those: Geometries) -> Ints:
         """The pairs, as two rows of indices, that would leave too thin a wall between them."""

@@ -42,14 +42,33 @@ class Field(NamedTuple):
     limits: Limits
 
 
-def place_whimsies(figures: Sequence[Figure], field: Field, rng: np.random.Generator) -> list[Whimsy]:
+def place_whimsies(
+    figures: Sequence[Figure], field: Field, rng: np.random.Generator, present: Sequence[Whimsy] = ()
+) -> list[Whimsy]:
     """Those with a given place first, then words, then the rest, each where it has the most room."""
-    placed, free = list[Whimsy](), field.area
+    placed, free = list[Whimsy](), field.area - _footprint(present)
     for figure in sorted(figures, key=lambda figure: (figure.place is None, not figure.is_word)):
         parts = _at_its_place(figure, field, free) if figure.place else _scattered(figure, field, free, rng)
         placed += parts
         free -= _footprint(parts)
     return placed
+
+
+def moved_whimsy(whimsy: Whimsy, shift: complex, angle_deg: float, field: Field, others: Sequence[Whimsy]) -> Whimsy:
+    """Turned about its middle, and shifted."""
+    middle = complex(*_footprint([whimsy]).envelope.centroid.coords[0])
+    parts = _moved(_moved([whimsy], -middle, 0), middle + shift, angle_deg)
+    _require_clearance(parts, field.area - _footprint(others), field.limits)
+    return parts[0]
+
+
+def as_figure(whimsy: Whimsy, size: tuple[float, float], scale: float) -> Figure:
+    """A request for this whimsy again, at the same share of a puzzle's width and height."""
+    area = to_polygon([whimsy.loop, *whimsy.engraving])
+    left, bottom, right, top = area.bounds
+    longer = max(right - left, top - bottom)
+    place = f"{50 * (left + right) / size[0]:.4f}%", f"{100 - 50 * (bottom + top) / size[1]:.4f}%"
+    return Figure(whimsy.name, (transformed(area, turn=1 / longer),), place=place, size=round(longer * scale, 1))
 
 
 def with_whimsies(puzzle: Puzzle, whimsies: Sequence[Whimsy]) -> Puzzle:
@@ -75,13 +94,16 @@ def _at_its_place(figure: Figure, field: Field, free: shapely.Geometry) -> list[
     )
     size = figure.size or _usual_size(figure, field.pitch)
     parts = _moved(_cut_out(figure, size, field), complex(x, height - y), figure.angle_deg or 0)
-    clearance = 1.3 * field.limits.wall
-    if not free.contains(_footprint(parts).buffer(clearance)):
-        raise DesignError(
-            f"The whimsy {figure.name}, {size:g} mm at {x:g}, {y:g}, must stay {clearance:.1f} mm inside the border "
-            "and clear of other whimsies,\nor it could slide out or leave a sliver. Move it, or make it smaller."
-        )
+    _require_clearance(parts, free, field.limits)
     return parts
+
+
+def _require_clearance(parts: Sequence[Whimsy], free: shapely.Geometry, limits: Limits) -> None:
+    if not free.contains(_footprint(parts).buffer(clearance := 1.3 * limits.wall)):
+        raise DesignError(
+            f"The whimsy {parts[0].name} must stay {clearance:.1f} mm inside the border and clear of other whimsies,\n"
+            "or it could slide out or leave a sliver. Move it, or make it smaller."
+        )
 
 
 def _scattered(figure: Figure, field: Field, free: shapely.Geometry, rng: np.random.Generator) -> list[Whimsy]:
@@ -159,7 +181,11 @@ def _sturdy(drawn: shapely.Geometry, limits: Limits) -> shapely.Polygon:
 def _moved(parts: Sequence[Whimsy], shift: complex, angle_deg: float) -> list[Whimsy]:
     turn = np.exp(1j * math.radians(angle_deg))
     return [
-        Whimsy(part.name, part.loop.placed(shift, turn), tuple(line.placed(shift, turn) for line in part.engraving))
+        Whimsy(
+            part.name,
+            part.loop.placed(shift, turn).rounded(),
+            tuple(line.placed(shift, turn).rounded() for line in part.engraving),
+        )
         for part in parts
     ]
 

@@ -137,6 +137,10 @@ class Curve:
         """Multiplied by `turn`, which rotates and scales, then shifted. Both may vary over a batch."""
         return Curve(self.points * np.asarray(turn)[..., None] + np.asarray(shift)[..., None], self.bulges)
 
+    def rounded(self) -> "Curve":
+        """With no more digits than a saved puzzle keeps, so that saving changes nothing."""
+        return Curve(self.points.round(5) + 0, self.bulges.round(7) + 0)
+
     def tidied(self, shortest: float = 10 * COINCIDENT) -> "Curve":
         """Without the segments that are shorter than that in every curve of the batch."""
         long = np.abs(self.chords) > shortest

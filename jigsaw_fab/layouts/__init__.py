@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.layouts.brief import Brief
+from jigsaw_fab.layouts.brief import Brief, Seams
 from jigsaw_fab.layouts.grid import grid_seams
 from jigsaw_fab.layouts.hex import hex_seams
 from jigsaw_fab.layouts.rings import ring_seams
@@ -15,7 +14,7 @@ from jigsaw_fab.layouts.voronoi import voronoi_seams
 
 
 class Layout(NamedTuple):
-    seams: Callable[[Brief, np.random.Generator], list[Curve]]
+    seams: Callable[[Brief, np.random.Generator], Seams]
     outline: str = "rectangle"  # unless another is asked for
     woven: bool = False  # its seams are bowed to cradle their knobs
 

@@ -1,14 +1,22 @@
-"""What a layout is given."""
+"""What a layout is given, and what it gives."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import shapely
 
-from jigsaw_fab.geometry.curve import Floats, Points
+from jigsaw_fab.geometry.curve import Curve, Floats, Points
 from jigsaw_fab.geometry.flatten import Region, to_polygon
+
+COUNT_TOLERANCE = 0.15  # the share by which a count that is not exact may miss
+
+
+class Seams(NamedTuple):
+    curves: list[Curve]
+    sites: Points | None = None  # where the seams are the walls between cells that a maker may move
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from jigsaw_fab.geometry.curve import Curve, Floats, Points
 from jigsaw_fab.geometry.shapes import spline
-from jigsaw_fab.layouts.brief import Brief
+from jigsaw_fab.layouts.brief import COUNT_TOLERANCE, Brief, Seams
 
 _WANDER = 0.1  # of a cell: how far a corner strays at full irregularity
 _UNEVEN = 0.05  # of a cell: how far a whole row or column does
@@ -21,9 +21,14 @@ def nearest_grid(pieces: float, aspect: float) -> Grid:
     columns, rows = math.sqrt(pieces * aspect), math.sqrt(pieces / aspect)
     across = {max(1, int(columns) + step) for step in (-1, 0, 1, 2)} | {max(2, round(pieces))}
     down = {max(1, int(rows) + step) for step in (-1, 0, 1, 2)} | {max(2, round(pieces))}
+
+    def cost(grid: Grid) -> float:
+        miss = math.prod(grid) / pieces
+        return 2 * abs(math.log(miss)) + math.log(oblong(grid, aspect)) + 0.3 * (abs(miss - 1) > COUNT_TOLERANCE)
+
     return min(
         ((c, r) for c in sorted(across) for r in sorted(down) if c * r >= 2),
-        key=lambda grid: 2 * abs(math.log(math.prod(grid) / pieces)) + math.log(oblong(grid, aspect)),
+        key=cost,
     )
 
 
@@ -33,7 +38,7 @@ def oblong(grid: Grid, aspect: float) -> float:
     return max(ratio, 1 / ratio)
 
 
-def grid_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
+def grid_seams(brief: Brief, rng: np.random.Generator) -> Seams:
     """One smooth seam for each row and column, bowed at every edge to cradle a knob."""
     width, height, irregularity = brief.width, brief.height, brief.irregularity
     columns, rows = brief.grid or nearest_grid(width * height / brief.pitch**2, width / height)
@@ -41,11 +46,12 @@ def grid_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
     x = _stations(width, columns, rows, irregularity, rng)
     y = _stations(height, rows, columns, irregularity, rng)
     corners = x + 1j * y.T
-    return [
+    seams = [
         _weave(line, direction, index, _BOW * cell, irregularity, rng)
         for lines, direction in ((corners.T, 1 + 0j), (corners, 1j))
         for index, line in enumerate(lines[1:-1])
     ]
+    return Seams(seams)
 
 
 def _stations(length: float, cells: int, across: int, irregularity: float, rng: np.random.Generator) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from jigsaw_fab.geometry.curve import Curve, Floats
 from jigsaw_fab.geometry.flatten import to_points
 from jigsaw_fab.geometry.shapes import circle
-from jigsaw_fab.layouts.brief import Brief
+from jigsaw_fab.layouts.brief import Brief, Seams
 
 _CENTRE = 0.68  # of the pitch: the centre piece's radius
 _WANDER = 0.2  # of a piece's width: how far a spoke strays at full irregularity
@@ -13,7 +13,7 @@ _ALIGN = 0.16  # of a piece's width: a spoke this near one of the ring within co
 _FEWEST_AROUND = 4.5  # pieces in all; with fewer there is no centre piece
 
 
-def ring_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
+def ring_seams(brief: Brief, rng: np.random.Generator) -> Seams:
     centre = complex(brief.width, brief.height) / 2
     distances = np.abs(to_points(brief.area.exterior) - centre)
     outer, pitch = float(distances.max()), brief.pitch
@@ -27,7 +27,7 @@ def ring_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
     for ring, count in enumerate(np.maximum(np.diff(totals), 2).astype(int)):
         angles = _spokes(count, angles, brief.irregularity, rng)
         seams += [Curve.through(centre + radii[ring : ring + 2] * turn) for turn in np.exp(1j * angles)]
-    return seams
+    return Seams(seams)
 
 
 def _spokes(count: int, within: Floats, irregularity: float, rng: np.random.Generator) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.layouts.brief import Brief
+from jigsaw_fab.layouts.brief import Brief, Seams
 
 HEIGHT = np.sqrt(3) / 2  # of an equilateral triangle, over its side
 
@@ -12,7 +12,7 @@ def gasket_pieces(depth: int) -> int:
     return (3 ** (depth + 1) - 1) // 2
 
 
-def gasket_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
+def gasket_seams(brief: Brief, rng: np.random.Generator) -> Seams:
     """One gasket as tall as the outline, and more beside it, in turn inverted, where the outline is wider."""
     side = brief.height / HEIGHT
     fills_one = abs(brief.area.convex_hull.area / (side * brief.height / 2) - 1) < 1e-3
@@ -25,4 +25,4 @@ def gasket_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
         middles = (triangles + np.roll(triangles, -1, axis=1)) / 2
         seams += [Curve.through(ends) for ends in middles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)]
         triangles = np.stack([triangles, middles, np.roll(middles, 1, axis=1)], axis=-1).reshape(-1, 3)
-    return seams
+    return Seams(seams)

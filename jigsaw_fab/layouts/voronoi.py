@@ -4,17 +4,17 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from jigsaw_fab.geometry.cells import cell_walls
-from jigsaw_fab.geometry.curve import Curve, Points
+from jigsaw_fab.geometry.cells import cell_seams
+from jigsaw_fab.geometry.curve import Points
 from jigsaw_fab.geometry.flatten import to_xy
-from jigsaw_fab.layouts.brief import Brief
+from jigsaw_fab.layouts.brief import Brief, Seams
 
 _SAMPLES = 30  # points to a cell, whose mean stands in for its centroid
 _MOST_RELAXED = 30  # rounds, at no irregularity; the wildest gets none
 _DETAIL_GAIN = 3.2  # times as many sites where the photo is busiest as where it is flat
 
 
-def voronoi_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
+def voronoi_seams(brief: Brief, rng: np.random.Generator) -> Seams:
     samples = _fill(brief, rng)
     weights = np.ones(len(samples)) if brief.detail is None else 1 + (_DETAIL_GAIN - 1) * brief.detail(samples)
     count = max(2, round(brief.pieces))
@@ -24,7 +24,8 @@ def voronoi_seams(brief: Brief, rng: np.random.Generator) -> list[Curve]:
         # Relaxing settles at the square root of the weight.
         mass, x, y = (np.bincount(nearest, weights**2 * part, count) for part in (1, samples.real, samples.imag))
         sites = np.where(mass > 0, (x + 1j * y) / np.maximum(mass, 1e-9), sites)
-    return cell_walls(sites, brief.width, brief.height)
+    sites = sites.round(5)
+    return Seams(cell_seams(sites, brief.width, brief.height), sites)
 
 
 def _fill(brief: Brief, rng: np.random.Generator) -> Points:

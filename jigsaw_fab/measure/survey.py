@@ -18,7 +18,7 @@ from jigsaw_fab.model.limits import SMALLEST_PIECE, Limits
 from jigsaw_fab.model.puzzle import Edge, Puzzle
 from jigsaw_fab.progress import Progress, silent
 
-_NO_GRIP = 0.01  # mm: rounding gives a plain edge less
+_NOISE = 0.01  # mm that flattening and rounding may add to a grip or take from a wall
 
 
 class Fault(NamedTuple):
@@ -49,12 +49,9 @@ class Survey:
 def survey(puzzle: Puzzle, limits: Limits, progress: Progress = silent) -> Survey:
     step, inner = "Measuring", puzzle.inner_edges
     progress(step, 0, 4)
-    areas = shapely.area(puzzle.polygons)
-    ordinary = np.setdiff1d(np.arange(len(areas)), list(puzzle.whimsies))
-    shares = np.ones(len(areas))
-    shares[ordinary] = areas[ordinary] / np.median(areas[ordinary])
+    shares = _shares(puzzle)
     grip = grips([edge.curve for edge in inner])
-    holds = grip > max(limits.gap, _NO_GRIP)
+    holds = grip > max(limits.gap, _NOISE)
     held = holding(puzzle, holds)
     joints = [edge for edge, firm in zip(inner, holds, strict=True) if firm]
     progress(step, 1, 4)
@@ -65,12 +62,13 @@ def survey(puzzle: Puzzle, limits: Limits, progress: Progress = silent) -> Surve
     progress(step, 3, 4)
     radius, bend_faults = _bend_faults(puzzle.edges, limits.radius)
     faults = [
-        *_tiling_faults(puzzle, shares),
-        *_wall_faults(puzzle, ordinary, limits.wall),
-        *_wall_faults(puzzle, np.array(list(puzzle.whimsies), int), limits.whimsy_wall),
+        *_piece_faults(puzzle, np.arange(len(shares)), limits),
         *_holding_faults(puzzle, held, grip, holds),
         *bend_faults,
     ]
+    least = limits.whimsy_wall if wall.piece in puzzle.whimsies else limits.wall
+    if wall.width < least - _NOISE and not any(fault.kind == "wall" for fault in faults):
+        faults.append(_wall_fault(wall, wall.piece, least))
     alike = {joint: pair.distance for pair in twins[::-1] for joint in pair[1:] if pair.distance < limits.distinct}
     for joint, distance in sorted(alike.items(), key=lambda item: item[1]):
         faults.append(_on_edge("twins", f"this joint is within {distance:.2f} mm of another", compared[joint]))
@@ -91,6 +89,26 @@ def survey(puzzle: Puzzle, limits: Limits, progress: Progress = silent) -> Surve
     )
 
 
+def faults_among(puzzle: Puzzle, pieces: Ints, limits: Limits) -> list[Fault]:
+    """The faults in the shapes of just these pieces, as after an edit."""
+    edges = [puzzle.edges[edge] for piece in pieces for edge in puzzle.edges_of[piece]]
+    return [*_piece_faults(puzzle, pieces, limits), *(_bend_faults(edges, limits.radius)[1] if edges else ())]
+
+
+def _shares(puzzle: Puzzle) -> Floats:
+    """Each piece's area over the median. Whimsies count as 1."""
+    areas = shapely.area(puzzle.polygons)
+    ordinary = ~np.isin(np.arange(len(areas)), list(puzzle.whimsies))
+    return np.where(ordinary, areas / np.median(areas[ordinary]), 1)
+
+
+def _piece_faults(puzzle: Puzzle, pieces: Ints, limits: Limits) -> Iterator[Fault]:
+    figures = np.isin(pieces, list(puzzle.whimsies))
+    yield from _tiling_faults(puzzle, _shares(puzzle))
+    yield from _wall_faults(puzzle, pieces[~figures], limits.wall)
+    yield from _wall_faults(puzzle, pieces[figures], limits.whimsy_wall)
+
+
 def _tiling_faults(puzzle: Puzzle, shares: Floats) -> Iterator[Fault]:
     """Pieces share their edges, so they tile exactly when each is simple and runs counter-clockwise."""
     polygons = puzzle.polygons
@@ -104,10 +122,13 @@ def _tiling_faults(puzzle: Puzzle, shares: Floats) -> Iterator[Fault]:
 def _wall_faults(puzzle: Puzzle, pieces: Ints, least: float) -> Iterator[Fault]:
     walls, slivers = thin_places(puzzle.polygons[pieces], least)
     for wall in walls:
-        message = f"a wall is {wall.width:.2f} mm thick, under {least:.2f}"
-        yield Fault("wall", message, wall.place, (int(pieces[wall.piece]),))
+        yield _wall_fault(wall, int(pieces[wall.piece]), least)
     for sliver in slivers:
         yield Fault("sliver", "a piece runs out to a sliver", sliver.place, (int(pieces[sliver.piece]),))
+
+
+def _wall_fault(wall: Wall, piece: int, least: float) -> Fault:
+    return Fault("wall", f"a wall is {wall.width:.2f} mm thick, under {least:.2f}", wall.place, (piece,))
 
 
 def _holding_faults(puzzle: Puzzle, held: Holding, grip: Floats, holds: Flags) -> Iterator[Fault]:

@@ -9,6 +9,7 @@ from jigsaw_fab.geometry.curve import Flags, Ints
 from jigsaw_fab.geometry.flatten import Geometries, to_points
 
 _PRECISION = 0.005  # mm
+_SPECK = 1e-5  # mm²: what rounding leaves in a round tip of just the radius that is shaved off
 _SAMPLE = 24  # pieces whose thinnest wall is found first, to rule out most of the rest at once
 _LADDER = 0.95 ** np.arange(60, 0, -1)  # shares of a width, for heads that are smaller than it
 _HOOK_VERTICES = 64  # the most that a small head has
@@ -88,7 +89,10 @@ def _hooked(pieces: Geometries, width: float) -> Ints:
 
 
 def _cores(pieces: Geometries, width: float) -> Geometries:
-    return shapely.buffer(pieces, -width / 2, quad_segs=8)
+    cores = np.atleast_1d(shapely.buffer(pieces, -width / 2, quad_segs=8))
+    for index in np.flatnonzero(shapely.get_num_geometries(cores) > 1):
+        cores[index] = shapely.MultiPolygon([part for part in cores[index].geoms if part.area > _SPECK])
+    return cores
 
 
 def _is_broken(cores: Geometries, pieces: Geometries) -> Flags:

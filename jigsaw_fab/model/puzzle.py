@@ -104,8 +104,7 @@ class Puzzle:
         return Puzzle(edges, self.ids, {piece: tuple(map(change, lines)) for piece, lines in self.whimsies.items()})
 
     def rounded(self) -> "Puzzle":
-        """With no more digits than a saved puzzle keeps, so that saving changes nothing."""
-        return self.redrawn(lambda curve: Curve(curve.points.round(5) + 0, curve.bulges.round(7) + 0))
+        return self.redrawn(Curve.rounded)
 
     def _loops(self, piece: int) -> list[Curve]:
         leaving: dict[int, list[Edge]] = {}

@@ -75,7 +75,7 @@ def build_profile(values: dict[str, Any]) -> Profile:
     except ValidationError as error:
         first = error.errors()[0]
         key = str(first["loc"][0])
-        raise InputError(f"{key} = {values.get(key)} is not usable. {first['msg']}.") from error
+        raise InputError(f"{key} = {values.get(key)} is not usable: {first['msg'].replace('Input', 'it')}.") from error
     if foreign := [name for name in profile.formats if name not in profile.writable]:
         raise InputError(f"A {profile.kind} takes no {foreign[0]}. Its formats: {', '.join(profile.writable)}.")
     if profile.kerf and not profile.cuts:

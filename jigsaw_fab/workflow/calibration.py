@@ -11,12 +11,14 @@ from jigsaw_fab.generate.generator import generate
 from jigsaw_fab.generate.resolving import resolve
 from jigsaw_fab.generate.sources import Sources
 from jigsaw_fab.options import Design
-from jigsaw_fab.profile.loading import build_profile, builtin_profiles, find_profile, load_profile
+from jigsaw_fab.profile.loading import build_profile, builtin_profiles, find_profile, load_profile, profile_text
 from jigsaw_fab.profile.machine import Profile
 from jigsaw_fab.units import Length, parse_length
 from jigsaw_fab.workflow.folder import staged
 from jigsaw_fab.workflow.formats import write_drawing, write_plate
 
+_MOST_MEASURED = 1.0  # mm
+_HEADER = "# Measured with jigsaw-fab calibrate. It holds for one material and one setting."
 _CUTTER = """\
 1. Cut kerf-gauge from your real material, with the settings that you will use and the machine's own
    kerf offset OFF.
@@ -90,23 +92,30 @@ def _measured(machine: Profile, opening: Length | None, kerf: Length | None, gap
     if gap is not None:
         # The ladder was drawn for the old kerf, so a wider beam left that much more play than its labels say.
         values["gap"] = round(max(parse_length(gap, "--gap") + values.get("kerf", machine.kerf) - machine.kerf, 0), 3)
+    for key, value in values.items():
+        if value > _MOST_MEASURED:
+            raise InputError(f"That makes a {key} of {value:g} mm, where 0.1 to 0.4 is usual. Check the decimal point.")
     build_profile(machine.model_dump() | values)
     return values
 
 
+def _only_measured(path: Path) -> bool:
+    """Whether a profile holds just what an earlier measurement wrote, which a new one may replace."""
+    lines = profile_text(path).splitlines()
+    return lines[:1] == [_HEADER] and all(line.startswith(("extends =", "kerf =", "gap =")) for line in lines[1:])
+
+
 def _write_profile(machine: Profile, source: Path, folder: Path, values: dict[str, float], force: bool) -> Calibration:
     target = folder / f"my-{machine.name}.toml"
-    if target.exists() and not force:
-        raise OutputError(f"{target} exists already.\nChoose another --out, or add --force to replace it.")
+    if target.exists() and not force and not _only_measured(target):
+        raise OutputError(f"{target} exists, and has been edited.\nChoose another --out, or add --force to replace it.")
     parent = machine.name if source in builtin_profiles().values() else Path(os.path.relpath(source, folder)).as_posix()
     lines = [
         f"extends = {json.dumps(parent, ensure_ascii=False)}",
         *(f"{key} = {value:g}" for key, value in values.items()),
     ]
     with staged(folder, lambda name: False, force=force) as stage:
-        text = "\n".join(
-            ["# Measured with jigsaw-fab calibrate. It holds for one material and one setting.", *lines, ""]
-        )
+        text = "\n".join([_HEADER, *lines, ""])
         (stage / target.name).write_text(text, encoding="utf-8")
     summary = ", ".join(f"{key} {value:g} mm" for key, value in values.items())
     return Calibration((target,), f"Your profile has {summary}. Use it with --profile {target}\n")

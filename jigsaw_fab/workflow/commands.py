@@ -6,8 +6,9 @@ from jigsaw_fab.artwork.photo import Photo, load_photo
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.fitness import show_place
 from jigsaw_fab.generate.generator import generate
+from jigsaw_fab.generate.records import PictureRecord
 from jigsaw_fab.generate.resolving import resolve
-from jigsaw_fab.generate.saved import PictureRecord, SavedPuzzle, load_puzzle
+from jigsaw_fab.generate.saved import SavedPuzzle, load_puzzle
 from jigsaw_fab.generate.sources import load_sources
 from jigsaw_fab.measure.survey import survey
 from jigsaw_fab.model.limits import Limits
@@ -32,10 +33,14 @@ def make(
     """Design a puzzle and write its files, by default to a fresh folder under `out/`."""
     machines = choose_machines(fabrication or Fabrication())
     design = design or Design()
+    if machines.options.only is not None and design.seed is None:
+        raise InputError(
+            "--only would remake pieces of a new, random puzzle.\nUse 'export puzzle.json --only …' on the saved one."
+        )
     front, back = (None if path is None else load_photo(Path(path)) for path in (photo, design.back))
     sources = load_sources(design, front)
     made = generate(resolve(design, machines.named, sources), sources, progress)
-    saved = SavedPuzzle(made.spec, made.puzzle, _record("picture", front), _record("picture-back", back))
+    saved = SavedPuzzle(made.spec, made.puzzle, _record("picture", front), _record("picture-back", back), made.draft)
     photos = {record.file: side for record, side in ((saved.picture, front), (saved.back, back)) if record and side}
     folder = fresh_folder(Path(photo or "puzzle").stem) if out is None else Path(out)
     return deliver(Job(saved, made.survey, photos, machines, progress, made.notices), folder, force=force)

@@ -2,12 +2,12 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from jigsaw_fab.errors import FabricationError
 from jigsaw_fab.fabricate.preview import render_preview
-from jigsaw_fab.workflow.folder import PUZZLE_FILE, holds_same_puzzle, staged
+from jigsaw_fab.workflow.folder import PUZZLE_FILE, holds_same_puzzle, staged, stale_files
 from jigsaw_fab.workflow.job import REMAKES, Job
 from jigsaw_fab.workflow.machine_files import write_machine
 from jigsaw_fab.workflow.model_files import MODEL_FOLDER, write_models
@@ -31,6 +31,9 @@ def deliver(job: Job, folder: Path, *, force: bool) -> Report:
         machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
         _write_puzzle(job, stage, folder, same)
         report = _report(job, folder, machines, write_models(job, stage))
+        if same and (stale := stale_files(stage, folder, replaces)):
+            listed = ", ".join(stale[:3]) + (f" and {len(stale) - 3} more" if len(stale) > 3 else "")
+            report = replace(report, notices=(*report.notices, f"Removed, as they may no longer match: {listed}."))
         if not (same and job.options.only is not None):
             (stage / "report.json").write_text(_report_json(report, keep_others=same), encoding="utf-8")
     return report

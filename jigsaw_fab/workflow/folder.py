@@ -67,6 +67,11 @@ def staged(folder: Path, replaces: Callable[[str], bool], *, force: bool) -> Ite
                 path.rmdir()
 
 
+def stale_files(stage: Path, folder: Path, replaces: Callable[[str], bool]) -> list[str]:
+    """The files of earlier runs that will go when these staged ones move in."""
+    return [name for name in _read_ledger(folder) if replaces(name) and not (stage / name).exists()]
+
+
 def _commit(stage: Path, folder: Path, replaces: Callable[[str], bool], force: bool) -> None:
     ledger = _read_ledger(folder)
     new = {path.relative_to(stage).as_posix(): _digest(path) for path in stage.rglob("*") if path.is_file()}
@@ -79,7 +84,7 @@ def _commit(stage: Path, folder: Path, replaces: Callable[[str], bool], force: b
                 del new[name]
             elif not force:
                 raise OutputError(f"{target} is not jigsaw-fab's to replace.\nChoose another --out, or add --force.")
-    stale = [name for name in ledger if name not in new and replaces(name)]
+    stale = stale_files(stage, folder, replaces)
     with _uninterrupted(), _reversible(stage) as move:
         for name in stale:
             if (folder / name).is_file() and _digest(folder / name) == ledger[name]:

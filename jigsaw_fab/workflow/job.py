@@ -14,7 +14,8 @@ from jigsaw_fab.fabricate.fitness import require_depth, require_fitness
 from jigsaw_fab.fabricate.loads import Load, arrange
 from jigsaw_fab.fabricate.photo_sheet import sheet_density
 from jigsaw_fab.fabricate.tray import Tray, lay_tray
-from jigsaw_fab.generate.saved import PictureRecord, SavedPuzzle
+from jigsaw_fab.generate.records import PictureRecord
+from jigsaw_fab.generate.saved import SavedPuzzle
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.options import Fabrication, split_list

@@ -17,11 +17,11 @@ _LISTED_LOADS = 12  # more would not fit on one page
 def job_sheet(job: Job, profile: Profile, report: MachineReport) -> str:
     saved = job.saved
     whole = f"{len(saved.puzzle.ids)} pieces, {show_size(*saved.spec.size)}"
+    play = f" Play {profile.play:g} mm; the longest row closes up by {report.row_slack_mm:g} mm." * bool(profile.play)
     lines = [
         f"JOB SHEET: {profile.name}",
         f"Puzzle {saved.fingerprint}, seed {saved.spec.seed}: {whole}.",
-        f"{profile.arrange.capitalize()}, {profile.thickness:g} mm thick. Play {profile.play:g} mm; "
-        f"the longest row closes up by {report.row_slack_mm:g} mm.",
+        f"{profile.arrange.capitalize()}, {profile.thickness:g} mm thick.{play}",
         "",
         *_loads(job, profile, report),
         "",
@@ -39,7 +39,8 @@ def _loads(job: Job, profile: Profile, report: MachineReport) -> Iterator[str]:
     yield "Load, in this order:"
     for load in loads[:_LISTED_LOADS]:
         file = next((name for name in names if name.startswith((f"{load.name}.", f"{load.name}-"))), load.name)
-        size = show_size(load.page.width, load.page.height)
+        left, bottom, right, top = (0, 0, load.page.width, load.page.height) if profile.cuts else load.page.trim
+        size = show_size(right - left, top - bottom)
         yield f"  {file}: {len(load.puzzle.ids)} pieces on {size}{', turned' * (load.turn != 1)}"
     if len(loads) > _LISTED_LOADS:
         yield f"  and so on, to {loads[-1].name}"
@@ -88,12 +89,15 @@ def _cutting_steps(job: Job, profile: Profile, report: MachineReport) -> Iterato
 
 
 def _machine_steps(job: Job, profile: Profile) -> Iterator[str]:
-    face = "face down: the cut file is mirrored" if profile.mirror_cut else "face up"
-    marks = "Line up on the two marks, and do not cut their layer." if profile.marks and profile.print_marks else ""
-    yield f"Lay the sheet {face}. The page's lower left is the bed's origin. {marks if job.sides else ''}"
-    yield f"Turn the machine's own kerf offset OFF. The files allow for a kerf of {profile.kerf:g} mm."
-    if profile.kind == "laser":
+    if profile.kind == "laser" and job.sides:
         yield "Mask the picture with low-tack tape. Never laser PVC or vinyl, which many sticker films are."
+    marked = profile.marks and profile.print_marks and job.sides
+    if marked and profile.mirror_cut:
+        yield "Drill a 1 mm hole through the middle of each printed mark, to find them from the back."
+    face = "face down, turned left for right: the cut file is mirrored" if profile.mirror_cut else "face up"
+    marks = " Line up on the two marks, and do not cut their layer." if marked else ""
+    yield f"Lay the sheet {face}. The page's lower left is the bed's origin.{marks}"
+    yield f"Turn the machine's own kerf offset OFF. The files allow for a kerf of {profile.kerf:g} mm."
 
 
 def _printing_steps(job: Job, profile: Profile) -> Iterator[str]:

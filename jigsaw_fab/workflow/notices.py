@@ -69,8 +69,12 @@ def _machine_notices(job: Job, profile: Profile) -> Iterator[str]:
         )
     if job.options.labels and profile.cuts and not profile.engraves:
         yield "it engraves nothing, so its pieces have no labels."
+    elif job.options.labels and len(job.sides) > 1:
+        yield "both sides have a picture, so the labels mark one of them."
     elif job.options.labels and profile.cuts and job.sides and not profile.mirror_cut:
         yield "labels are engraved on the side that faces up. Add --mirror-cut and cut face down to spare the picture."
+    if job.options.paper and "photo" not in job.formats_of(profile):
+        yield "--paper tiles the photo sheet, and none is written."
     if profile in job.paintings and "step" in job.formats_of(profile):
         yield "the STEP solids are plain; the picture is in the 3MF and STL files."
     if profile.kind == "die" and job.sides and not job.machines.press:

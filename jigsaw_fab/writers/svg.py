@@ -10,6 +10,10 @@ _STRAIGHT = 2e-4  # mm: an arc that sags less is a line, whose radius would only
 
 
 def write_svg(path: Path, drawing: Drawing) -> None:
+    path.write_text(svg_text(drawing), encoding="utf-8")
+
+
+def svg_text(drawing: Drawing) -> str:
     page, profile = drawing.page, drawing.profile
     # Importers that ignore the stated size take a unit as a pixel at their own density.
     units = profile.svg_ppi / MM_PER_INCH if profile.svg_ppi else 1
@@ -23,7 +27,7 @@ def write_svg(path: Path, drawing: Drawing) -> None:
         paths = [path_data(curve.mirrored().placed(1j * page.height * units, units)) for curve in layer.paths]
         paths = [" ".join(paths)] if profile.svg_compound else paths
         lines += [f'<g id="{layer.name}">', *(f'<path {style} d="{data}"/>' for data in paths), "</g>"]
-    path.write_text("\n".join([*lines, "</svg>\n"]), encoding="utf-8")
+    return "\n".join([*lines, "</svg>\n"])
 
 
 def path_data(curve: Curve, digits: int = 4) -> str:

@@ -44,7 +44,10 @@ def write_tiles(path: Path, sheet: PhotoSheet, paper: str) -> None:
         canvas.drawImage(as_jpeg(part), left, page.height - foot, right - left, foot - down)
         draw_overlay(canvas, sheet)
         canvas.restoreState()
-        _draw_margins(canvas, width, height, f"{path.stem}: row {row + 1} of {rows}, column {column + 1} of {columns}")
+        xs = [x for x, joins in ((OVERLAP / 2, column > 0), (width - OVERLAP / 2, column + 1 < columns)) if joins]
+        ys = [y for y, joins in ((height - OVERLAP / 2, row > 0), (OVERLAP / 2, row + 1 < rows)) if joins]
+        label = f"{path.stem}: row {row + 1} of {rows}, column {column + 1} of {columns}. Print at 100%."
+        _draw_margins(canvas, (width, height), xs, ys, label + " Join pages from tick to tick." * bool(xs or ys))
         canvas.showPage()
     canvas.save()
 
@@ -58,16 +61,17 @@ def _counts(sheet: PhotoSheet, size: tuple[float, float]) -> list[int]:
     return [max(1, math.ceil((side - OVERLAP) / (window - OVERLAP))) for side, window in sides]
 
 
-def _draw_margins(canvas: Canvas, width: float, height: float, label: str) -> None:
+def _draw_margins(canvas: Canvas, window: tuple[int, int], xs: list[float], ys: list[float], label: str) -> None:
     """Ticks at the middle of each overlap, a label, and a scale bar on each axis."""
+    width, height = window
     canvas.translate(_MARGIN, _MARGIN)
     canvas.setLineWidth(0.15)
-    for x in (OVERLAP / 2, width - OVERLAP / 2):
+    for x in xs:
         canvas.lines([(x, 0, x, -4), (x, height, x, height + 4)])
-    for y in (OVERLAP / 2, height - OVERLAP / 2):
+    for y in ys:
         canvas.lines([(0, y, -4, y), (width, y, width + 4, y)])
     canvas.setFont("Helvetica", 2.6)
-    canvas.drawString(OVERLAP, height + 1.5, f"{label}. Print at 100%. Cut from tick to tick, and join there.")
+    canvas.drawString(OVERLAP, height + 1.5, label)
     for angle, side in ((0, -3.5), (90, 2.5)):
         canvas.rotate(angle)
         canvas.rect(OVERLAP, side, _BAR, 1, stroke=0, fill=1)

@@ -34,6 +34,14 @@ def svg(body):
             375,
         ),
         ('<rect width="100" height="100"/>', 10000),
+        (f'{SQUARE}<rect x="10" width="30" height="10" fill="#fff"/>', 300),
+        (f'{SQUARE}<rect x="5" y="5" width="5" height="5" fill="#fff"/>', 400),
+        ('<rect width="20" height="20" fill="#fff"/>', 400),
+        (f'<mask id="m"><g fill="#d9d9d9">{SQUARE}</g></mask><g mask="url(#m)"><circle r="80"/></g>', 400),
+        (
+            f'<mask id="m"><circle r="80" fill="#fff"/><rect width="5" height="5"/></mask><g mask="url(#m)">{SQUARE}</g>',
+            375,
+        ),
         (
             f'{SQUARE}<g display="none"><circle r="90"/></g><circle r="70" opacity="0"/><circle r="60" visibility="hidden"/>',
             400,
@@ -54,6 +62,12 @@ def test_the_silhouette_is_what_a_person_sees(body, area):
 def test_up_is_up_in_any_encoding(encoding):
     area = svg_silhouette(svg(SQUARE).encode(encoding), "a.svg").area
     assert area.bounds == pytest.approx((0, 80, 20, 100), abs=0.01)
+
+
+@pytest.mark.parametrize("size", ['width="1em" height="1em"', 'width="100%"', ""])
+def test_icons_sized_for_a_web_page(size):
+    text = f'<svg {size} viewBox="0 0 24 24"><rect x="2" y="2" width="20" height="10"/></svg>'
+    assert svg_silhouette(text.encode(), "a.svg").aspect == pytest.approx(2)
 
 
 CLONES = "".join(f'<g id="g{n}">' + f'<use href="#g{n - 1}"/>' * 10 + "</g>" for n in range(1, 9))

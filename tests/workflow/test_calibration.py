@@ -35,6 +35,10 @@ def test_measurements_become_a_profile(run):
     assert run("calibrate", "--profile", "glowforge", "--opening", "2,42", "--gap", 0.04)[0] == 0
     mine = load_profile("out/calibrate-glowforge/my-glowforge.toml")
     assert (mine.kerf, mine.gap, mine.bed) == (0.22, 0.06, (495, 279))
+    assert run("calibrate", "--profile", "glowforge", "--gap", 15)[0] == 2
+    assert run("calibrate", "--profile", "glowforge", "--opening", 2.42, "--gap", 0.08)[0] == 0
+    with open("out/calibrate-glowforge/my-glowforge.toml", "a") as file:  # noqa: PTH123
+        file.write("speed = 12\n")
     assert run("calibrate", "--profile", "glowforge", "--kerf", 0.1)[0] == 2
     assert (
         run("calibrate", "--profile", "out/calibrate-glowforge/my-glowforge.toml", "--gap", 0.1, "--out", "again")[0]

@@ -1,0 +1,63 @@
+"""Speeds, as ratios within one run. Run it as `python benchmarks/speed.py`."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from jigsaw_fab.editor.history import History
+from jigsaw_fab.editor.routes import create_app
+from jigsaw_fab.editor.workspace import Workspace
+
+JOBS = {
+    "Grid, 1,000 pieces": "--pieces 1000 --size 800x500 --formats stl,dxf,svg",
+    "Voronoi, 1,000": "--pieces 1000 --size 800x500 --layout voronoi --formats stl,dxf,svg",
+    "Gasket, depth 7, to EPS": "--layout sierpinski --depth 7 --size 3200 --formats eps",
+    "Grid, 48, in four colours": "examples/balloons.jpg --pieces 48 --size 200 --colors 4 --profile prusa-mk4-mmu",
+}
+_DRAGS = 20
+
+
+def whole_process(arguments: str, folder: Path) -> float:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "jigsaw_fab", "make", *arguments.split(), "--seed", "1", "--out", str(folder)]
+    subprocess.run(command, check=True, capture_output=True, cwd=Path(__file__).parents[1])
+    return time.perf_counter() - start
+
+
+def editor_times(pieces: int, folder: Path) -> list[float]:
+    """A whole new Voronoi design, then the median of a drag's walls and of its finished joints."""
+    client, rng = create_app(Workspace(History(folder), None)).test_client(), np.random.default_rng(0)
+
+    def timed(route: str, body: dict) -> float:
+        start = time.perf_counter()
+        client.post(f"/api/{route}", json=body)
+        return time.perf_counter() - start
+
+    whole = timed(
+        "change/design", {"layout": "voronoi", "pieces": pieces, "size": f"{24.5 * pieces**0.5:.0f}", "seed": 1}
+    )
+    sites = rng.choice(client.get("/api/state").json["sites"], _DRAGS, replace=False)
+    drags = [{"action": "move-cell", "at": [x, y], "to": [x + 4, y + 3]} for x, y in sites.tolist()]
+    return [whole, *(statistics.median(timed(route, drag) for drag in drags) for route in ("cells", "change/edit"))]
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        times = {name: whole_process(job, Path(scratch, str(k))) for k, (name, job) in enumerate(JOBS.items())}
+        for name, seconds in times.items():
+            print(f"{name:<28}{seconds / next(iter(times.values())):5.2f} times the first ({seconds:.1f} s)")
+        for pieces in (150, 1000):
+            whole, walls, joints = editor_times(pieces, Path(scratch, f"editor-{pieces}"))
+            print(
+                f"Editor, {pieces} pieces: a drag's walls take {walls / whole:.3f} of a new design ({1000 * walls:.0f} ms), "
+                f"its joints {joints / whole:.2f} ({1000 * joints:.0f} ms)"
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The browser editor: a local server, and a page that only draws what the library sends it."""

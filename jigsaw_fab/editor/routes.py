@@ -1,0 +1,167 @@
+"""The editor's routes. They are private to its page."""
+
+import io
+import itertools
+import mimetypes
+import threading
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import lru_cache
+from typing import Any
+
+from flask import Flask, Response, abort, request, send_file
+from PIL import ImageOps
+
+from jigsaw_fab.artwork.figure import silhouette_figure
+from jigsaw_fab.artwork.photo import decode_photo
+from jigsaw_fab.artwork.silhouette import Silhouette, silhouette_of
+from jigsaw_fab.editor import views
+from jigsaw_fab.editor.downloads import Download
+from jigsaw_fab.editor.guards import guard
+from jigsaw_fab.editor.messages import DesignMessage, EditMessage, FilesMessage, WhimsyMessage
+from jigsaw_fab.editor.revising import Version
+from jigsaw_fab.editor.views import Json
+from jigsaw_fab.editor.workspace import Workspace
+from jigsaw_fab.errors import InputError
+from jigsaw_fab.fabricate.drawing import design_drawing
+from jigsaw_fab.generate.saved import SavedPuzzle, parse_puzzle
+from jigsaw_fab.measure.survey import Survey, survey
+from jigsaw_fab.model.limits import Limits
+from jigsaw_fab.progress import silent
+from jigsaw_fab.workflow.job import Job
+from jigsaw_fab.workflow.machines import choose_machines
+from jigsaw_fab.workflow.report import measurements
+from jigsaw_fab.writers.svg import svg_text
+
+_SHOWN_PX = 2600
+
+mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which browsers refuse
+
+
+def create_app(workspace: Workspace) -> Flask:
+    app = Flask(__name__)
+    guard(app)
+    app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
+    app.add_url_rule("/api/choices", "choices", lru_cache(views.choices))
+    lock = threading.Lock()
+    _add_changes(app, workspace, lock)
+    _add_views(app, workspace, lock)
+    _add_files(app, workspace, lock)
+    return app
+
+
+def _add_changes(app: Flask, workspace: Workspace, lock: threading.Lock) -> None:
+    """Each makes one change, and answers with the whole state under a rising number."""
+    revisions = itertools.count(1)
+    changes: dict[str, Callable[[], Any]] = {
+        "design": lambda: workspace.design(DesignMessage.model_validate(request.json)),
+        "edit": lambda: workspace.edit(EditMessage.model_validate(request.json)),
+        "whimsy": lambda: workspace.add_whimsy(WhimsyMessage.model_validate(request.json)),
+        "undo": lambda: workspace.history.go(-1),
+        "redo": lambda: workspace.history.go(1),
+        "photo": lambda: workspace.use_photo(decode_photo(*_upload()), _design_beside_upload()),
+        "open": lambda: workspace.open(parse_puzzle(*_upload())),
+        "outline": lambda: workspace.design(_design_beside_upload(), _drawing()),
+        "figure": lambda: workspace.add_whimsy(WhimsyMessage(), silhouette_figure(_drawing())),
+    }
+
+    @app.get("/api/state")
+    def state() -> Json:
+        with lock:
+            return views.state(workspace, next(revisions))
+
+    @app.post("/api/change/<name>")
+    def change(name: str) -> Json:
+        with lock:
+            changes.get(name, lambda: abort(404))()
+            return views.state(workspace, next(revisions))
+
+
+def _add_views(app: Flask, workspace: Workspace, lock: threading.Lock) -> None:
+    def current() -> Version:
+        with lock:
+            return workspace.history.current
+
+    @app.get("/api/measurements")
+    def measure() -> Json:
+        saved = current().saved
+        measured = _survey(saved)
+        faults = [{"message": fault.message, "at": (fault.place.real, fault.place.imag)} for fault in measured.faults]
+        return asdict(measurements(measured)) | {"faults": faults[:50], "play": saved.spec.machine_gap}
+
+    @app.get("/api/fills")
+    def fills() -> Json:
+        return views.fills(current())
+
+    @app.post("/api/cells")
+    def cells() -> Json:
+        message = EditMessage.model_validate(request.json)
+        return views.moving_cells(current(), complex(*message.at), complex(*message.to))
+
+    @app.get("/api/photo/<digest>")
+    def photo(digest: str) -> Response:
+        with lock:
+            record = workspace.saved.picture
+            found = workspace.history.photo(record) if record and record.sha256 == digest else None
+        image = found.image if found else abort(404)
+        ImageOps.contain(image, (min(_SHOWN_PX, max(image.size)),) * 2).save(data := io.BytesIO(), "JPEG", quality=88)
+        return Response(data.getvalue(), mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
+
+    @app.get("/api/puzzle.json")
+    def save() -> Response:
+        return send_file(
+            io.BytesIO(current().saved.to_json().encode()), as_attachment=True, download_name="puzzle.json"
+        )
+
+    @app.get("/api/design.svg")
+    def design() -> Response:
+        text = svg_text(design_drawing(current().saved.puzzle))
+        return send_file(io.BytesIO(text.encode()), as_attachment=True, download_name="design.svg")
+
+
+def _add_files(app: Flask, workspace: Workspace, lock: threading.Lock) -> None:
+    latest: list[Download] = []
+
+    def job() -> Job:
+        machines = choose_machines(FilesMessage.model_validate(request.json).fabrication())
+        with lock:
+            saved = workspace.saved
+            photos = {r.file: photo for r in (saved.picture, saved.back) if r and (photo := workspace.history.photo(r))}
+        if faults := (measured := _survey(saved)).faults:
+            raise InputError(f"The puzzle has a fault: {faults[0].message}.")
+        return Job(saved, measured, photos, machines, silent)
+
+    @app.post("/api/loads")
+    def loads() -> list[Json]:
+        return views.loads(job())
+
+    @app.route("/api/download", methods=["GET", "POST"])
+    def download() -> Json:
+        if request.method == "POST":
+            if latest and latest[0].running:
+                raise InputError("The files are already being made.")
+            latest[:] = [Download(job())]
+        return asdict(latest[0].status) if latest else abort(404)
+
+    @app.get("/api/puzzle.zip")
+    def archive() -> Response:
+        return send_file(latest[0].archive, as_attachment=True) if latest and latest[0].status.ready else abort(404)
+
+
+def _survey(saved: SavedPuzzle) -> Survey:
+    limits = replace(saved.spec.limits(0), wall=saved.draft.wall) if saved.draft else Limits()
+    return survey(saved.puzzle, limits)
+
+
+def _upload() -> tuple[bytes, str]:
+    """The file's bytes, and its name, which is only ever shown as text."""
+    file = request.files["file"]
+    return file.read(), (file.filename or "the file")[-80:]
+
+
+def _drawing() -> Silhouette:
+    return silhouette_of(*_upload())
+
+
+def _design_beside_upload() -> DesignMessage:
+    return DesignMessage.model_validate_json(request.form.get("design", "{}"))

@@ -1,0 +1,65 @@
+"""Starting the editor."""
+
+import hashlib
+import logging
+import socket
+import webbrowser
+from collections.abc import Callable
+from pathlib import Path
+
+from werkzeug.serving import make_server
+
+from jigsaw_fab.artwork.photo import read_file
+from jigsaw_fab.editor.history import History
+from jigsaw_fab.editor.routes import create_app
+from jigsaw_fab.editor.workspace import Workspace
+from jigsaw_fab.errors import InputError
+from jigsaw_fab.options import within
+from jigsaw_fab.workflow.folder import puzzle_file
+
+_HOST = "127.0.0.1"
+_USUAL_PORT = 8642
+
+
+def edit(
+    file: str | Path | None = None,
+    *,
+    port: int | None = None,
+    browser: bool = True,
+    ready: Callable[[str, Path], None] | None = None,
+) -> None:
+    """Serve the editor on a photo or a saved puzzle until interrupted.
+
+    `ready` is called with the page's address and the folder that keeps the work. Starting again on the
+    same file takes that work up.
+    """
+    start = None if file is None else puzzle_file(file)
+    digest = hashlib.sha256(read_file(start, "file")).hexdigest()[:8] if start else "new"
+    folder = Path("out", f"editor-{digest}")
+    with _listen(port) as listener:
+        server = make_server(
+            _HOST,
+            listener.getsockname()[1],
+            create_app(Workspace(History(folder), start)),
+            threaded=True,
+            fd=listener.fileno(),
+        )
+        logging.getLogger("werkzeug").setLevel(logging.ERROR)
+        address = f"http://{_HOST}:{listener.getsockname()[1]}/"
+        if ready:
+            ready(address, folder)
+        if browser:
+            webbrowser.open(address)
+        server.serve_forever()
+
+
+def _listen(port: int | None) -> socket.socket:
+    """The usual port lets an open page find a restarted server. If it is taken, any free one serves."""
+    if port is not None:
+        within(port, 0, 65535, "--port")
+    try:
+        return socket.create_server((_HOST, _USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return socket.create_server((_HOST, 0))
+        raise InputError(f"Port {port} cannot be used: {error.strerror}. Choose another --port.") from error

@@ -1,0 +1,131 @@
+// What each tool does with a press. A drag is { move(point), drop(point) }; a click gives none.
+
+import { callOut, dots, placePhoto } from "./board.js";
+import { $, $$, element } from "./dom.js";
+import { ask, change, onState, state } from "./server.js";
+import { millimetresPerPixel, pan } from "./viewport.js";
+import { select } from "./whimsies.js";
+
+const board = $("#board");
+const REACH = 10; // pixels within which a handle is grabbed
+const EDGE_TOOLS = ["flip", "redraw", "merge"];
+const TIPS = {
+  move: "Drag a corner or a whimsy. Scroll to zoom.",
+  moveCells: "Drag a cell, a corner or a whimsy. Alt-click adds a cell, or removes one on its dot.",
+  cells: "Click to add a cell. Click a cell's dot to remove it.",
+  flip: "Click a joint to turn its knob the other way.",
+  redraw: "Click a joint to draw it afresh.",
+  merge: "Click the joint between two pieces to make them one.",
+  crop: "Drag the photo under the puzzle.",
+  pan: "Drag to look around.",
+};
+
+const currentTool = () => $("#tools :checked").value;
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+const within = (points, at) => points.find((point) => distance(point, at) < REACH * millimetresPerPixel());
+
+export function press(at, target, { alt, panOnly }) {
+  const tool = currentTool();
+  $("#callout").hidden = true;
+  if (panOnly || tool === "pan") return panning(at);
+  if (state.sites && (alt || tool === "cells")) {
+    const site = within(state.sites, at);
+    return void edit({ action: site ? "remove-cell" : "add-cell", at: site ?? at });
+  }
+  if (EDGE_TOOLS.includes(tool)) return target.closest("#edges") ? void edit({ action: tool, at }) : panning(at);
+  if (tool === "crop") return cropping(at);
+  const onWhimsy = target.closest("#figures-placed");
+  select(onWhimsy ? Number(target.dataset.index) : null);
+  if (onWhimsy) return movingWhimsy(at, target);
+  const corner = !(state.sites && within(state.sites, at)) && within(state.edges.flatMap((edge) => edge.ends), at);
+  if (corner) return movingCorner(corner);
+  return state.sites && $("#clip").isPointInFill(new DOMPoint(...at)) ? movingCell(at) : panning(at);
+}
+
+export async function edit(message, spot = message.to ?? message.at) {
+  await change("edit", message).catch((error) => callOut(spot, error.message));
+}
+
+export function clearPreview() {
+  board.classList.remove("reshaping");
+  for (const path of [$("#walls"), $("#held")]) path.removeAttribute("d");
+  for (const path of $$("#figures-placed path")) path.removeAttribute("transform");
+  placePhoto();
+}
+
+function panning(at) {
+  return { move: (to) => pan(to[0] - at[0], to[1] - at[1]), drop() {} };
+}
+
+function cropping(at) {
+  const [left, bottom, right, top] = state.photo.box;
+  const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+  return {
+    move: (to) => placePhoto(clamp(to[0] - at[0], state.size[0] - right, -left), clamp(to[1] - at[1], state.size[1] - top, -bottom)),
+    drop: (to) => edit({ action: "crop", at, to }),
+  };
+}
+
+function movingWhimsy(at, path) {
+  return {
+    move: (to) => path.setAttribute("transform", `translate(${to[0] - at[0]} ${to[1] - at[1]})`),
+    drop: (to) => edit({ action: "whimsy", index: Number(path.dataset.index), at, to }),
+  };
+}
+
+function movingCorner(at) {
+  const far = state.edges.flatMap(({ ends }) => ends.filter((_, index) => distance(ends[1 - index], at) < 0.01));
+  return {
+    move(to) {
+      $("#walls").setAttribute("d", far.map((end) => `M${end}L${to}`).join(""));
+      $("#held").setAttribute("d", dots([to]));
+    },
+    drop: (to) => edit({ action: "corner", at, to }),
+  };
+}
+
+/** The dot follows at once; the server's walls follow with at most one request under way. */
+function movingCell(at) {
+  const site = state.sites.reduce((best, next) => (distance(next, at) < distance(best, at) ? next : best));
+  let latest = null;
+  let asking = false;
+  let dropped = false;
+  async function follow() {
+    asking = true;
+    while (latest && !dropped) {
+      const to = latest;
+      latest = null;
+      const answer = await ask("cells", { action: "move-cell", at, to }).catch(() => null);
+      if (answer && !dropped && $("#held").hasAttribute("d")) $("#walls").setAttribute("d", answer.walls);
+    }
+    asking = false;
+  }
+  return {
+    move(to) {
+      board.classList.add("reshaping");
+      $("#held").setAttribute("d", dots([[site[0] + to[0] - at[0], site[1] + to[1] - at[1]]]));
+      latest = to;
+      if (!asking) follow();
+    },
+    drop(to) {
+      dropped = true;
+      return edit({ action: "move-cell", at, to });
+    },
+  };
+}
+
+function showTool() {
+  $("#cells-tool").hidden = !state.sites;
+  $("#crop-tool").hidden = !state.photo;
+  if ($("#tools :checked").parentElement.hidden) $("#tools input").checked = true;
+  const tool = currentTool();
+  board.dataset.tool = tool;
+  $("#tip").textContent = TIPS[tool === "move" && state.sites ? "moveCells" : tool];
+  $("#edges").replaceChildren(...(EDGE_TOOLS.includes(tool) ? state.edges.map(({ d }) => element("path", { d })) : []));
+}
+
+onState(() => {
+  clearPreview();
+  showTool();
+});
+$("#tools").addEventListener("change", showTool);

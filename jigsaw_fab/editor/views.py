@@ -1,0 +1,119 @@
+"""What the page draws. Paths are SVG data in millimetres with y up, which the page turns over."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import shapely
+
+from jigsaw_fab.artwork.figure import builtin_figures, load_figure
+from jigsaw_fab.artwork.outlines import OUTLINES
+from jigsaw_fab.editor.edits import moved_sites
+from jigsaw_fab.editor.revising import Version
+from jigsaw_fab.editor.workspace import OWN_OUTLINE, Workspace
+from jigsaw_fab.fabricate.drawing import draw_sheet
+from jigsaw_fab.fabricate.preview import wood_colors
+from jigsaw_fab.geometry.cells import cell_seams
+from jigsaw_fab.geometry.curve import Curve, Points
+from jigsaw_fab.geometry.flatten import to_points, to_xy
+from jigsaw_fab.layouts import LAYOUTS
+from jigsaw_fab.locks import LOCKS
+from jigsaw_fab.profile.loading import builtin_profiles, load_profile
+from jigsaw_fab.workflow.job import Job
+from jigsaw_fab.writers.svg import path_data
+
+Json = dict[str, Any]
+
+
+def choices() -> Json:
+    figures = {name: _polygon_data(load_figure(name).shapes[0]) for name in builtin_figures()}
+    machines = [
+        {"name": p.name, "description": p.description, "cuts": p.cuts} for p in map(load_profile, builtin_profiles())
+    ]
+    return {"layouts": [*LAYOUTS], "locks": [*LOCKS], "outlines": [*OUTLINES], "figures": figures, "machines": machines}
+
+
+def state(workspace: Workspace, revision: int) -> Json:
+    version, picture = workspace.history.current, workspace.picture
+    saved = version.saved
+    spec, puzzle, draft = saved.spec, saved.puzzle, saved.draft
+    data = [path_data(edge.curve, 3) for edge in puzzle.edges]
+    figures = [edge for piece in puzzle.whimsies for edge in puzzle.edges_of[piece]]
+    editable = sorted(set(puzzle.inner_indices) - set(figures))
+    return {
+        "revision": revision,
+        "size": spec.size,
+        "pitch": puzzle.pitch,
+        "design": _design(version),
+        "outline": _data(puzzle.outline),
+        "cuts": " ".join([*data, _data(line for lines in puzzle.whimsies.values() for line in lines)]),
+        "edges": [{"d": data[index], "ends": _pairs(puzzle.edges[index].curve.points[[0, -1]])} for index in editable],
+        "sites": None if draft is None or draft.seams.sites is None else _pairs(draft.seams.sites),
+        "whimsies": [{"name": name, "d": _data([loop])} for name, loop, _ in (draft.whimsies if draft else ())],
+        "photo": picture
+        and saved.picture
+        and {"id": saved.picture.sha256, "box": picture.bounds, "dpi": round(picture.dpi)},
+        "canUndo": workspace.history.can_go(-1),
+        "canRedo": workspace.history.can_go(1),
+        "notices": version.notices,
+    }
+
+
+def fills(version: Version) -> Json:
+    """The pieces of each colour, for a puzzle without a photo."""
+    puzzle, paths = version.saved.puzzle, dict[str, list[str]]()
+    for piece, color in wood_colors(puzzle).items():
+        paths.setdefault(color, []).append(_data(puzzle.regions[piece]))
+    return {color: " ".join(data) for color, data in paths.items()}
+
+
+def moving_cells(version: Version, at: complex, to: complex) -> Json:
+    """The walls that change while a cell is dragged."""
+    sites = moved_sites(version, at, to)
+    before = {tuple(wall.points.tolist()) for wall in version.draft.seams.curves}
+    walls = cell_seams(sites, *version.saved.spec.size)
+    return {"walls": _data(wall for wall in walls if tuple(wall.points.tolist()) not in before)}
+
+
+def loads(job: Job) -> list[Json]:
+    shown = []
+    for profile, planned in job.loads.items():
+        for load in planned:
+            if profile.cuts:
+                layers = [(layer.color, layer.paths) for layer in draw_sheet(load, labelled=job.options.labels).layers]
+            else:
+                layers = [("#1f5fbf", [loop for outline in load.outlines for loop in outline])]
+            shown.append(
+                {
+                    "title": f"{profile.name}, {load.name}: {len(load.puzzle.ids)} pieces",
+                    "size": profile.bed or (load.page.width, load.page.height),
+                    "layers": [{"color": color, "d": _data(paths)} for color, paths in layers],
+                }
+            )
+    return shown
+
+
+def _design(version: Version) -> Json:
+    spec = version.saved.spec
+    own = spec.outline not in OUTLINES
+    return {
+        **spec.model_dump(include={"pieces", "layout", "lock", "irregularity", "exact", "knob_size", "double_sided"}),
+        "seed": str(spec.seed),
+        "size": "{:g} x {:g}".format(*spec.size) if spec.boxed else f"{max(spec.size):g}",
+        "outline": OWN_OUTLINE if own else ("" if spec.outline == LAYOUTS[spec.layout].outline else spec.outline),
+        "corner_radius": f"{spec.corner_radius:g}",
+        "min_wall": "" if spec.min_wall is None else f"{spec.min_wall:g}",
+    }
+
+
+def _data(curves: Iterable[Curve]) -> str:
+    return " ".join(path_data(curve, 3) for curve in curves)
+
+
+def _polygon_data(area: shapely.Geometry) -> str:
+    corner = complex(*area.bounds[:2]) + (complex(*area.bounds[2:]) - complex(*area.bounds[:2]) - 1 - 1j) / 2
+    rings = shapely.get_rings(shapely.get_parts(area.simplify(0.004)))
+    return _data(Curve.through(to_points(ring) - corner) for ring in rings)
+
+
+def _pairs(points: Points) -> list[list[float]]:
+    return to_xy(points).round(3).tolist()

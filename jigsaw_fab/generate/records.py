@@ -1,0 +1,117 @@
+"""The parts of `puzzle.json`, and their conversion to and from geometry."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from jigsaw_fab.generate.draft import Draft
+from jigsaw_fab.generate.spec import LONGEST_SIDE, Spec
+from jigsaw_fab.generate.whimsies import Whimsy
+from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.layouts.brief import Seams
+from jigsaw_fab.model.puzzle import OUTSIDE, Edge
+
+_Coordinate = Annotated[float, Field(ge=-100 * LONGEST_SIDE, le=100 * LONGEST_SIDE)]
+_Point = tuple[_Coordinate, _Coordinate]
+_Path = Annotated[
+    list[tuple[_Coordinate, _Coordinate, Annotated[float, Field(ge=-1000, le=1000)]]], Field(min_length=2)
+]
+
+
+class PictureRecord(BaseModel):
+    """A photo that lies beside the saved puzzle."""
+
+    model_config = ConfigDict(frozen=True)
+
+    file: str = Field(pattern=r"^[\w-]+\.\w+$")
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+
+
+class WhimsyRecord(BaseModel):
+    piece: int
+    engraving: list[_Path]
+
+
+class EdgeRecord(BaseModel):
+    corners: tuple[int, int]
+    pieces: tuple[int | None, int | None]
+    locked: bool
+    path: _Path
+
+    def edge(self) -> Edge:
+        left, right = (OUTSIDE if piece is None else piece for piece in self.pieces)
+        return Edge(curve_from(self.path), *self.corners, left, right, self.locked)
+
+
+class _FigureRecord(BaseModel):
+    name: str
+    loop: _Path
+    engraving: list[_Path]
+
+
+class DraftRecord(BaseModel):
+    outline: list[_Path] = Field(min_length=1)
+    seams: list[_Path]
+    sites: list[_Point] | None
+    wall: float = Field(ge=0, le=LONGEST_SIDE)
+    whimsies: list[_FigureRecord]
+    erased: list[_Point]
+    moves: list[tuple[_Point, _Point]]
+
+    def draft(self) -> Draft:
+        sites = np.array([complex(*site) for site in self.sites]) if self.sites else None
+        return Draft(
+            tuple(map(curve_from, self.outline)),
+            Seams(list(map(curve_from, self.seams)), sites),
+            self.wall,
+            tuple(Whimsy(w.name, curve_from(w.loop), tuple(map(curve_from, w.engraving))) for w in self.whimsies),
+            tuple(complex(*point) for point in self.erased),
+            tuple((complex(*start), complex(*end)) for start, end in self.moves),
+        )
+
+
+class PuzzleRecord(BaseModel):
+    design: Spec
+    picture: PictureRecord | None = None
+    back: PictureRecord | None = None
+    whimsies: list[WhimsyRecord] = []
+    pieces: list[Annotated[str, Field(pattern=r"^[A-Za-z0-9-]{1,24}$")]] = Field(min_length=2)
+    edges: list[EdgeRecord]
+    draft: DraftRecord | None = None
+
+
+def curve_from(path: _Path) -> Curve:
+    rows = np.array(path)
+    return Curve(rows[:, 0] + 1j * rows[:, 1], rows[:-1, 2])
+
+
+def path_json(curve: Curve) -> list[tuple[float, float, float]]:
+    return list(zip(curve.points.real.tolist(), curve.points.imag.tolist(), [*curve.bulges.tolist(), 0.0], strict=True))
+
+
+def edge_json(edge: Edge) -> dict[str, Any]:
+    return {
+        "corners": (edge.start, edge.end),
+        "pieces": [None if piece == OUTSIDE else piece for piece in (edge.left, edge.right)],
+        "locked": edge.locked,
+        "path": path_json(edge.curve),
+    }
+
+
+def draft_json(draft: Draft) -> dict[str, Any]:
+    def pair(point: complex) -> tuple[float, float]:
+        return point.real, point.imag
+
+    return {
+        "outline": list(map(path_json, draft.outline)),
+        "seams": list(map(path_json, draft.seams.curves)),
+        "sites": None if draft.seams.sites is None else list(map(pair, draft.seams.sites.tolist())),
+        "wall": draft.wall,
+        "whimsies": [
+            {"name": name, "loop": path_json(loop), "engraving": list(map(path_json, lines))}
+            for name, loop, lines in draft.whimsies
+        ],
+        "erased": list(map(pair, draft.erased)),
+        "moves": [(pair(start), pair(end)) for start, end in draft.moves],
+    }

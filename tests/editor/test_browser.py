@@ -1,0 +1,168 @@
+"""The whole job, in Chromium against the real command."""
+
+import re
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+import shapely
+from playwright.sync_api import expect, sync_playwright
+
+from jigsaw_fab import Fabrication, export
+from jigsaw_fab.generate.saved import load_puzzle
+from tests.making import assert_walls
+from tests.readers import dxf_paths, on_layer, pieces_between
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def serve(tmp_path):
+    servers = []
+
+    def start(port=0):
+        command = [sys.executable, "-m", "jigsaw_fab", "edit", "--no-browser", "--port", str(port)]
+        servers.append(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True))
+        return servers[-1], re.search(r"http://127\.0\.0\.1:\d+/", servers[-1].stdout.readline())[0]
+
+    yield start
+    for server in servers:
+        server.kill()
+        server.communicate()
+
+
+@pytest.fixture
+def page(program):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"))
+        page = browser.new_context(
+            viewport={"width": 1300, "height": 850}, permissions=["clipboard-read", "clipboard-write"]
+        ).new_page()
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        browser.close()
+    assert not errors
+
+
+def settle(page):
+    """Wait for every answer, and give the cuts."""
+    expect(page.locator("body")).not_to_have_class("busy")
+    expect(page.locator("#guarantees:not(.stale) dd").first).to_be_visible()
+    return page.locator("#cuts").get_attribute("d")
+
+
+def pieces(page):
+    settle(page)
+    return int(page.locator("#guarantees dd").first.inner_text())
+
+
+def on_screen(page, x, y):
+    script = "([x, y]) => { const p = new DOMPoint(x, y).matrixTransform(plane.getScreenCTM()); return [p.x, p.y]; }"
+    return page.evaluate(script, [x, y])
+
+
+def set_design(page, **fields):
+    for label, value in fields.items():
+        field = page.locator(f"#design [name={label}]")
+        field.select_option(value) if label == "layout" else (field.fill(value), field.press("Tab"))
+        settle(page)
+
+
+def fetched(page, button, path):
+    with page.expect_download(timeout=90_000) as download:
+        page.get_by_role("button", name=button, exact=True).click()
+    download.value.save_as(path)
+    return path
+
+
+def test_the_whole_job(page, serve, tmp_path, position_photo):
+    server, address = serve()
+    page.goto(address)
+    settle(page)
+    page.set_input_files("#photo-file", position_photo)
+    expect(page.locator("#photo")).to_have_attribute("href", re.compile("/api/photo/"))
+    set_design(page, seed="3", pieces="40", size="180", layout="voronoi")
+    count, start = pieces(page), settle(page)
+    sites = np.array(page.request.get(f"{address}api/state").json()["sites"])
+    site = sites[np.hypot(*(sites - (60, 60)).T).argmin()]
+
+    page.mouse.move(*on_screen(page, *site))
+    page.mouse.down()
+    page.mouse.move(*on_screen(page, *(site + np.array([6, 3]))), steps=5)
+    expect(page.locator("#walls")).to_have_attribute("d", re.compile("M"))
+    page.mouse.up()
+    dragged = settle(page)
+    assert 0.6 < np.isin(start.split("M"), dragged.split("M")).mean() < 1
+
+    spots = np.mgrid[110:160, 30:90].reshape(2, -1).T
+    roomy = spots[np.hypot(*(spots[:, None] - sites).T).min(axis=0).argmax()].tolist()
+    page.keyboard.down("Alt")
+    page.mouse.click(*on_screen(page, *roomy))
+    page.keyboard.up("Alt")
+    assert pieces(page) == count + 1
+    page.get_by_label("Add or remove").check()
+    page.mouse.click(*on_screen(page, *roomy))
+    assert pieces(page) == count
+    page.keyboard.press("Control+z")
+    assert pieces(page) == count + 1
+
+    edited, saved = settle(page), fetched(page, "Save", tmp_path / "saved.json")
+    server.kill()
+    server.wait()
+    serve(address.split(":")[2].strip("/"))
+    page.reload()
+    assert settle(page) == edited
+    page.get_by_role("button", name="Shuffle").click()
+    assert settle(page) != edited
+    page.set_input_files("#puzzle-file", saved)
+    expect(page.locator("#cuts")).to_have_attribute("d", edited)
+
+    page.get_by_role("button", name="Get the files").click()
+    expect(page.locator("#loads figure")).to_have_count(1)
+    zipfile.ZipFile(fetched(page, "Download zip", tmp_path / "puzzle.zip")).extractall(tmp_path / "files")
+    cut = pieces_between(on_layer(dxf_paths(tmp_path / "files/laser/sheet-1.dxf"), "CUT"))
+    assert len(cut) == count + 1
+    assert shapely.area(cut).sum() == pytest.approx(180.2 * 120.2, rel=1e-4)
+    assert_walls(cut, 0.12 * load_puzzle(saved).puzzle.pitch)
+    assert (tmp_path / "files/laser/sheet-1-photo.pdf").exists()
+    export(saved, Fabrication(formats="svg"), out=tmp_path / "exported")
+    assert (tmp_path / "exported/laser/sheet-1.svg").read_bytes() == (tmp_path / "files/laser/sheet-1.svg").read_bytes()
+
+
+def test_keyboard_refusals_and_names_as_text(page, serve):
+    page.goto(serve()[1])
+    settle(page)
+    set_design(page, seed="1", pieces="24", size="180")
+    start = settle(page)
+    corners = np.array([edge["ends"] for edge in page.request.get(f"{page.url}api/state").json()["edges"]]).reshape(
+        -1, 2
+    )
+    steps = np.round(
+        (corners[np.hypot(*(corners - (90, 60)).T).argmin()] - (90, 60)) * page.evaluate("plane.getScreenCTM().a") / 8
+    )
+    page.locator("#board").focus()
+    for count, keys in zip(steps.astype(int), [("ArrowRight", "ArrowLeft"), ("ArrowUp", "ArrowDown")], strict=True):
+        for _ in range(abs(count)):
+            page.keyboard.press(keys[int(count < 0)])
+    for key in ("Enter", "ArrowRight", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    moved = settle(page)
+    assert moved != start
+    for key in ("Enter", *["Shift+ArrowRight"] * 6, "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#callout")).to_contain_text("cross")
+    set_design(page, size="5")
+    expect(page.locator("#design-error")).not_to_be_empty()
+    assert settle(page) == moved
+
+    name = "<img src=x onerror=alert(1)>"
+    star = b'<svg><script>alert(1)</script><path d="M0 0h9v9H0z"/></svg>'
+    page.set_input_files("#figure-file", {"name": f"{name}.svg", "mimeType": "image/svg+xml", "buffer": star})
+    expect(page.locator("#selection-name")).to_have_text(name)
+    assert page.locator("img, svg script").count() == 0
+    page.get_by_role("button", name="Copy SVG").click()
+    expect(page.locator("#notice")).to_contain_text("Copied")
+    assert 'id="CUT_BORDER"' in page.evaluate("navigator.clipboard.readText()")
