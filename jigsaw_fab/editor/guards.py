@@ -1,5 +1,7 @@
 """Keeping other sites away from the editor, and turning refusals into replies."""
 
+import re
+
 from flask import Flask, Response, abort, jsonify, request
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
@@ -12,6 +14,11 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+
+
+def without_flags(message: str) -> str:
+    """The page has fields where the command line has flags: `--min-wall` reads as "min wall"."""
+    return re.sub(r"(?<!\S)--([a-z-]+)", lambda flag: flag[1].replace("-", " "), message).replace("\n", " ")
 
 
 def guard(app: Flask) -> None:
@@ -34,7 +41,7 @@ def guard(app: Flask) -> None:
 
     @app.errorhandler(JigsawError)
     def refuse(error: JigsawError) -> tuple[Response, int]:
-        return jsonify(error=str(error)), 422
+        return jsonify(error=without_flags(str(error))), 422
 
     @app.errorhandler(ValidationError)
     def refuse_value(error: ValidationError) -> tuple[Response, int]:

@@ -31,6 +31,7 @@ export async function reporting(selector, work) {
     await work();
   } catch (error) {
     $(selector).textContent = error.message;
+    $(selector).scrollIntoView({ block: "nearest" });
   }
 }
 
