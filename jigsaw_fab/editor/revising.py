@@ -89,7 +89,9 @@ def finished(version: Version, draft: Draft, drawn: Puzzle, placer: Placer, fres
     draft = replace(draft, erased=draft.erased + erased_between(drawn, plain))
     spec = spec.model_copy(update={"whimsies": tuple(whimsy.name for whimsy in draft.whimsies)})
     merged = len(drawn.ids) - len(plain.ids)
-    notices = (f"Merged {merged} piece{'s' * (merged > 1)} that would have been too small, thin or loose.",) if merged else ()
+    notices = (
+        (f"Merged {merged} piece{'s' * (merged > 1)} that would have been too small, thin or loose.",) if merged else ()
+    )
     return Version(
         replace(version.saved, spec=spec, puzzle=name_pieces(puzzle, plain, spec), draft=draft), notices, plain
     )

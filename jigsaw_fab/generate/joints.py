@@ -125,6 +125,12 @@ def _at_near_vertex(curves: Curve, distances: Floats) -> Floats:
     return np.where((np.abs(nearest) < _STUB) & (distances > 0), distances + nearest, distances)
 
 
+def shortest_site(style: Style, limits: Limits) -> float:
+    """The least length of edge on which one of the style's smaller knobs fits."""
+    knobs = draw_knobs(style, Dice(np.random.default_rng(0), np.ones(40)), np.zeros(40))
+    return float((2 * (knobs.curves.points[:, -1].real + _SHORTEST_SHOULDER) * least_scales(knobs, limits)).min())
+
+
 def least_scales(knobs: Knobs, limits: Limits) -> Floats:
     """The smallest scale at which each knob keeps its neck, its grip and its bends within the limits."""
     return np.maximum.reduce(

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from jigsaw_fab.generate.joints import SAFETY, Candidates, Sites, draw_joints, knobs_of
+from jigsaw_fab.generate.joints import SAFETY, Candidates, Sites, draw_joints, knobs_of, shortest_site
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, join, stack
 from jigsaw_fab.geometry.flatten import Geometries, to_lines, to_xy
 from jigsaw_fab.locks.knob import Dice, Style
@@ -21,7 +21,6 @@ _FLIP_AFTER = 10  # such candidates before a knob may point the other way
 _PATIENCE = 80  # look-alike candidates before a joint settles for less than the aim
 _PATIENT_TO = 2000  # joints; with more, each gets fewer tries
 _FIRM_PATIENCE = 600  # the same, where the distance was asked for by name
-_SHORTEST_EDGE = 2  # walls: no neck with its fillets fits on less
 _SMALLEST_BATCH = 192
 _MOST_AT_ONCE = 16  # candidates for one edge in one batch
 
@@ -55,6 +54,7 @@ class Placer:
         self._signatures: dict[int, Floats] = {}  # a row for each pose in which a joint is compared
         self._start(plain)
         self._scale = float(np.percentile(shapely.length(self._lines[plain.inner_indices]), 60))
+        self._shortest = shortest_site(locking.style, locking.limits)
         self._patience = _PATIENCE * min(1, _PATIENT_TO / len(plain.inner_indices))
 
     def _start(self, plain: Puzzle) -> None:
@@ -112,7 +112,7 @@ class Placer:
         sites = Sites.find(self.plain, edges)
         spans = sites.stops - sites.starts
         waiting = np.argsort(spans, kind="stable")
-        waiting = waiting[spans[waiting] > max(_SHORTEST_EDGE * self.locking.limits.wall, 1)]
+        waiting = waiting[spans[waiting] > self._shortest]
         sides = np.where(sites.bows > 0, 1.0, -1.0) if self.locking.woven else self._either_side(len(edges))
         crowded, alike = np.full(len(edges), _CROWDED_TRIES // 3 if cramped else 0), np.zeros(len(edges), int)
         batch_size = max(_SMALLEST_BATCH, len(edges) // 6)

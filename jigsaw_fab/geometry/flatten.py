@@ -27,7 +27,11 @@ def to_points(geometry: shapely.Geometry | Geometries) -> Points:
 
 def flatten_all(curves: Sequence[Curve], flatness: float = FLATNESS) -> tuple[Points, Ints]:
     """The points of all the curves in one array, and the curve that each is on."""
-    segments, owners = segments_of(curves)
+    return flatten_segments(*segments_of(curves), flatness)
+
+
+def flatten_segments(segments: Curve, owners: Ints, flatness: float = FLATNESS) -> tuple[Points, Ints]:
+    """The same, for a batch of one-segment curves in which those with one owner follow each other."""
     sweeps, lengths = segments.sweeps[:, 0], segments.lengths[:, 0]
     steps = np.maximum(np.ceil(np.sqrt(np.abs(sweeps) * lengths / (8 * flatness))), 1).astype(int)
     is_last = np.append(owners[1:] != owners[:-1], True)

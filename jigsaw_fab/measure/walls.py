@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Flags, Ints
-from jigsaw_fab.geometry.flatten import Geometries, to_points
+from jigsaw_fab.geometry.curve import Flags, Floats, Ints
+from jigsaw_fab.geometry.flatten import Geometries, to_points, to_xy
 
 _PRECISION = 0.005  # mm
 _SPECK = 1e-5  # mm²: what rounding leaves in a round tip of just the radius that is shaved off
@@ -61,16 +61,17 @@ def thin_places(pieces: Geometries, width: float) -> tuple[list[Wall], list[Wall
 
 def _small_heads(pieces: Geometries, width: float) -> list[Wall]:
     """Necks under heads that are thinner than the width themselves, so vanish with them when it is shaved off."""
-    suspects, found = _hooked(pieces, width), []
-    for trial in width * _LADDER if len(suspects) else ():
-        broken = _breaks(pieces[suspects], trial)
-        found += [_bisect(pieces, np.array([piece]), 0.95 * trial, trial) for piece in suspects[broken]]
-        suspects = suspects[~broken]
+    necks, found = _hooks(pieces, width), []
+    for trial in width * _LADDER:
+        suspects = np.flatnonzero(necks < 1.05 * trial)
+        broken = suspects[_breaks(pieces[suspects], trial)]
+        found += [_bisect(pieces, np.array([piece]), 0.9 * trial, trial) for piece in broken]
+        necks[broken] = np.inf
     return found
 
 
-def _hooked(pieces: Geometries, width: float) -> Ints:
-    """The pieces whose outline somewhere turns right round within that width, as it must about such a head."""
+def _hooks(pieces: Geometries, width: float) -> Floats:
+    """For each piece, the narrowest place that its outline returns to after turning right round within the width."""
     rings, piece_of = shapely.get_rings(shapely.orient_polygons(pieces), return_index=True)
     xy, ring_of = shapely.get_coordinates(rings, return_index=True)
     counts = np.bincount(ring_of) - 1
@@ -80,12 +81,14 @@ def _hooked(pieces: Geometries, width: float) -> Ints:
     step = np.arange(lengths.sum()) - (np.cumsum(lengths) - lengths)[owner]
     points = (xy @ np.array([1, 1j]))[(np.cumsum(counts + 1) - counts - 1)[owner] + step % counts[owner]]
     headings = np.unwrap(np.angle(np.diff(points))).astype(np.float32)
-    hooked = np.zeros(len(pieces), bool)
-    for lag in range(2, _HOOK_VERTICES, 2):
+    necks, sides = np.full(len(pieces), np.inf), to_xy(np.stack([points[:-1], points[1:]], axis=-1))
+    for lag in (*range(2, 12), *range(12, _HOOK_VERTICES, 3)):
         turned = np.flatnonzero(headings[lag:] - headings[:-lag] > np.pi)
         turned = turned[(owner[turned] == owner[turned + lag + 1]) & (counts[owner[turned]] > 2 * lag)]
-        hooked[piece_of[owner[turned[np.abs(points[turned + lag] - points[turned + 1]) < 1.1 * width]]]] = True
-    return np.flatnonzero(hooked)
+        turned = turned[np.abs(points[turned + lag] - points[turned + 1]) < 1.1 * width]
+        apart = shapely.distance(shapely.linestrings(sides[turned]), shapely.linestrings(sides[turned + lag]))
+        np.minimum.at(necks, piece_of[owner[turned]], apart)
+    return necks
 
 
 def _cores(pieces: Geometries, width: float) -> Geometries:

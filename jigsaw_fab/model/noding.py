@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, segments_of
 from jigsaw_fab.geometry.distance import project
-from jigsaw_fab.geometry.flatten import Region, flatten_all, to_lines, to_points, to_polygon, to_xy
+from jigsaw_fab.geometry.flatten import Region, flatten_segments, to_lines, to_points, to_polygon, to_xy
 
 SNAP = 0.02  # mm: a seam that passes this near a corner runs through it
 
@@ -62,7 +62,7 @@ def _find_corners(curves: Sequence[Curve]) -> Points:
 
 def _find_stops(corners: Points, segments: Curve) -> tuple[Ints, Ints, Floats]:
     """Each corner on each segment that passes it, and the fraction at which, in order along the curves."""
-    points, segment_of = flatten_all([segments[index] for index in range(len(segments.bulges))])
+    points, segment_of = flatten_segments(segments, np.arange(len(segments.bulges)))
     tree = shapely.STRtree(shapely.linestrings(to_xy(points), indices=segment_of))
     corner, segment = tree.query(shapely.points(to_xy(corners)), predicate="dwithin", distance=2 * SNAP)
     fraction, _ = project(corners[corner], segments[segment])
