@@ -54,7 +54,8 @@ def main() -> None:
         for pieces in (150, 1000):
             whole, walls, joints = editor_times(pieces, Path(scratch, f"editor-{pieces}"))
             print(
-                f"Editor, {pieces} pieces: a drag's walls take {walls / whole:.3f} of a new design ({1000 * walls:.0f} ms), "
+                f"Editor, {pieces} pieces: a drag's walls take {walls / whole:.3f} of a new design "
+                f"({1000 * walls:.0f} ms), "
                 f"its joints {joints / whole:.2f} ({1000 * joints:.0f} ms)"
             )
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jigsaw_fab.artwork.photo import read_file
 from jigsaw_fab.artwork.svg import LARGEST_SVG, MOST_ELEMENTS, parse_svg
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.files import read_file
 from jigsaw_fab.geometry.curve import Curve, Points
 from jigsaw_fab.geometry.flatten import FLATNESS, flatten
 

@@ -11,9 +11,9 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from jigsaw_fab.artwork.color import to_srgb
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.files import read_file
 
 MOST_PIXELS = 400_000_000
-LARGEST_FILE = 2_000_000_000  # bytes
 _SUFFIXES = {
     "JPEG": "jpg",
     "PNG": "png",
@@ -48,15 +48,6 @@ class Photo:
     @property
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
-
-
-def read_file(path: Path, what: str, largest: int = LARGEST_FILE) -> bytes:
-    try:
-        if path.stat().st_size > largest:
-            raise InputError(f"The {what} {path} is larger than the limit of {largest / 1e6:,g} MB.")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"The {what} {path} cannot be read: {error.strerror}. Check the path.") from error
 
 
 def load_photo(path: Path) -> Photo:

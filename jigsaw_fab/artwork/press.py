@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PIL import Image, ImageCms
 
-from jigsaw_fab.artwork.photo import read_file
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.files import read_file
 
 
 @dataclass(frozen=True)

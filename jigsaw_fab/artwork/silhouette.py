@@ -8,9 +8,10 @@ import numpy as np
 import shapely
 from PIL import ImageFilter
 
-from jigsaw_fab.artwork.photo import decode_image, read_file
+from jigsaw_fab.artwork.photo import decode_image
 from jigsaw_fab.artwork.svg import LARGEST_SVG, Shape, parse_svg
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.files import read_file
 from jigsaw_fab.geometry.areas import filled, polygons_of, without_holes
 from jigsaw_fab.geometry.flatten import to_xy
 

@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 
 from jigsaw_fab.editor.redrafting import draft_map
 from jigsaw_fab.errors import DesignError
+from jigsaw_fab.generate.attempts import locking_for
 from jigsaw_fab.generate.draft import Draft, erased_between, inner_lines, middles
-from jigsaw_fab.generate.generator import locking_for
 from jigsaw_fab.generate.interlocking import mend
 from jigsaw_fab.generate.merging import merge_crumbs
 from jigsaw_fab.generate.naming import name_pieces

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from werkzeug.serving import make_server
 
-from jigsaw_fab.artwork.photo import read_file
 from jigsaw_fab.editor.history import History
 from jigsaw_fab.editor.routes import create_app
 from jigsaw_fab.editor.workspace import Workspace
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.files import read_file
 from jigsaw_fab.options import within
 from jigsaw_fab.workflow.folder import puzzle_file
 

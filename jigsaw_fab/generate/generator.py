@@ -1,38 +1,23 @@
 """The whole road from a spec to a measured puzzle."""
 
 import math
-from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
-from jigsaw_fab.artwork.detail import detail_at
-from jigsaw_fab.generate.dividing import divide
-from jigsaw_fab.generate.draft import Draft, erased_between
-from jigsaw_fab.generate.interlocking import Interlocked, interlock
+from jigsaw_fab.generate.attempts import Attempt, best_attempt, count_tolerance, twins_aim
+from jigsaw_fab.generate.draft import Draft
 from jigsaw_fab.generate.naming import name_pieces
 from jigsaw_fab.generate.outline import Border, draw_border
-from jigsaw_fab.generate.placing import Locking, LookAlikeError, Placer
+from jigsaw_fab.generate.placing import LookAlikeError
 from jigsaw_fab.generate.refusals import not_exact, safe_pitch, too_alike, too_fine, too_narrow
 from jigsaw_fab.generate.sources import Sources
 from jigsaw_fab.generate.spec import Spec
-from jigsaw_fab.generate.whimsies import Field, place_whimsies
 from jigsaw_fab.geometry.flatten import to_polygon
-from jigsaw_fab.layouts import LAYOUTS
-from jigsaw_fab.layouts.brief import COUNT_TOLERANCE, Brief, Seams
-from jigsaw_fab.locks import LOCKS
 from jigsaw_fab.measure.survey import Survey
-from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.progress import Progress, silent
 
-_AIM = 0.026  # of the pitch, between joints: 2.5% and a little for those who measure it coarsely
-_AIM_HOLDS_TO = 2000  # joints; there is no room for more at that distance
-_ATTEMPTS, _EXACT_ATTEMPTS = 3, 10
 _ALLOWANCES = (1.04, 1.15, 1.35, 1.7)
 _HOPELESS = 0.6  # of the pitch that is sure to work
-_PROMISED_TWINS, _PROMISED_PIECES, _PROMISED_PITCH = 0.32, 230, 19  # each a little beyond the guarantee
 
 
 class Generated(NamedTuple):
@@ -40,11 +25,6 @@ class Generated(NamedTuple):
     puzzle: Puzzle
     survey: Survey
     notices: tuple[str, ...]
-    draft: Draft
-
-
-class _Attempt(NamedTuple):
-    locked: Interlocked
     draft: Draft
 
 
@@ -59,9 +39,9 @@ def generate(spec: Spec, sources: Sources, progress: Progress = silent) -> Gener
         if shortfall < _HOPELESS:
             break
         try:
-            found = _best_attempt(settled, border, sources, pitch, settled.limits(allowance * pitch), progress)
+            found = best_attempt(settled, border, sources, pitch, settled.limits(allowance * pitch), progress)
         except LookAlikeError:
-            raise too_alike(settled, pitch, 0.6 * _aim(settled.cell(pitch), 3 * spec.pieces)) from None
+            raise too_alike(settled, pitch, 0.6 * twins_aim(settled.cell(pitch), 3 * spec.pieces)) from None
         if found:
             return _finished(settled, found, border.notices)
         if shortfall < 1 and settled.limits(allowance * pitch) == settled.limits(_ALLOWANCES[1] * pitch):
@@ -71,22 +51,14 @@ def generate(spec: Spec, sources: Sources, progress: Progress = silent) -> Gener
     raise too_fine(settled, pitch)
 
 
-def _finished(spec: Spec, attempt: _Attempt, notices: tuple[str, ...]) -> Generated:
+def _finished(spec: Spec, attempt: Attempt, notices: tuple[str, ...]) -> Generated:
     found = attempt.locked
     count = len(found.puzzle.ids)
     if spec.exact and count != spec.pieces:
         raise not_exact(spec, count)
-    if abs(count / spec.pieces - 1) > _tolerance(spec):
+    if abs(count / spec.pieces - 1) > count_tolerance(spec):
         notices += (f"This design gives {count} sound pieces, not {spec.pieces}.",)
     return Generated(spec, name_pieces(found.puzzle, found.plain, spec), found.survey, notices, attempt.draft)
-
-
-def _tolerance(spec: Spec) -> float:
-    """The share by which the count may miss."""
-    whole_gasket = spec.depth and spec.outline == "triangle" and not spec.whimsies
-    if spec.exact or whole_gasket or (spec.is_plain_grid and not spec.corner_radius):
-        return 0
-    return COUNT_TOLERANCE if spec.takes_count else math.inf
 
 
 def _settled(spec: Spec, border: Border, sources: Sources) -> Spec:
@@ -96,68 +68,3 @@ def _settled(spec: Spec, border: Border, sources: Sources) -> Spec:
         left, bottom, right, top = border.source
         window = (left / sources.photo.aspect, 1 - top, right / sources.photo.aspect, 1 - bottom)
     return spec.model_copy(update={"size": border.size, "window": window})
-
-
-def _best_attempt(
-    spec: Spec, border: Border, sources: Sources, pitch: float, limits: Limits, progress: Progress
-) -> _Attempt | None:
-    """The first sound puzzle that falls short in nothing, or else the one that does so least."""
-    rng, layout = np.random.default_rng(spec.seed), LAYOUTS[spec.layout]
-    picture = spec.picture(sources.photo) if sources.photo and spec.follow_detail else None
-    brief = Brief(
-        outline=border.outline,
-        width=spec.size[0],
-        height=spec.size[1],
-        pieces=spec.pieces,
-        irregularity=spec.irregularity,
-        grid=spec.grid,
-        depth=spec.depth or 0,
-        detail=partial(detail_at, picture, pitch) if picture else None,
-    )
-    found, lost = list[_Attempt](), 0
-    for _ in range(_EXACT_ATTEMPTS if spec.exact and spec.takes_count else _ATTEMPTS):
-        progress("Laying out", 0, 1)
-        whimsies = place_whimsies(sources.figures, Field(to_polygon(border.outline), pitch, limits), rng)
-        draft = Draft(border.outline, Seams([]), limits.wall, tuple(whimsies))
-        around = replace(brief, outline=draft.boundary, pieces=max(2, spec.pieces - len(whimsies) + lost))
-        seams, drawn, plain = divide(layout, around, limits.wall, rng, exact=spec.exact)
-        progress("Laying out", 1, 1)
-        count = len(plain.ids) + len(whimsies)
-        if len(plain.ids) < 2 or not _pays_its_wall(spec, pitch, count, limits):
-            continue
-        locked = interlock(Placer(plain, locking_for(spec, plain, pitch, limits), rng), whimsies, progress)
-        if locked and _pays_its_wall(spec, pitch, len(locked.puzzle.ids), limits):
-            found.append(_Attempt(locked, replace(draft, seams=seams, erased=erased_between(drawn, locked.plain))))
-            if not any(_shortcomings(spec, found[-1])):
-                break
-        lost = count - len(locked.puzzle.ids) if locked else lost
-    return min(found, key=partial(_shortcomings, spec), default=None)
-
-
-def _shortcomings(spec: Spec, attempt: _Attempt) -> tuple[float, float]:
-    """By how much the joints miss the distance that is promised, and the count its tolerance."""
-    locked = attempt.locked
-    count, twins = len(locked.puzzle.ids), locked.survey.closest_twins
-    promised = spec.distinct is None and count <= _PROMISED_PIECES and locked.puzzle.pitch >= _PROMISED_PITCH
-    alike = max(_PROMISED_TWINS - twins, 0) if promised and twins is not None else 0
-    return alike, max(abs(count / spec.pieces - 1) - _tolerance(spec), 0)
-
-
-def _pays_its_wall(spec: Spec, pitch: float, count: int, limits: Limits) -> bool:
-    """Whether the limits cover the wall that is owed at the pitch of that many pieces."""
-    return spec.limits(pitch * math.sqrt(spec.pieces / count)).wall <= limits.wall
-
-
-def locking_for(spec: Spec, plain: Puzzle, pitch: float, limits: Limits) -> Locking:
-    return Locking(
-        style=LOCKS[spec.lock],
-        limits=limits,
-        aim=_aim(spec.cell(pitch), len(plain.inner_indices)) if spec.distinct is None else spec.distinct,
-        size=spec.knob_size,
-        spread=min(0.15 + 1.3 * spec.irregularity, 1.1),
-        woven=LAYOUTS[spec.layout].woven,
-    )
-
-
-def _aim(pitch: float, joints: int) -> float:
-    return _AIM * pitch * min(1, (_AIM_HOLDS_TO / joints) ** (1 / 5))

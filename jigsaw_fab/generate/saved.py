@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.files import read_file
 from jigsaw_fab.generate.draft import Draft
 from jigsaw_fab.generate.records import PictureRecord, PuzzleRecord, curve_from, draft_json, edge_json, path_json
 from jigsaw_fab.generate.spec import LONGEST_SIDE, Spec
@@ -58,12 +59,7 @@ class SavedPuzzle:
 
 
 def load_puzzle(path: Path) -> SavedPuzzle:
-    try:
-        if path.stat().st_size > _LARGEST_FILE:
-            raise InputError(f"{path} is not a saved puzzle: it is larger than {_LARGEST_FILE // 10**6} MB.")
-        return parse_puzzle(path.read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Give the puzzle.json that 'make' wrote.") from error
+    return parse_puzzle(read_file(path, "saved puzzle", _LARGEST_FILE), str(path))
 
 
 def parse_puzzle(data: bytes, name: str) -> SavedPuzzle:

@@ -9,6 +9,7 @@ import charset_normalizer
 from pydantic import ValidationError
 
 from jigsaw_fab.errors import InputError, suggest
+from jigsaw_fab.files import read_file
 from jigsaw_fab.options import choose
 from jigsaw_fab.profile.machine import KINDS, Profile
 
@@ -44,14 +45,10 @@ def find_profile(name: str | Path, beside: Path = Path()) -> Path:
 
 
 def profile_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(f"The profile {path} cannot be read: {error.strerror}.") from error
+    data = read_file(path, "profile", _LARGEST_FILE)
     text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None or len(data) > _LARGEST_FILE:
-        raise InputError(f"{path} is not a profile, which is a TOML text file of at most 100 kB.")
+    if text is None:
+        raise InputError(f"{path} is not a profile, which is a TOML text file.")
     return str(text)
 
 
