@@ -13,7 +13,7 @@ from jigsaw_fab.options import Fabrication
 
 def flag(panel: str, text: str, metavar: str | None = None, name: str | None = None) -> Any:
     names = [name] if name else []
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
+    return typer.Option(*names, help=text, metavar=metavar or " ", rich_help_panel=panel, show_default=False)
 
 
 MACHINE, CUTTING, PICTURE, EXTRAS, OUTPUT = "Machine", "Cutting", "Printed picture", "Extras", "Output"

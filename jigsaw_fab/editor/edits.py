@@ -114,7 +114,8 @@ def change_whimsy(version: Version, index: int, shift: complex, angle_deg: float
 def _with_whimsies(version: Version, whimsies: tuple[Whimsy, ...]) -> Version:
     # Crumbs that were merged beside the old figures may be whole pieces again.
     changed = [w.loop for w in (*version.draft.whimsies, *whimsies) if (w in whimsies) != (w in version.draft.whimsies)]
-    near = shapely.union_all([to_polygon([loop], 0.1) for loop in changed]).buffer(0.6 * version.plain.pitch)
+    figures = shapely.union_all([to_polygon([loop], 0.1) for loop in changed])
+    near = shapely.union_all([figures, *version.plain.polygons[shapely.dwithin(version.plain.polygons, figures, 0.2)]])
     erased = tuple(point for point in version.draft.erased if not near.contains(_point(point)))
     return revised(version, replace(version.draft, whimsies=whimsies, erased=erased))
 

@@ -46,7 +46,8 @@ def guard(app: Flask) -> None:
     @app.errorhandler(ValidationError)
     def refuse_value(error: ValidationError) -> tuple[Response, int]:
         first = error.errors()[0]
-        return jsonify(error=f"{' '.join(map(str, first['loc'])).replace('_', ' ')}: {first['msg']}."), 400
+        words = "give a whole number" if first["type"].startswith("int_") else first["msg"].replace("Input", "it")
+        return jsonify(error=f"{' '.join(map(str, first['loc'])).replace('_', ' ')}: {words}."), 400
 
     @app.errorhandler(HTTPException)
     def refuse_request(error: HTTPException) -> tuple[Response, int]:

@@ -57,8 +57,10 @@ class History:
         return PictureRecord(file=f"{stem}.{photo.suffix}", sha256=photo.sha256)
 
     def photo(self, record: PictureRecord | None) -> Photo | None:
-        if record and record.sha256 not in self._photos and (self.folder / record.sha256).is_file():
-            self._photos[record.sha256] = load_photo(self.folder / record.sha256)
+        if record and record.sha256 not in self._photos:
+            # A puzzle saved from other work in this folder finds its photo there.
+            for path in sorted(self.folder.parent.glob(f"*/{record.sha256}"))[:1]:
+                self._photos[record.sha256] = load_photo(path)
         return self._photos.get(record.sha256) if record else None
 
     def _load(self, step: int) -> Version:

@@ -1,6 +1,5 @@
 """What the page may ask for. Nothing here can name a file."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -24,7 +23,7 @@ class _Message(BaseModel):
 
 class DesignMessage(_Message):
     size: _Text | None = None
-    pieces: int | None = Field(None, le=5000)
+    pieces: int | None = Field(None, ge=2, le=5000)
     layout: _Text = "grid"
     lock: _Text = "classic"
     outline: _Text | None = None
@@ -37,8 +36,8 @@ class DesignMessage(_Message):
     double_sided: bool = False
     profiles: _Profiles = ["laser", "fdm"]
 
-    def design(self, focus: tuple[float, float]) -> Design:
-        return replace(Design(**self.model_dump(exclude={"profiles"})), focus=focus)
+    def design(self) -> Design:
+        return Design(**self.model_dump(exclude={"profiles"}))
 
 
 class EditMessage(_Message):

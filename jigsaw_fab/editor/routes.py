@@ -1,7 +1,6 @@
 """The editor's routes. They are private to its page."""
 
 import io
-import itertools
 import mimetypes
 import threading
 from collections.abc import Callable
@@ -51,8 +50,7 @@ def create_app(workspace: Workspace) -> Flask:
 
 
 def _add_changes(app: Flask, workspace: Workspace, lock: threading.Lock) -> None:
-    """Each makes one change, and answers with the whole state under a rising number."""
-    revisions = itertools.count(1)
+    """Each makes one change, and answers with the whole state."""
     changes: dict[str, Callable[[], Any]] = {
         "design": lambda: workspace.design(DesignMessage.model_validate(request.json)),
         "edit": lambda: workspace.edit(EditMessage.model_validate(request.json)),
@@ -68,13 +66,13 @@ def _add_changes(app: Flask, workspace: Workspace, lock: threading.Lock) -> None
     @app.get("/api/state")
     def state() -> Json:
         with lock:
-            return views.state(workspace, next(revisions))
+            return views.state(workspace)
 
     @app.post("/api/change/<name>")
     def change(name: str) -> Json:
         with lock:
             changes.get(name, lambda: abort(404))()
-            return views.state(workspace, next(revisions))
+            return views.state(workspace) | ({"notices": ()} if name in ("undo", "redo") else {})
 
 
 def _add_views(app: Flask, workspace: Workspace, lock: threading.Lock) -> None:

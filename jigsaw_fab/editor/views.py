@@ -32,7 +32,7 @@ def choices() -> Json:
     return {"layouts": [*LAYOUTS], "locks": [*LOCKS], "outlines": [*OUTLINES], "figures": figures, "machines": machines}
 
 
-def state(workspace: Workspace, revision: int) -> Json:
+def state(workspace: Workspace) -> Json:
     version, picture = workspace.history.current, workspace.picture
     saved = version.saved
     spec, puzzle, draft = saved.spec, saved.puzzle, saved.draft
@@ -40,7 +40,6 @@ def state(workspace: Workspace, revision: int) -> Json:
     figures = [edge for piece in puzzle.whimsies for edge in puzzle.edges_of[piece]]
     editable = sorted(set(puzzle.inner_indices) - set(figures))
     return {
-        "revision": revision,
         "size": spec.size,
         "pitch": puzzle.pitch,
         "design": _design(version),

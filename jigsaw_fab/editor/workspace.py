@@ -18,9 +18,9 @@ from jigsaw_fab.generate.records import PictureRecord
 from jigsaw_fab.generate.resolving import resolve
 from jigsaw_fab.generate.saved import SavedPuzzle, load_puzzle
 from jigsaw_fab.generate.sources import Sources
-from jigsaw_fab.generate.whimsies import as_figure
+from jigsaw_fab.generate.whimsies import Whimsy, as_figure
 from jigsaw_fab.geometry.flatten import to_polygon
-from jigsaw_fab.options import choose
+from jigsaw_fab.options import DEFAULT_PROFILES, choose
 from jigsaw_fab.profile.loading import load_profile
 
 OWN_OUTLINE = "own"
@@ -62,15 +62,13 @@ class Workspace:
         saved = self.saved
         if silhouette is None and message.outline == OWN_OUTLINE:
             silhouette = Silhouette(to_polygon(saved.puzzle.outline), saved.spec.outline)
-        figures = tuple(
-            as_figure(whimsy, saved.spec.size, 1) for whimsy in (saved.draft.whimsies if saved.draft else ())
-        )
+        whimsies = saved.draft.whimsies if saved.draft else ()
         try:
-            version = self._designed(message, saved.picture, silhouette, figures, saved.spec.focus)
+            version = self._designed(message, saved.picture, silhouette, saved, whimsies)
         except DesignError:
-            if not figures:
+            if not whimsies:
                 raise
-            version = self._designed(message, saved.picture, silhouette, (), saved.spec.focus)
+            version = self._designed(message, saved.picture, silhouette, saved)
             version = replace(version, notices=(*version.notices, "The whimsies no longer fit, and were left out."))
         self.history.push(replace(version, saved=replace(version.saved, back=saved.back)))
 
@@ -119,11 +117,19 @@ class Workspace:
         message: DesignMessage,
         picture: PictureRecord | None,
         silhouette: Silhouette | None = None,
-        figures: tuple[Figure, ...] = (),
-        focus: tuple[float, float] = (0.5, 0.5),
+        before: SavedPuzzle | None = None,
+        whimsies: tuple[Whimsy, ...] = (),
     ) -> Version:
         if message.outline and not silhouette:
             choose(message.outline, OUTLINES, "The outline")
-        sources = Sources(self.history.photo(picture), silhouette, figures=figures)
-        made = generate(resolve(message.design(focus), list(map(load_profile, message.profiles)), sources), sources)
+        sources, design = Sources(self.history.photo(picture), silhouette), message.design()
+        # The usual machines always count, so that the same puzzle can still be cut or printed later.
+        machines = [load_profile(name) for name in dict.fromkeys((*message.profiles, *DEFAULT_PROFILES))]
+        if before:
+            old, size = before.spec, resolve(design, machines, sources).size
+            same_grid = (old.layout, old.pieces, old.size) == (design.layout, design.pieces, size)
+            design = replace(design, focus=old.focus, grid=old.grid if same_grid and old.is_plain_grid else None)
+            scale = min(size[0] / old.size[0], size[1] / old.size[1])
+            sources = replace(sources, figures=tuple(as_figure(whimsy, old.size, scale) for whimsy in whimsies))
+        made = generate(resolve(design, machines, sources), sources)
         return Version(SavedPuzzle(made.spec, made.puzzle, picture, draft=made.draft), made.notices)

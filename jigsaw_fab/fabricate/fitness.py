@@ -19,7 +19,7 @@ def require_fitness(measured: Survey, profile: Profile, size: tuple[float, float
     def refuse(problem: str, shortfall: float) -> FabricationError:
         width, height = (math.ceil(1.05 * shortfall * side) for side in size)
         return FabricationError(
-            f"{problem}\nMake it again with --profile {profile.name}, which shapes it for this machine, "
+            f"{problem}\nMake it again with --profile {profile.name} and this {cause}, which shapes it for them, "
             f"or with --size {width}x{height}."
         )
 

@@ -21,7 +21,6 @@ _SLIDE = 0.13  # of the edge: how far a knob sits off centre
 _BEND = 0.035  # of the knob's scale: how far its feet lie off the seam
 _LONGEST_SHOULDER = 0.6  # of the knob's scale; beyond that the seam stays as it was
 _SHORTEST_SHOULDER = 0.06
-_DEEPEST_FILLET = np.radians(172)  # any further round, and the socket's jaw has a neck of its own
 _STEEPEST_SHOULDER = np.radians(50)  # the sweep of either of its arcs
 
 
@@ -104,11 +103,20 @@ def draw_joints(
     shoulders = join([before, after])
     sound = (
         (slack > 0)
-        & (np.abs(placed.sweeps[:, [0, -1]]).max(axis=-1) < _DEEPEST_FILLET)
+        & _jaw_is_sound(placed, after, limits)
+        & _jaw_is_sound(placed.reversed(), before.reversed(), limits)
         & (np.abs(shoulders.sweeps).max(axis=-1) < _STEEPEST_SHOULDER)
         & (np.abs(shoulders.curvatures).max(axis=-1) * 1.02 * limits.radius <= 1)
     )
     return Candidates(join([head, before, placed, after, tail]).tidied(), placed, sound)
+
+
+def _jaw_is_sound(knobs: Curve, shoulders: Curve, limits: Limits) -> Flags:
+    """A socket's jaw that turns further than half round has a neck of its own, nearly as wide as its fillet."""
+    fillets = knobs.sweeps[:, -1]
+    onward = np.cumsum(shoulders.sweeps * np.sign(fillets)[:, None], axis=-1).max(axis=-1).clip(min=0)
+    beyond = np.abs(fillets) + onward - np.pi
+    return (beyond < 0) | ((beyond < 0.3) & (np.abs(knobs.curvatures[:, -1]) * 1.25 * limits.wall < 2))
 
 
 def knobs_of(joints: Curve) -> Curve:

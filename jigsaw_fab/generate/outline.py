@@ -18,7 +18,8 @@ from jigsaw_fab.geometry.shapes import rectangle
 from jigsaw_fab.model.limits import SMALLEST_PIECE
 
 FIT = 0.02  # mm between a drawn curve and its arcs
-_SPARE_WALL = 1.12  # thickening adds to the area, and so to the pitch and the wall
+_SPARE_WALL = 1.14  # thickening adds to the area, and so to the pitch and the wall; and the last scaling may shrink
+_TRACE = 0.02
 _SLIT = 0.8  # mm: a narrower cleft in the border is filled, as no machine keeps it open
 _WORTH_JOINING = 0.025  # of the area, for an island
 _FURTHEST_JOINED = 0.08  # of the longer side
@@ -44,8 +45,9 @@ def draw_border(spec: Spec, silhouette: Silhouette | None, allowance: float) -> 
     scale = _fitting_scale(silhouette.area, spec)
     area, notices = _mend(transformed(silhouette.area, turn=scale), spec, allowance, silhouette.name)
     # Mending moves the bounds. Once more at the corrected scale leaves only a trace to correct.
-    scale *= _fitting_scale(area, spec)
-    area, notices = _mend(transformed(silhouette.area, turn=scale), spec, allowance, silhouette.name)
+    if abs((correction := _fitting_scale(area, spec)) - 1) > _TRACE:
+        scale *= correction
+        area, notices = _mend(transformed(silhouette.area, turn=scale), spec, allowance, silhouette.name)
     loops = fit_region(eased(area, spec.machine_radius), FIT / 4 if spec.machine_radius else FIT)
     left, bottom, right, top = (fitted := to_polygon(loops)).bounds
     growth = _fitting_scale(fitted, spec)
@@ -66,11 +68,11 @@ def _fitting_scale(area: shapely.Geometry, spec: Spec) -> float:
 def _mend(drawn: shapely.Geometry, spec: Spec, allowance: float, name: str) -> tuple[shapely.Polygon, list[str]]:
     pitch = math.sqrt(drawn.area / spec.pieces)
     wall, smallest = _SPARE_WALL * spec.limits(allowance * pitch).wall + 2 * FIT, SMALLEST_PIECE * pitch**2
-    drawn = drawn.simplify(FIT / 4)
+    drawn = drawn.simplify(FIT / 2)
     area, notices = _in_one_part(drawn | closed(drawn, _SLIT), pitch, max(spec.size), name)
     area, filled = _without_small_holes(area, smallest)
     if (sturdy := thicken(area, wall)) is not area:
-        notices.append(f"{name}: parts thinner than {wall:.1f} mm were thickened.")
+        notices.append(f"{name}: parts thinner than {wall:.1f} mm were thickened or smoothed.")
         area, _ = _without_small_holes(sturdy, smallest)
     if filled:
         notices.append(f"{name}: {_count(filled, 'hole')} filled, being under {SMALLEST_PIECE} of a piece.")

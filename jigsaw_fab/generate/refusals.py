@@ -7,7 +7,7 @@ import shapely
 
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.generate.joints import least_scales
-from jigsaw_fab.generate.spec import Spec
+from jigsaw_fab.generate.spec import LONGEST_SIDE, Spec
 from jigsaw_fab.geometry.areas import opened
 from jigsaw_fab.locks import LOCKS
 from jigsaw_fab.locks.knob import Dice, draw_knobs
@@ -74,4 +74,6 @@ def not_exact(spec: Spec, reached: int) -> DesignError:
 
 
 def _larger(spec: Spec, growth: float) -> str:
+    if max(spec.size) * growth > LONGEST_SIDE:
+        return "looser limits, as no size that is allowed is large enough"
     return "--size {}x{}".format(*(math.ceil(side * growth) for side in spec.size))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -165,6 +166,7 @@ def _cut_out(figure: Figure, size: float, field: Field) -> list[Whimsy]:
     return _moved(parts, -complex(left + right, bottom + top) / 2, 0)
 
 
+@lru_cache(maxsize=64)  # every attempt at a layout asks for the same figures again
 def _sturdy(drawn: shapely.Geometry, limits: Limits) -> shapely.Polygon:
     """One part without holes, strong enough for the machine, with no bay too narrow for a neighbour."""
     own, around = (

@@ -62,6 +62,11 @@ def thin_places(pieces: Geometries, width: float) -> tuple[list[Wall], list[Wall
 def _small_heads(pieces: Geometries, width: float) -> list[Wall]:
     """Necks under heads that are thinner than the width themselves, so vanish with them when it is shaved off."""
     necks, found = _hooks(pieces, width), []
+    # A head barely wider than its neck parts only at widths just over it, which the ladder would step across.
+    for piece in np.flatnonzero(necks + _PRECISION < width):
+        if _breaks(pieces[[piece]], trial := necks[piece] + _PRECISION).any():
+            found.append(_bisect(pieces, np.array([piece]), 0.9 * trial, trial))
+            necks[piece] = np.inf
     for trial in width * _LADDER:
         suspects = np.flatnonzero(necks < 1.05 * trial)
         broken = suspects[_breaks(pieces[suspects], trial)]

@@ -132,6 +132,17 @@ def test_the_whole_job(page, serve, tmp_path, position_photo):
     assert (tmp_path / "exported/laser/sheet-1.svg").read_bytes() == (tmp_path / "files/laser/sheet-1.svg").read_bytes()
 
 
+def test_a_pinch_zooms_and_edits_nothing(page, serve):
+    page.goto(serve()[1])
+    settle(page)
+    set_design(page, pieces="30", layout="voronoi")
+    cuts, scale, touch = settle(page), page.evaluate("plane.getScreenCTM().a"), page.context.new_cdp_session(page)
+    for kind, apart in (("touchStart", 20), ("touchMove", 30), ("touchMove", 40), ("touchEnd", 0)):
+        fingers = [{"x": 800 + side * apart, "y": 450, "id": side + 1} for side in (-1, 1) if apart]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    assert (settle(page), page.evaluate("plane.getScreenCTM().a")) == (cuts, pytest.approx(2 * scale, rel=0.02))
+
+
 def test_keyboard_refusals_and_names_as_text(page, serve):
     page.goto(serve()[1])
     settle(page)

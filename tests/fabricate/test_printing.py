@@ -86,7 +86,10 @@ def test_an_inlay_fills_each_piece_exactly(tmp_path, flag, finish):
     for parts in objects.values():
         tops = [plan(part, 3) for part in parts]
         assert shapely.union_all(tops).area == pytest.approx(shapely.area(tops).sum())
-    blue, red, white = (plan(trimesh.load(tmp_path / f"fdm/plate-1-color-{number}.stl"), 3) for number in (1, 2, 3))
+    blue, red, white = (
+        plan(trimesh.load(tmp_path / f"fdm/plate-1-color-{number}.stl"), 3).buffer(-0.05).buffer(0.05)
+        for number in (1, 2, 3)
+    )
     assert blue.bounds[2] < red.centroid.x + 0.3
     assert white.bounds[0] > red.centroid.x - 0.3
     assert red.convex_hull.area == pytest.approx(np.pi * 100, rel=0.05)

@@ -73,7 +73,10 @@ onState((next, moreToCome) => {
   $("#corners").setAttribute("d", dots(next.edges.flatMap((edge) => edge.ends)));
   $("#sites").setAttribute("d", dots(next.sites ?? []));
   placePhoto();
-  if (next !== drawn && next.notices.length) notify(next.notices.join("\n"));
+  if (next !== drawn) {
+    $("#callout").hidden = true;
+    notify(next.notices.join("\n"));
+  }
   drawn = next;
   $("#guarantees").classList.add("stale");
   if (!moreToCome) Promise.all([drawFills(), drawGuarantees()]).catch((error) => notify(error.message));

@@ -13,8 +13,7 @@ let drag = null;
 let cursor = null;
 
 function begin(point, target, modifiers) {
-  const handlers = press(point, target, modifiers);
-  drag = handlers ? { ...handlers, start: toScreen(point), moved: false } : null;
+  drag = { ...press(point, target, modifiers), start: toScreen(point), moved: false };
 }
 
 function carry(point) {
@@ -25,24 +24,42 @@ function carry(point) {
 }
 
 function end(point) {
-  if (drag?.moved && point) drag.drop(point);
+  if (drag?.click && point && !drag.moved) drag.click();
+  else if (drag?.moved && point) drag.drop(point);
   else if (drag) clearPreview();
   drag = null;
 }
 
 const place = (event) => toPuzzle(event.clientX, event.clientY);
 
+const fingers = new Map();
+
+/** Two fingers zoom about the one that stays, and edit nothing. */
+function pinch(event) {
+  const [x, y] = [...fingers].find(([id]) => id !== event.pointerId)[1];
+  const apart = ([fromX, fromY]) => Math.max(Math.hypot(fromX - x, fromY - y), 1);
+  zoom(apart([event.clientX, event.clientY]) / apart(fingers.get(event.pointerId)), toPuzzle(x, y));
+}
+
 board.addEventListener("pointerdown", (event) => {
-  if (!state || !event.isPrimary || event.button > 1) return;
+  if (!state || event.button > 1) return;
   board.classList.remove("by-keys");
-  begin(place(event), event.target, { alt: event.altKey, panOnly: event.button === 1 });
+  fingers.set(event.pointerId, [event.clientX, event.clientY]);
+  if (fingers.size > 1) end(null);
+  else begin(place(event), event.target, { alt: event.altKey, panOnly: event.button === 1 });
   board.setPointerCapture(event.pointerId);
 });
 board.addEventListener("pointermove", (event) => {
-  if (board.hasPointerCapture(event.pointerId)) carry(place(event));
+  if (!fingers.has(event.pointerId)) return;
+  if (fingers.size > 1) pinch(event);
+  else carry(place(event));
+  fingers.set(event.pointerId, [event.clientX, event.clientY]);
 });
-board.addEventListener("pointerup", (event) => event.isPrimary && end(place(event)));
-board.addEventListener("pointercancel", () => end(null));
+for (const type of ["pointerup", "pointercancel"]) {
+  board.addEventListener(type, (event) => {
+    if (fingers.delete(event.pointerId)) end(type === "pointerup" ? place(event) : null);
+  });
+}
 
 board.addEventListener("keydown", (event) => {
   if (!state || event.ctrlKey || event.metaKey) return;
@@ -54,7 +71,10 @@ board.addEventListener("keydown", (event) => {
   } else if (event.key === "Enter" || event.key === " ") {
     const { x, y } = toScreen(cursor);
     if (drag) end(cursor);
-    else begin(cursor, document.elementFromPoint(x, y) ?? board, { alt: event.altKey });
+    else {
+      begin(cursor, document.elementFromPoint(x, y) ?? board, { alt: event.altKey });
+      if (drag.click) end(cursor);
+    }
   } else if (event.key === "Escape") end(null);
   else if ("+=-".includes(event.key)) zoom(event.key === "-" ? 1 / 1.4 : 1.4, cursor);
   else if (event.key === "0") fit();

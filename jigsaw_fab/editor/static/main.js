@@ -5,7 +5,7 @@ import { designValues, showChoices } from "./design.js";
 import { $, $$, download, reporting } from "./dom.js";
 import { showMachines } from "./files.js";
 import "./input.js";
-import { ask, change, onState, refresh, settled, upload } from "./server.js";
+import { ask, change, onState, refresh, settled, state, upload } from "./server.js";
 import { addWhimsy, showFigures } from "./whimsies.js";
 
 const UPLOADS = {
@@ -47,7 +47,10 @@ onState(({ canUndo, canRedo }) => {
   $("#redo").disabled = !canRedo;
 });
 
-$("#save").addEventListener("click", () => settled().then(() => download("/api/puzzle.json")));
+$("#save").addEventListener("click", () => settled().then(() => {
+  download("/api/puzzle.json");
+  if (state.photo) notify("Saved the shapes. The photo is not in that file; \"Get the files\" has both.");
+}));
 $("#print").addEventListener("click", () => print());
 $("#copy").addEventListener("click", () => reporting("#file-error", async () => {
   await settled();

@@ -1,4 +1,4 @@
-// What each tool does with a press. A drag is { move(point), drop(point) }; a click gives none.
+// What each tool does with a press. It gives { move(point), drop(point) }, and click() if it has one.
 
 import { callOut, dots, placePhoto } from "./board.js";
 import { $, $$, element } from "./dom.js";
@@ -30,9 +30,10 @@ export function press(at, target, { alt, panOnly }) {
   if (panOnly || tool === "pan") return panning(at);
   if (state.sites && (alt || tool === "cells")) {
     const site = within(state.sites, at);
-    return void edit({ action: site ? "remove-cell" : "add-cell", at: site ?? at });
+    return { ...panning(at), click: () => edit({ action: site ? "remove-cell" : "add-cell", at: site ?? at }) };
   }
-  if (EDGE_TOOLS.includes(tool)) return target.closest("#edges") ? void edit({ action: tool, at }) : panning(at);
+  const onEdge = target.closest("#edges");
+  if (EDGE_TOOLS.includes(tool)) return { ...panning(at), click: () => onEdge && edit({ action: tool, at }) };
   if (tool === "crop") return cropping(at);
   const onWhimsy = target.closest("#figures-placed");
   select(onWhimsy ? Number(target.dataset.index) : null);
