@@ -69,11 +69,11 @@ def _mend(drawn: shapely.Geometry, spec: Spec, allowance: float, name: str) -> t
     pitch = math.sqrt(drawn.area / spec.pieces)
     wall, smallest = _SPARE_WALL * spec.limits(allowance * pitch).wall + 2 * FIT, SMALLEST_PIECE * pitch**2
     drawn = drawn.simplify(FIT / 2)
-    area, notices = _in_one_part(drawn | closed(drawn, _SLIT), pitch, max(spec.size), name)
+    area, notices = _in_one_part(closed(drawn, _SLIT), pitch, max(spec.size), name)
     area, filled = _without_small_holes(area, smallest)
     if (sturdy := thicken(area, wall)) is not area:
         notices.append(f"{name}: parts thinner than {wall:.1f} mm were thickened or smoothed.")
-        area, _ = _without_small_holes(sturdy, smallest)
+        area, _ = _without_small_holes(closed(sturdy, _SLIT), smallest)
     if filled:
         notices.append(f"{name}: {_count(filled, 'hole')} filled, being under {SMALLEST_PIECE} of a piece.")
     return area, notices
