@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.curve import Curve, Ints, Points
 
 _PASSES = 4
 _MOST_IMPROVED = 3000  # strokes; beyond that the greedy order stands
@@ -41,23 +41,38 @@ def is_horizontal(curve: Curve) -> bool:
 
 
 def nearest_first(curves: Sequence[Curve], position: complex) -> list[Curve]:
-    """Always go on to the nearest end, then reverse any run of strokes that shortens the travel."""
+    """Always go on to the nearest end; then reverse runs and move single strokes where that shortens the travel."""
     ends = np.array([(curve.start, curve.end) for curve in curves], complex).reshape(-1, 2)
-    waiting, here = ends.copy(), position
-    order, backwards = np.zeros(len(curves), int), np.zeros(len(curves), int)
+    # A step of the tour is twice a stroke's index, plus 1 if it is cut backwards.
+    waiting, here, tour = ends.copy(), position, np.zeros(len(curves), int)
     for step in range(len(curves)):
-        order[step], backwards[step] = divmod(int(np.argmin(np.abs(waiting - here))), 2)
-        here, waiting[order[step]] = ends[order[step], 1 - backwards[step]], np.inf
-    for _ in range(_PASSES if len(curves) <= _MOST_IMPROVED else 0):
-        for first in range(len(curves)):
-            starts, stops = ends[order[first:], backwards[first:]], ends[order[first:], 1 - backwards[first:]]
-            before = ends[order[first - 1], 1 - backwards[first - 1]] if first else position
-            gains = np.abs(starts[0] - before) - np.abs(stops - before)
-            gains[:-1] += np.abs(starts[1:] - stops[:-1]) - np.abs(starts[1:] - starts[0])
-            if gains.max() > 1e-6:
-                run = slice(first, first + int(gains.argmax()) + 1)
-                order[run], backwards[run] = order[run][::-1].copy(), 1 - backwards[run][::-1]
+        tour[step] = np.argmin(np.abs(waiting - here))
+        here, waiting[tour[step] // 2] = ends.flat[tour[step] ^ 1], np.inf
+    for _ in range(_PASSES if 2 < len(curves) <= _MOST_IMPROVED else 0):
+        for step in range(len(curves)):
+            tour = _with_stroke_moved(
+                _with_run_reversed(tour, step, ends.ravel(), position), step, ends.ravel(), position
+            )
     return [
-        curves[index].reversed() if back and not curves[index].closed else curves[index]
-        for index, back in zip(order, backwards, strict=True)
+        curves[step // 2].reversed() if step % 2 and not curves[step // 2].closed else curves[step // 2]
+        for step in tour
     ]
+
+
+def _with_run_reversed(tour: Ints, first: int, ends: Points, position: complex) -> Ints:
+    starts, stops = ends[tour[first:]], ends[tour[first:] ^ 1]
+    before = ends[tour[first - 1] ^ 1] if first else position
+    gains = np.abs(starts[0] - before) - np.abs(stops - before)
+    gains[:-1] += np.abs(starts[1:] - stops[:-1]) - np.abs(starts[1:] - starts[0])
+    stop = first + int(gains.argmax()) + 1
+    return np.concatenate([tour[:first], tour[first:stop][::-1] ^ 1, tour[stop:]]) if gains.max() > 1e-6 else tour
+
+
+def _with_stroke_moved(tour: Ints, step: int, ends: Points, position: complex) -> Ints:
+    rest, ways = np.delete(tour, step), np.array([[tour[step]], [tour[step] ^ 1]])
+    before, after = np.append(position, ends[rest ^ 1]), ends[rest]
+    costs = np.abs(ends[ways] - before)
+    costs[:, :-1] += np.abs(after - ends[ways ^ 1]) - np.abs(after - before[:-1])
+    costs[0, step] -= 1e-6
+    way, place = np.unravel_index(costs.argmin(), costs.shape)
+    return np.insert(rest, place, ways[way])
