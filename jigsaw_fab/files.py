@@ -5,6 +5,12 @@ from pathlib import Path
 from jigsaw_fab.errors import InputError
 
 LARGEST_FILE = 2_000_000_000  # bytes
+PUZZLE_FILE = "puzzle.json"
+
+
+def puzzle_file(path: str | Path) -> Path:
+    """A folder stands for the saved puzzle in it."""
+    return Path(path) / PUZZLE_FILE if Path(path).is_dir() else Path(path)
 
 
 def read_file(path: Path, what: str, largest: int = LARGEST_FILE) -> bytes:

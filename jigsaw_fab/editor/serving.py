@@ -13,9 +13,8 @@ from jigsaw_fab.editor.history import History
 from jigsaw_fab.editor.routes import create_app
 from jigsaw_fab.editor.workspace import Workspace
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.files import read_file
+from jigsaw_fab.files import puzzle_file, read_file
 from jigsaw_fab.options import within
-from jigsaw_fab.workflow.folder import puzzle_file
 
 _HOST = "127.0.0.1"
 _USUAL_PORT = 8642

@@ -1,8 +1,10 @@
 """What the page draws. Paths are SVG data in millimetres with y up, which the page turns over."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import shapely
 
 from jigsaw_fab.artwork.figure import builtin_figures, load_figure
@@ -36,12 +38,11 @@ def state(workspace: Workspace) -> Json:
     version, picture = workspace.history.current, workspace.picture
     saved = version.saved
     spec, puzzle, draft = saved.spec, saved.puzzle, saved.draft
-    data = [path_data(edge.curve, 3) for edge in puzzle.edges]
+    data = [_edge_data(edge.curve.points.tobytes(), edge.curve.bulges.tobytes()) for edge in puzzle.edges]
     figures = [edge for piece in puzzle.whimsies for edge in puzzle.edges_of[piece]]
     editable = sorted(set(puzzle.inner_indices) - set(figures))
     return {
         "size": spec.size,
-        "pitch": puzzle.pitch,
         "design": _design(version),
         "outline": _data(puzzle.outline),
         "cuts": " ".join([*data, _data(line for lines in puzzle.whimsies.values() for line in lines)]),
@@ -102,6 +103,11 @@ def _design(version: Version) -> Json:
         "corner_radius": f"{spec.corner_radius:g}",
         "min_wall": "" if spec.min_wall is None else f"{spec.min_wall:g}",
     }
+
+
+@lru_cache(maxsize=20_000)  # an edit changes few edges
+def _edge_data(points: bytes, bulges: bytes) -> str:
+    return path_data(Curve(np.frombuffer(points, complex), np.frombuffer(bulges)), 3)
 
 
 def _data(curves: Iterable[Curve]) -> str:

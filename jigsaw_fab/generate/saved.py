@@ -71,7 +71,7 @@ def parse_puzzle(data: bytes, name: str) -> SavedPuzzle:
         ) from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{name} is not a saved puzzle. Give the puzzle.json that 'make' wrote.")
-    if document.get("version") != VERSION:
+    if str(document.get("version")) != str(VERSION):
         raise InputError(
             f"{name} has format version {document.get('version')}, and this jigsaw-fab reads version {VERSION}.\n"
             "Upgrade jigsaw-fab to open it."

@@ -9,6 +9,7 @@ from jigsaw_fab.geometry.curve import Flags, Floats, Ints
 from jigsaw_fab.geometry.flatten import Geometries, to_points, to_xy
 
 _PRECISION = 0.005  # mm
+_ROUGH = 0.05  # mm, for walls that are faults in any case
 _SPECK = 1e-5  # mm²: what rounding leaves in a round tip of just the radius that is shaved off
 _SAMPLE = 24  # pieces whose thinnest wall is found first, to rule out most of the rest at once
 _LADDER = 0.95 ** np.arange(60, 0, -1)  # shares of a width, for heads that are smaller than it
@@ -40,8 +41,9 @@ def thin_places(pieces: Geometries, width: float) -> tuple[list[Wall], list[Wall
         return [], []
     cores = _cores(pieces, width)
     broken = _is_broken(cores, pieces)
-    walls = [_bisect(pieces, np.array([piece]), 0, width) for piece in np.flatnonzero(broken)]
-    walls += [head for head in _small_heads(pieces, width) if not broken[head.piece]]
+    walls = [_bisect(pieces, np.array([piece]), 0, width, _ROUGH) for piece in np.flatnonzero(broken)]
+    whole = np.flatnonzero(~broken)
+    walls += [head._replace(piece=int(whole[head.piece])) for head in _small_heads(pieces[whole], width)]
     broken[[wall.piece for wall in walls]] = True
     # A corner of the sharpest angle allowed lies this far from the core, and nothing lies further.
     reach = width / 2 / np.sin(SHARPEST_TIP / 2)
@@ -61,6 +63,8 @@ def thin_places(pieces: Geometries, width: float) -> tuple[list[Wall], list[Wall
 
 def _small_heads(pieces: Geometries, width: float) -> list[Wall]:
     """Necks under heads that are thinner than the width themselves, so vanish with them when it is shaved off."""
+    if not len(pieces):
+        return []
     necks, found = _hooks(pieces, width), []
     # A head barely wider than its neck parts only at widths just over it, which the ladder would step across.
     for piece in np.flatnonzero(necks + _PRECISION < width):
@@ -112,10 +116,11 @@ def _breaks(pieces: Geometries, width: float) -> Flags:
     return _is_broken(_cores(pieces, width), pieces)
 
 
-def _bisect(pieces: Geometries, suspects: Ints, low: float, high: float) -> Wall:
+def _bisect(pieces: Geometries, suspects: Ints, low: float, high: float, precision: float = _PRECISION) -> Wall:
     """The thinnest wall among the suspects, of which at least one breaks at the high width."""
-    suspects = suspects[_breaks(pieces[suspects], high)]
-    while high - low > _PRECISION:
+    if len(suspects) > 1:
+        suspects = suspects[_breaks(pieces[suspects], high)]
+    while high - low > precision:
         middle = (low + high) / 2
         broken = _breaks(pieces[suspects], middle)
         if broken.any():

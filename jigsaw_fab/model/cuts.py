@@ -29,7 +29,7 @@ class CutMap(NamedTuple):
 def map_cuts(strokes: Sequence[Points]) -> CutMap | None:
     """None if the cuts enclose nothing."""
     once, doubled = _split_doubled(strokes)
-    noded = shapely.get_parts(shapely.union_all([_overshot(run) for run in once], grid_size=1e-4))
+    noded = shapely.get_parts(shapely.union_all(_overshot(once), grid_size=1e-4))
     faces, bridges, dangles, _ = shapely.polygonize_full(noded)
     if faces.is_empty:
         return None
@@ -67,7 +67,7 @@ def _split_doubled(strokes: Sequence[Points]) -> tuple[list[Points], list[Points
     firsts = np.flatnonzero((owners[1:] == owners[:-1]) & (np.diff(points) != 0))
     starts, chords = points[firsts], np.diff(points)[firsts]
     middles = to_xy(starts + chords / 2)
-    _, near = KDTree(middles).query(middles, _NEIGHBOURS, distance_upper_bound=_STEP + SNAP, workers=-1)
+    _, near = KDTree(middles).query(middles, _NEIGHBOURS, distance_upper_bound=_STEP + SNAP)
     travelled = np.cumsum(np.abs(chords))
     near = np.minimum(near, len(firsts) - 1)
     earlier = (near < np.arange(len(firsts))[:, None]) & (
@@ -97,11 +97,11 @@ def _split_doubled(strokes: Sequence[Points]) -> tuple[list[Points], list[Points
     return found
 
 
-def _overshot(run: Points) -> shapely.LineString:
-    """Open ends reach a little further and to both sides, so that cuts which nearly meet do."""
-    if abs(run[0] - run[-1]) < 1e-3 and len(run) > 3:
-        return shapely.LineString(to_xy(np.append(run[:-1], run[0])))
-    hook = SNAP * np.array([1, 1j, -1j])
-    head, tail = (end + hook * np.exp(1j * np.angle(end - inner)) for end, inner in (run[:2], run[:-3:-1]))
-    arms = [[end, tip] for end, tips in ((run[0], head), (run[-1], tail)) for tip in tips]
-    return shapely.MultiLineString([to_xy(np.array(part)) for part in (run, *arms)])
+def _overshot(runs: list[Points]) -> shapely.MultiLineString:
+    """Ends away from junctions reach a little further and to both sides, so that cuts which nearly meet do."""
+    ends, inner = (np.array([run[[k, -1 - k]] for run in runs]).ravel() for k in (0, 1))
+    _, which, counts = np.unique(ends.round(4), return_inverse=True, return_counts=True)
+    open_ends = counts[which] < 3
+    ends, outward = ends[open_ends, None], np.exp(1j * np.angle(ends - inner))[open_ends, None]
+    arms = np.stack(np.broadcast_arrays(ends, ends + SNAP * outward * np.array([1, 1j, -1j])), axis=-1)
+    return shapely.MultiLineString([to_xy(line) for line in (*runs, *arms.reshape(-1, 2))])

@@ -9,9 +9,7 @@ import shapely
 
 from jigsaw_fab.artwork.cut_file import Stroke, read_cuts
 from jigsaw_fab.errors import InputError, OutputError
-from jigsaw_fab.fabricate.preview import render_faults
-from jigsaw_fab.generate.saved import load_puzzle
-from jigsaw_fab.generate.spec import LONGEST_SIDE
+from jigsaw_fab.files import puzzle_file
 from jigsaw_fab.geometry.curve import Curve, Points
 from jigsaw_fab.geometry.flatten import to_xy
 from jigsaw_fab.measure.survey import Fault, survey
@@ -22,9 +20,9 @@ from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.profile.loading import load_profile
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.units import Length, parse_length
-from jigsaw_fab.workflow.folder import puzzle_file
 from jigsaw_fab.workflow.report import Measurements, measurements
 
+_FURTHEST = 100_000  # mm from the origin
 _LONGEST_CUT = 2_000_000  # mm in all: a hundred sheets' worth
 
 
@@ -65,6 +63,8 @@ def check(
     path, limits = puzzle_file(file), _limits(profile, gap, min_wall, distinct)
     strokes, faults, notices = list[Stroke](), list[Fault](), list[str]()
     if path.suffix.lower() == ".json":
+        from jigsaw_fab.generate.saved import load_puzzle  # a cut file need not wait for the generator to load
+
         saved = load_puzzle(path)
         puzzle, double_sided = saved.puzzle, double_sided or saved.spec.double_sided
     elif path.suffix.lower() in (".svg", ".dxf"):
@@ -118,7 +118,7 @@ def _limits(profile: str | Path, gap: Length | None, min_wall: Length | None, di
 def _pieces_of(strokes: list[Stroke], path: Path) -> tuple[Puzzle, list[Fault]]:
     lines = [stroke.points for stroke in strokes]
     if lines and (
-        np.abs(np.concatenate(lines)).max() > 10 * LONGEST_SIDE
+        np.abs(np.concatenate(lines)).max() > _FURTHEST
         or sum(Curve.through(line).length for line in lines) > _LONGEST_CUT
     ):
         raise InputError(f"{path} is too large: over 100 m across, or over 2 km of cut. Check its units.")
@@ -150,6 +150,8 @@ def _as_crossing(fault: Fault, puzzle: Puzzle) -> Fault:
 
 
 def _draw(path: Path, puzzle: Puzzle, strokes: list[Stroke], faults: list[Fault]) -> None:
+    from jigsaw_fab.fabricate.preview import render_faults
+
     lines = [Curve.through(stroke.points) for stroke in strokes] or [edge.curve for edge in puzzle.edges]
     if path.suffix.lower() != ".png":
         raise InputError(f"The picture is a PNG file, so {path} should end in .png.")

@@ -5,6 +5,7 @@ from pathlib import Path
 from jigsaw_fab.artwork.photo import Photo, load_photo
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.fitness import show_place
+from jigsaw_fab.files import puzzle_file
 from jigsaw_fab.generate.generator import generate
 from jigsaw_fab.generate.records import PictureRecord
 from jigsaw_fab.generate.resolving import resolve
@@ -15,7 +16,7 @@ from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.options import Design, Fabrication
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.workflow.delivery import deliver
-from jigsaw_fab.workflow.folder import fresh_folder, puzzle_file
+from jigsaw_fab.workflow.folder import fresh_folder
 from jigsaw_fab.workflow.job import Job
 from jigsaw_fab.workflow.machines import choose_machines
 from jigsaw_fab.workflow.report import Report

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from jigsaw_fab.errors import FabricationError
 from jigsaw_fab.fabricate.preview import render_preview
-from jigsaw_fab.workflow.folder import PUZZLE_FILE, holds_same_puzzle, staged, stale_files
+from jigsaw_fab.files import PUZZLE_FILE
+from jigsaw_fab.workflow.folder import holds_same_puzzle, staged, stale_files
 from jigsaw_fab.workflow.job import REMAKES, Job
 from jigsaw_fab.workflow.machine_files import write_machine
 from jigsaw_fab.workflow.model_files import MODEL_FOLDER, write_models

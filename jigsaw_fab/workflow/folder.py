@@ -13,16 +13,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from jigsaw_fab.errors import InputError, OutputError
+from jigsaw_fab.files import PUZZLE_FILE
 from jigsaw_fab.generate.saved import SavedPuzzle, load_puzzle
 
-PUZZLE_FILE = "puzzle.json"
 _LEDGER = ".jigsaw-fab.json"  # each file written here, with its digest: all else is the user's
 _OWN_PATH = re.compile(r"(?:(?!\.\.?/)[^/\\:]+/)*(?!\.\.?$)[^/\\:]+")
-
-
-def puzzle_file(path: str | Path) -> Path:
-    """A folder stands for the saved puzzle in it."""
-    return Path(path) / PUZZLE_FILE if Path(path).is_dir() else Path(path)
 
 
 def fresh_folder(stem: str) -> Path:

@@ -14,6 +14,7 @@ from jigsaw_fab.fabricate.fitness import require_depth, require_fitness
 from jigsaw_fab.fabricate.loads import Load, arrange
 from jigsaw_fab.fabricate.photo_sheet import sheet_density
 from jigsaw_fab.fabricate.tray import Tray, lay_tray
+from jigsaw_fab.files import PUZZLE_FILE
 from jigsaw_fab.generate.records import PictureRecord
 from jigsaw_fab.generate.saved import SavedPuzzle
 from jigsaw_fab.measure.survey import Survey
@@ -21,7 +22,6 @@ from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.options import Fabrication, split_list
 from jigsaw_fab.profile.machine import Profile
 from jigsaw_fab.progress import Progress
-from jigsaw_fab.workflow.folder import PUZZLE_FILE
 from jigsaw_fab.workflow.machines import Machines
 from jigsaw_fab.workflow.sides import Side
 

@@ -45,7 +45,7 @@ def test_the_narrowest_wall_is_found_and_located():
 def test_spikes_and_small_heads_are_found():
     spike = shapely.box(0, 0, 10, 10) | shapely.Polygon([(9, 4), (22, 5), (9, 6)])
     walls, slivers = thin_places(np.array([dumbbell(3), spike, dumbbell(1, head=1.8), dumbbell(2)]), 2.4)
-    assert [(wall.piece, round(wall.width, 1)) for wall in walls] == [(3, 2), (2, 1)]
+    assert {wall.piece: wall.width for wall in walls} == pytest.approx({3: 2, 2: 1}, abs=0.05)
     assert [sliver.piece for sliver in slivers] == [1]
 
 
