@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 from pathlib import Path
 
@@ -22,6 +23,12 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("JIGSAW_FAB_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"Skipping is not allowed here: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def _repeatable_seeds(monkeypatch):
+    """A design without a seed gets the same ones on every run."""
+    monkeypatch.setattr("secrets.randbelow", random.Random(0).randrange)
 
 
 @pytest.fixture(scope="session")
