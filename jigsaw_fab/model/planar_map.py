@@ -1,12 +1,13 @@
 """The topology: which pieces lie between the strands."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Curve, Ints, join, segments_of
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, join, segments_of
 from jigsaw_fab.geometry.flatten import Region, to_polygons, to_xy
 from jigsaw_fab.model.noding import Strand, split_seams
 from jigsaw_fab.model.puzzle import OUTSIDE, Edge, Puzzle
@@ -62,6 +63,7 @@ def _find_loops(strands: list[Strand]) -> tuple[Ints, list[list[int]]]:
         axis=1,
     ).ravel()
     corners = np.array([(strand.start, strand.end) for strand in strands]).ravel()
+    angles = _kept_inside(angles, corners, np.repeat([strand.on_border for strand in strands], 2))
     order = np.lexsort((angles, corners))
     first, stop = (np.searchsorted(corners[order], corners[order], side=side) for side in ("left", "right"))
     clockwise = np.empty_like(order)
@@ -78,6 +80,19 @@ def _find_loops(strands: list[Strand]) -> tuple[Ints, list[list[int]]]:
         if loop:
             loops.append(loop)
     return np.array(loop_of), loops
+
+
+def _kept_inside(angles: Floats, corners: Ints, on_border: Flags) -> Floats:
+    """A seam that grazes the border may seem to leave it outward, once snapped. It sorts as just inside."""
+    passes = np.bincount(corners[on_border], minlength=corners.max() + 1)
+    ahead, behind = np.zeros((2, len(passes)))
+    for wedge, side in ((ahead, 0), (behind, 1)):
+        wedge[corners[side::2][on_border[side::2]]] = angles[side::2][on_border[side::2]]
+    opening, turned = (behind - ahead)[corners] % math.tau, (angles - ahead[corners]) % math.tau
+    outward = ~on_border & (passes[corners] == 2) & ((turned >= opening) | (turned == 0))
+    nearer_behind = (turned > 0) & (turned - opening < math.tau - turned)
+    mended = np.where(nearer_behind, behind[corners] - 1e-6, ahead[corners] + 1e-6)
+    return np.where(outward, mended, angles) % math.tau
 
 
 def _fuse(strands: list[Strand]) -> list[Strand]:

@@ -58,3 +58,12 @@ def test_merging_joins_the_edges_that_are_left():
     merged = without_edges(puzzle, {upright})
     assert areas(merged) == pytest.approx([800, 800])
     assert len(merged.inner_edges) == 1
+
+
+@pytest.mark.parametrize("height", [-0.015, -0.004, 0.004, 0.015])
+@pytest.mark.parametrize("bulge", [0.02, 0.1])
+def test_a_seam_that_grazes_the_border_leaves_it_whole(height, bulge):
+    grazing = Curve(np.array([-5 + 6j, 20 + 1j * height, 45 + 6j]), np.array([bulge + 0.02, bulge + 0.02]))
+    puzzle = build_map(SQUARE, [grazing, Curve.through([20 + 1j * height, 20 + 45j])])
+    [loop] = puzzle.outline
+    assert (loop.closed, loop.area) == (True, pytest.approx(1600))
