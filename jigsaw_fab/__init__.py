@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from jigsaw_fab.workflow.checking import CheckReport, check
     from jigsaw_fab.workflow.commands import export, make
     from jigsaw_fab.workflow.report import Report
+    from jigsaw_fab.workflow.solution import Solution
+    from jigsaw_fab.workflow.solving import solve
 
 __all__ = [
     "Calibration",
@@ -24,6 +26,7 @@ __all__ = [
     "Fabrication",
     "JigsawError",
     "Report",
+    "Solution",
     "calibrate",
     "check",
     "edit",
@@ -31,6 +34,7 @@ __all__ = [
     "make",
     "profile_toml",
     "profiles",
+    "solve",
 ]
 
 # Loaded on use, so that `--help` does not wait for NumPy.
@@ -45,6 +49,8 @@ _HOMES = {
     "make": "workflow.commands",
     "profile_toml": "profile.catalogue",
     "profiles": "profile.catalogue",
+    "Solution": "workflow.solution",
+    "solve": "workflow.solving",
 }
 
 

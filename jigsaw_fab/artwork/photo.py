@@ -27,6 +27,7 @@ _SUFFIXES = {
     "PPM": "ppm",
     "PSD": "psd",
 }
+PHOTO_SUFFIXES = {f".{suffix}" for suffix in (*_SUFFIXES.values(), "jpeg", "jfif", "tif", "heif")}
 
 pi_heif.register_heif_opener()
 # Pillow's own limit would refuse a 200-megapixel phone photo.

@@ -13,6 +13,7 @@ from jigsaw_fab.cli.edit import edit
 from jigsaw_fab.cli.export import export
 from jigsaw_fab.cli.make import make
 from jigsaw_fab.cli.profiles import profiles
+from jigsaw_fab.cli.solve import solve
 from jigsaw_fab.errors import JigsawError
 
 REFUSED = 2
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (make, edit, export, check, profiles, calibrate):
+for command in (make, edit, export, check, profiles, calibrate, solve):
     app.command()(command)
 
 

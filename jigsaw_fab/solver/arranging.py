@@ -1,0 +1,64 @@
+"""Laying the groups out on one picture, the largest first and each square to the page."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from jigsaw_fab.solver import ring
+from jigsaw_fab.solver.assembling import Assembly
+from jigsaw_fab.solver.raster import Array
+
+_MARGIN = 0.3  # piece sizes around each group
+_MOST_PIXELS = 60e6
+_LONGEST_SIDE = 30_000  # pixels; OpenCV draws no further
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """A point `z` of group `g` lies at the pixel `turn[g] * z + shift[g]`."""
+
+    width: int
+    height: int
+    turn: Array
+    shift: Array
+    transforms: Array  # (pieces, 2, 3): from each piece's own picture
+
+
+def arrange(assembly: Assembly, groups: Array) -> Arrangement:
+    rims = assembly.rims
+    placed = assembly.layout.place(rims.owner, rims.points)
+    clouds = [placed[groups[rims.owner] == group] for group in range(groups.max() + 1)]
+    turn = np.array([_squaring(cloud) for cloud in clouds])
+    turned = [ring.as_pairs(cloud * spin) for cloud, spin in zip(clouds, turn, strict=True)]
+    sizes = np.array([np.ptp(cloud, axis=0) + _MARGIN for cloud in turned])
+    corners, extent = _shelves(sizes)
+    shift = (corners + _MARGIN - [cloud.min(axis=0) for cloud in turned]) @ [1, 1j]
+    extent = extent + _MARGIN
+    scale = min(assembly.piece_size, np.sqrt(_MOST_PIXELS / extent.prod()), _LONGEST_SIDE / extent.max())
+    turn, shift = turn * scale, shift * scale
+    target = ring.as_pairs(turn[groups[rims.owner]] * placed + shift[groups[rims.owner]])
+    source = np.column_stack([ring.as_pairs(assembly.pixels), np.ones(len(placed))])
+    own_rows = (slice(start, start + count) for start, count in zip(rims.start, rims.count, strict=True))
+    transforms = np.stack([np.linalg.lstsq(source[rows], target[rows])[0].T for rows in own_rows])
+    width, height = np.ceil(extent * scale).astype(int).tolist()
+    return Arrangement(width, height, turn, shift, transforms)
+
+
+def _squaring(cloud: Array) -> complex:
+    """The turn that lays these points in their smallest box, with its longer side across."""
+    box = cv2.boxPoints(cv2.minAreaRect(ring.as_pairs(cloud).astype(np.float32))) @ np.array([1, 1j])
+    side = max(box[1] - box[0], box[2] - box[1], key=abs)
+    return complex(np.exp(-1j * np.angle(side if side.real > 0 else -side)))
+
+
+def _shelves(sizes: Array) -> tuple[Array, Array]:
+    """The corner of each box, in rows, and the width and height of them all."""
+    width = max(sizes[:, 0].max(), 1.2 * np.sqrt(sizes.prod(axis=1).sum()))
+    corners, x, y, bottom = [], 0.0, 0.0, 0.0
+    for box_width, box_height in sizes:
+        if x + box_width > width:
+            x, y = 0.0, bottom
+        corners.append((x, y))
+        x, bottom = x + box_width, max(bottom, y + box_height)
+    return np.array(corners), (corners + sizes).max(axis=0)

@@ -1,0 +1,78 @@
+"""From pieces to groups that are certain: match, grow, take back, learn the pictures' distortions, repeat."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from jigsaw_fab.progress import Progress
+from jigsaw_fab.solver.adjusting import adjust
+from jigsaw_fab.solver.bodies import Bodies
+from jigsaw_fab.solver.doubting import look_alikes, take_back
+from jigsaw_fab.solver.fitting import CALIBRATED, UNCALIBRATED
+from jigsaw_fab.solver.growing import grow
+from jigsaw_fab.solver.layout import Layout
+from jigsaw_fab.solver.lenses import Lenses
+from jigsaw_fab.solver.locks import find_locks
+from jigsaw_fab.solver.matches import Matches
+from jigsaw_fab.solver.pieces import Piece, piece_sizes, tabulate
+from jigsaw_fab.solver.proposals import worth_in_place
+from jigsaw_fab.solver.raster import Array
+from jigsaw_fab.solver.rims import Rims
+
+_PASSES = 3
+_RETRIES = 4
+_DISTRUST = 2.0  # added each time that a joint has to be opened again
+_WEAK = 3.5  # pieces whose joints average less are lifted, in case they keep the right ones out
+
+
+@dataclass(frozen=True)
+class Assembly:
+    layout: Layout
+    rims: Rims  # in the frames that the layout places
+    pixels: Array  # each row of the rims, in its picture
+    piece_size: float  # in the pixels of a typical picture
+    look_alikes: Array  # rows of two pieces that fit the same place
+
+
+def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
+    sizes = piece_sizes(pieces)
+    rims, pixels = tabulate(pieces, sizes)
+    places = np.add.reduceat(pixels, rims.start) / rims.count / sizes
+    lenses = Lenses(rims, np.array([piece.image for piece in pieces]), places)
+    locks, slack = find_locks(rims), UNCALIBRATED
+    for _ in range(_PASSES):
+        progress("Matching", 0, 1)
+        matches, bodies = Matches(lenses.rims(), locks, slack), Bodies(lenses.rims(), locks)
+        progress("Matching", 1, 1)
+        layout = Layout.loose(len(pieces), locks)
+        grow(layout, matches, bodies, {}, progress)
+        sound = layout.joints[worth_in_place(layout, matches, layout.joints) > _WEAK]
+        if not len(sound) or (slack is CALIBRATED and layout.is_whole):
+            break
+        lenses.calibrate(layout.copy(), matches, sound)
+        slack = CALIBRATED
+    layout = _mended(layout, matches, bodies, progress)
+    twins = look_alikes(layout, matches)
+    layout.open(layout.joints[np.isin(locks.piece[layout.joints], twins[:, 0]).any(axis=1)])
+    take_back(layout, matches, bodies)
+    adjust(layout, matches, rounds=3)
+    progress("Assembling", 1, 1)
+    return Assembly(layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), twins)
+
+
+def _mended(layout: Layout, matches: Matches, bodies: Bodies, progress: Progress) -> Layout:
+    """The best of several tries, each of which lifts the weak pieces and grows again."""
+    distrust: Counter[int] = Counter()
+    best, best_worth = layout, -np.inf
+    for retry in range(_RETRIES + 1):
+        if retry:
+            take_back(layout, matches, bodies, weakest=_WEAK)
+            grow(layout, matches, bodies, {row: _DISTRUST * times for row, times in distrust.items()}, progress)
+        distrust.update(matches.rows(take_back(layout, matches, bodies)).tolist())
+        worth = worth_in_place(layout, matches, layout.joints).sum()
+        if worth > best_worth:
+            best, best_worth = layout.copy(), worth
+        if layout.is_whole:
+            return layout
+    return best

@@ -1,0 +1,57 @@
+"""A piece as it was found in a picture, and the table of rims that matching works on."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from jigsaw_fab.solver import ring
+from jigsaw_fab.solver.raster import Array, blur, box_around, draw_filled, sample
+from jigsaw_fab.solver.rims import STEP, Rims
+
+_COLOR_DEPTH = 0.028  # piece sizes: past the bevel and the worn white of the edge
+_SAME_SCALE = 0.13  # pictures whose pieces differ by more were taken at different scales
+
+
+@dataclass(frozen=True)
+class Piece:
+    image: int
+    outline: Array  # evenly spaced, in the picture's pixels
+    colors: Array  # CIELAB, just inside each point of the outline
+    unseen: float  # the share of the outline that shows no edge
+    cut_off: bool
+
+
+def edge_colors(image: Array, outline: Array, piece_size: float) -> Array:
+    box, origin = box_around(outline, 2)
+    crop, local = image[box], outline - origin
+    inset = _COLOR_DEPTH * piece_size
+    inside = cv2.distanceTransform(draw_filled(local, crop.shape), cv2.DIST_L2, 3) > max(0.75 * inset, 2)
+    weighted = blur(np.dstack([crop, np.ones_like(inside)]) * inside[..., None], 0.5 * inset)
+    seen = sample(weighted, (local - inset * ring.outward(ring.smooth(local, 2)))[None])
+    return cv2.cvtColor(np.clip(seen[..., :3] / np.maximum(seen[..., 3:], 1e-4) / 255, 0, 1), cv2.COLOR_RGB2Lab)[0]
+
+
+def piece_sizes(pieces: list[Piece]) -> Array:
+    """For each piece, the pixels of its picture that make one piece size."""
+    sizes = np.sqrt([ring.area(piece.outline) for piece in pieces])
+    images = np.array([piece.image for piece in pieces])
+    result = np.full(len(pieces), np.median(sizes))
+    for image in np.unique(images):
+        own = np.median(sizes[images == image])
+        doubt = _SAME_SCALE + 2 * np.log(sizes[images == image]).std() / np.sqrt((images == image).sum())
+        if abs(np.log(own / np.median(sizes))) > doubt:
+            result[images == image] = own
+    return result
+
+
+def tabulate(pieces: list[Piece], sizes: Array) -> tuple[Rims, Array]:
+    """The rims, and for each of their rows the point in its picture."""
+    pixels, colors = [], []
+    for piece, size in zip(pieces, sizes, strict=True):
+        count = max(round(ring.length(piece.outline) / size / STEP), 32)
+        pixels.append(ring.resample(piece.outline, count))
+        colors.append(piece.colors[np.arange(count) * len(piece.colors) // count])
+    counts = np.array([len(points) for points in pixels])
+    points = [(own - own.mean()) / size for own, size in zip(pixels, sizes, strict=True)]
+    return Rims(np.cumsum(counts) - counts, counts, np.concatenate(points), np.concatenate(colors)), np.concatenate(pixels)

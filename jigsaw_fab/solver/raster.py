@@ -1,0 +1,91 @@
+"""Small operations on pictures and masks."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def shrink(image: Array, factor: float) -> Array:
+    """Smaller by `factor`; a picture is never enlarged."""
+    if factor >= 1:
+        return image
+    height, width = image.shape[:2]
+    return cv2.resize(image, (max(round(width * factor), 1), max(round(height * factor), 1)), interpolation=cv2.INTER_AREA)
+
+
+def rescale(points: Array, source: Array, target: Array) -> Array:
+    """The same places in a picture of another size."""
+    x = (points.real + 0.5) * target.shape[1] / source.shape[1] - 0.5
+    y = (points.imag + 0.5) * target.shape[0] / source.shape[0] - 0.5
+    return x + 1j * y
+
+
+def blur(image: Array, sigma: float) -> Array:
+    return cv2.GaussianBlur(image.astype(np.float32, copy=False), (0, 0), sigma, borderType=cv2.BORDER_REPLICATE)
+
+
+def channel_sum(image: Array) -> Array:
+    return cv2.transform(image, np.ones((1, 3), np.float32))
+
+
+def slope(image: Array) -> Array:
+    """How fast the colour changes, in levels per pixel."""
+    across, down = (cv2.Sobel(image, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
+    return np.sqrt(channel_sum(across * across + down * down) / 3)
+
+
+def morph(mask: Array, operation: int, radius: float) -> Array:
+    width = 2 * max(round(radius), 1) + 1
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width))
+    return cv2.morphologyEx(mask.astype(np.uint8), operation, disc) > 0
+
+
+def borders(mask: Array) -> list[Array]:
+    """The outer border of each part, as OpenCV's contours."""
+    return list(cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0])
+
+
+def filled(mask: Array) -> Array:
+    return cv2.drawContours(np.zeros(mask.shape, np.uint8), borders(mask), -1, (1,), cv2.FILLED) > 0
+
+
+def parts(mask: Array) -> tuple[Array, Array]:
+    """A label for each pixel, 0 outside the mask, and each label's left, top, width, height and area."""
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
+    boxes[0] = 0
+    return labels, boxes
+
+
+def depth(mask: Array) -> Array:
+    """Each pixel's distance from the outside of the mask."""
+    return cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+
+
+def sample(image: Array, points: Array) -> Array:
+    """The colours at a two-dimensional array of points, between pixels too."""
+    x, y = points.real.astype(np.float32), points.imag.astype(np.float32)
+    return cv2.remap(image, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+def box_around(points: Array, margin: int) -> tuple[tuple[slice, slice], complex]:
+    """The rows and columns that hold these points, and the place of their first pixel."""
+    left, top = (max(int(axis.min()) - margin, 0) for axis in (points.real, points.imag))
+    right, bottom = (max(int(axis.max()), 0) + margin + 1 for axis in (points.real, points.imag))
+    return (slice(top, bottom), slice(left, right)), complex(left, top)
+
+
+def draw_filled(outline: Array, shape: tuple[int, ...]) -> Array:
+    """From 0 outside to 255 inside, with soft edges."""
+    corners = np.rint(np.stack([outline.real, outline.imag], axis=1) * 16).astype(np.int32)
+    return cv2.fillPoly(np.zeros(shape[:2], np.uint8), [corners], (255,), cv2.LINE_AA, 4)
+
+
+def typical_area(areas: Array) -> float:
+    """The area of the part that a random covered pixel lies in, so that dust does not count."""
+    ordered = np.sort(areas)
+    weight = np.cumsum(np.sqrt(ordered) ** 1.5)
+    return float(ordered[np.searchsorted(weight, weight[-1] / 2)])

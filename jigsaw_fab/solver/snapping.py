@@ -1,0 +1,71 @@
+"""Moving outlines sideways onto the smooth path of most merit, to a fraction of a pixel."""
+
+from collections.abc import Callable
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.solver import ring
+from jigsaw_fab.solver.raster import Array
+
+POINTS = 512
+STEP = 0.5  # pixels between the places that are tried across an edge
+_BATCH = 48
+
+Merit = Callable[[int, Array, Array], Array]
+"""From an outline's index, points and normals: a row for each point, with the merit of each offset."""
+
+
+def across(outline: Array, smoothing: float) -> tuple[Array, Array]:
+    """Evenly spaced points of an outline, and the way out of it at each."""
+    points = ring.resample(ring.smooth(outline, 0.8), POINTS)
+    once = ring.smooth(points, smoothing)
+    # Smoothing twice and adding back the loss removes wobble but keeps a knob's size.
+    return 2 * once - ring.smooth(once, smoothing), ring.outward(once)
+
+
+def snap(outlines: list[Array], merit: Merit, offsets: Array, *, smoothing: float, stiffness: float) -> list[Array]:
+    """`stiffness` is the merit lost by one step sideways between neighbouring points."""
+    snapped = []
+    for start in range(0, len(outlines), _BATCH):
+        frames = [across(outline, smoothing) for outline in outlines[start : start + _BATCH]]
+        merits = np.stack([merit(index, *frame) for index, frame in enumerate(frames, start)]).astype(np.float32)
+        moves = offsets[0] + STEP * _between_steps(merits, _best_paths(merits, stiffness))
+        for (points, normals), move in zip(frames, moves, strict=True):
+            snapped.append(_untangled(ring.smooth(points + normals * move, 0.7)))
+    return snapped
+
+
+def _best_paths(merit: Array, stiffness: float) -> Array:
+    count, rows, places = merit.shape
+    lead = rows // 16  # a path that starts early and ends late closes on itself
+    order = np.arange(-lead, rows + lead) % rows
+    shifts = np.arange(-3, 4)
+    sources = np.clip(np.arange(places) + shifts[:, None], 0, places - 1)
+    bending = (stiffness * abs(shifts) ** 1.5).astype(np.float32)[:, None]
+    best = np.zeros((len(order) + 1, places, count), np.float32)
+    for step, row in enumerate(order):
+        best[step + 1] = (best[step, sources] - bending[..., None]).max(axis=0) + merit[:, row].T
+    path = np.empty((len(order), count), int)
+    place, each = best[-1].argmax(axis=0), np.arange(count)
+    for step in reversed(range(len(order))):
+        path[step] = place
+        place = sources[(best[step, sources[:, place], each] - bending).argmax(axis=0), place]
+    return path[lead:-lead].T
+
+
+def _between_steps(merit: Array, path: Array) -> Array:
+    """The top of the parabola through each chosen place and its two neighbours."""
+    middle = np.clip(path, 1, merit.shape[2] - 2)
+    before, at, after = (np.take_along_axis(merit, (middle + k)[..., None], axis=2)[..., 0] for k in (-1, 0, 1))
+    return middle + np.clip((after - before) / (2 * np.maximum(2 * at - before - after, 1e-3)), -0.7, 0.7)
+
+
+def _untangled(outline: Array) -> Array:
+    """Without the small loops that form where an outline moves inward past a corner."""
+    polygon = shapely.Polygon(ring.as_pairs(outline))
+    if polygon.is_valid:
+        return outline
+    largest = max(shapely.get_parts(shapely.make_valid(polygon, method="structure")), key=shapely.area)
+    points = shapely.get_coordinates(largest.exterior)[:-1] @ np.array([1, 1j])
+    return ring.resample(points if ring.area(points) > 0 else points[::-1], POINTS)

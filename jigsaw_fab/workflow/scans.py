@@ -1,0 +1,48 @@
+"""The pictures that `solve` is given."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jigsaw_fab.artwork.photo import PHOTO_SUFFIXES, load_photo
+from jigsaw_fab.errors import InputError
+from jigsaw_fab.files import read_file
+
+
+@dataclass(frozen=True)
+class Scan:
+    path: Path
+    name: str  # the file's own, unless another has it too
+
+    def pixels(self) -> NDArray[np.uint8]:
+        """Read afresh each time, so that only one picture is ever in memory."""
+        return np.asarray(load_photo(self.path).image)
+
+
+def list_scans(named: Sequence[str | Path]) -> list[Scan]:
+    paths = [path for name in named for path in _pictures(Path(name))]
+    if not paths:
+        raise InputError("Name at least one picture of the pieces.")
+    seen: dict[bytes, Path] = {}
+    for path in paths:
+        data = read_file(path, "picture")
+        if data and (digest := hashlib.sha256(data).digest()) in seen:
+            raise InputError(f"{seen[digest]} and {path} are the same picture. Each piece must be shown once.")
+        seen[hashlib.sha256(data).digest()] = path
+    uses = Counter(path.name for path in paths)
+    return [Scan(path, path.name if uses[path.name] == 1 else path.as_posix()) for path in paths]
+
+
+def _pictures(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    # A Mac leaves a hidden companion beside each file on a memory card.
+    found = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in PHOTO_SUFFIXES)
+    if not found:
+        raise InputError(f"The folder {path} holds no pictures. Use JPEG, PNG, WebP, AVIF, HEIC or TIFF.")
+    return found

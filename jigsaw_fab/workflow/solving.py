@@ -1,0 +1,91 @@
+"""`solve`: pictures of loose pieces in, the assembled picture and numbered joints out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from jigsaw_fab.errors import InputError
+from jigsaw_fab.progress import Progress, silent, track
+from jigsaw_fab.solver import ring
+from jigsaw_fab.solver.arranging import arrange
+from jigsaw_fab.solver.assembling import assemble
+from jigsaw_fab.solver.finding import find_pieces
+from jigsaw_fab.solver.pieces import Piece
+from jigsaw_fab.solver.sorting import without_clutter
+from jigsaw_fab.solver.verdict import Verdict, judge
+from jigsaw_fab.workflow.folder import fresh_folder, staged
+from jigsaw_fab.workflow.scans import Scan, list_scans
+from jigsaw_fab.workflow.solution import Solution, SolvedPiece, is_solution_file, write_solution
+
+MOST_PIECES = 5000
+_SMALL_PIECE = 60  # pixels across
+_ADVICE = "Lay the pieces apart on a plain, matt background that contrasts with them, with a margin all round."
+
+
+def solve(
+    images: str | Path | Sequence[str | Path],
+    *,
+    out: str | Path | None = None,
+    force: bool = False,
+    progress: Progress = silent,
+) -> Solution:
+    """Find the pieces in these pictures (or folders of pictures), assemble them, and write the solution."""
+    scans = list_scans([images] if isinstance(images, str | Path) else images)
+    folder = fresh_folder("solved") if out is None else Path(out)
+    with staged(folder, is_solution_file, force=force) as stage:
+        pieces = _find_all(scans, progress)
+        assembly = assemble(pieces, progress)
+        verdict = judge(assembly, pieces)
+        arrangement = arrange(assembly, verdict.groups)
+        # Numbers run across the assembled picture, so that following them grows it row by row.
+        places = {}
+        for joint in verdict.joints:
+            group = verdict.groups[joint.pieces[0]]
+            places[joint.pieces] = arrangement.turn[group] * joint.place + arrangement.shift[group]
+        row = abs(arrangement.turn[0])
+        joints = sorted(places, key=lambda pair: (verdict.groups[pair[0]], places[pair].imag // row, places[pair].real))
+        solution = Solution(
+            folder=folder,
+            pieces=tuple(
+                SolvedPiece(
+                    id=index,
+                    image=scans[piece.image].name,
+                    outline=ring.as_pairs(piece.outline[::2]).round(2).tolist(),
+                    group=int(verdict.groups[index]),
+                    transform=arrangement.transforms[index].round(6).tolist(),
+                    left_over=verdict.reasons.get(index),
+                )
+                for index, piece in enumerate(pieces)
+            ),
+            joints=tuple(joints),
+            missing=verdict.holes,
+            notices=tuple(_notices(scans, pieces, verdict)),
+        )
+        size = arrangement.width, arrangement.height
+        write_solution(stage, solution, scans, size, [places[pair] for pair in joints], progress)
+    return solution
+
+
+def _find_all(scans: list[Scan], progress: Progress) -> list[Piece]:
+    pieces: list[Piece] = []
+    for number, scan in enumerate(track(scans, "Finding pieces", progress)):
+        pieces += find_pieces(scan.pixels(), number)
+        if len(pieces) > MOST_PIECES:
+            raise InputError(f"There are more than {MOST_PIECES:,} pieces, which is the limit. Solve one part at a time.")
+    pieces = without_clutter(pieces)
+    if len(pieces) < 2:
+        where = scans[0].path if len(scans) == 1 else f"the {len(scans)} pictures"
+        raise InputError(f"{'Only one piece' if pieces else 'No piece'} was found in {where}.\n{_ADVICE}")
+    return pieces
+
+
+def _notices(scans: list[Scan], pieces: list[Piece], verdict: Verdict) -> list[str]:
+    used = {piece.image for piece in pieces}
+    notices = [f"No piece was found in {scan.name}. {_ADVICE}" for n, scan in enumerate(scans) if n not in used]
+    size = np.sqrt(np.median([ring.area(piece.outline) for piece in pieces]))
+    if verdict.reasons and size < _SMALL_PIECE:
+        notices.append(f"The pieces are only {size:.0f} pixels across. Scan at a higher resolution, or from nearer.")
+    if verdict.open_locks and not verdict.reasons and not verdict.holes:
+        notices.append(f"{verdict.open_locks} knobs and sockets on the rim are open: this is part of a larger puzzle.")
+    return notices
