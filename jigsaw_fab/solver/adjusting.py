@@ -5,7 +5,7 @@ from scipy.sparse import coo_array, csr_array, diags_array
 from scipy.sparse.linalg import spsolve
 
 from jigsaw_fab.solver.layout import Layout
-from jigsaw_fab.solver.matches import TYPICAL, Matches
+from jigsaw_fab.solver.matches import Matches
 from jigsaw_fab.solver.raster import Array
 
 _SPREAD = 0.3  # of the points that stand for a joint: about that of a side
@@ -21,7 +21,7 @@ def adjust(layout: Layout, matches: Matches, rounds: int = 1) -> None:
     on_knob = matches.middles[joints[:, 1:]] + _SPREAD * np.array([1, -1])
     own = np.stack([fits["turn"][:, None] * on_knob + fits["shift"][:, None], on_knob], axis=2)
     pieces = np.broadcast_to(pieces[:, None], own.shape).reshape(-1, 2)
-    trust = np.repeat(np.exp(np.clip(matches.scores[rows] - TYPICAL, -16, 0) / 6), 2)
+    trust = np.repeat(np.exp(np.clip(matches.scores[rows] - matches.norms.typical, -16, 0) / 6), 2)
     for _ in range(rounds):
         levers = layout.turn[pieces] * own.reshape(-1, 2)
         apart = (levers + layout.shift[pieces]) @ [1, -1]

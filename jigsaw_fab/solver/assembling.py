@@ -11,7 +11,7 @@ from jigsaw_fab.solver.bodies import Bodies
 from jigsaw_fab.solver.doubting import look_alikes, take_back
 from jigsaw_fab.solver.fitting import CALIBRATED, UNCALIBRATED
 from jigsaw_fab.solver.growing import grow
-from jigsaw_fab.solver.layout import Layout
+from jigsaw_fab.solver.layout import FREE, Layout
 from jigsaw_fab.solver.lenses import Lenses
 from jigsaw_fab.solver.locks import find_locks
 from jigsaw_fab.solver.matches import Matches
@@ -28,6 +28,7 @@ _WEAK = 3.5  # pieces whose joints average less are lifted, in case they keep th
 
 @dataclass(frozen=True)
 class Assembly:
+    pieces: list[Piece]
     layout: Layout
     rims: Rims  # in the frames that the layout places
     pixels: Array  # each row of the rims, in its picture
@@ -52,27 +53,32 @@ def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
             break
         lenses.calibrate(layout.copy(), matches, sound)
         slack = CALIBRATED
-    layout = _mended(layout, matches, bodies, progress)
+    layout, unsettled = _mended(layout, matches, bodies, progress)
     twins = look_alikes(layout, matches)
     layout.open(layout.joints[np.isin(locks.piece[layout.joints], twins[:, 0]).any(axis=1)])
-    take_back(layout, matches, bodies)
+    take_back(layout, matches, bodies, unsettled=unsettled)
     adjust(layout, matches, rounds=3)
     progress("Assembling", 1, 1)
-    return Assembly(layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), twins)
+    return Assembly(pieces, layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), twins)
 
 
-def _mended(layout: Layout, matches: Matches, bodies: Bodies, progress: Progress) -> Layout:
-    """The best of several tries, each of which lifts the weak pieces and grows again."""
+def _mended(layout: Layout, matches: Matches, bodies: Bodies, progress: Progress) -> tuple[Layout, float]:
+    """The best of several tries, each of which lifts the weak pieces and grows again.
+
+    With it comes the share of the locks that its weakest pieces were chosen from.
+    """
     distrust: Counter[int] = Counter()
-    best, best_worth = layout, -np.inf
+    tries, unsettled = [], 1.0
     for retry in range(_RETRIES + 1):
         if retry:
-            take_back(layout, matches, bodies, weakest=_WEAK)
+            take_back(layout, matches, bodies, unsettled=unsettled, weakest=_WEAK)
+            if retry == 1:
+                unsettled = max(float((layout.mate == FREE).mean()), 0.02)
             grow(layout, matches, bodies, {row: _DISTRUST * times for row, times in distrust.items()}, progress)
-        distrust.update(matches.rows(take_back(layout, matches, bodies)).tolist())
-        worth = worth_in_place(layout, matches, layout.joints).sum()
-        if worth > best_worth:
-            best, best_worth = layout.copy(), worth
+        opened = take_back(layout, matches, bodies, unsettled=unsettled)
+        if retry:
+            distrust.update(matches.rows(opened).tolist())
         if layout.is_whole:
-            return layout
-    return best
+            return layout, unsettled
+        tries.append((worth_in_place(layout, matches, layout.joints).sum(), layout.copy()))
+    return max(tries, key=lambda entry: entry[0])[1], unsettled

@@ -26,7 +26,7 @@ def describe(rims: Rims, locks: Locks) -> Array:
     shape = points * (heading.conj() / abs(heading) * np.median(size) / size)[:, None]
     flanks = np.minimum(abs(side - lobe.mean(axis=1, keepdims=True)) * STEP, 1.2)
     rows = rims.rows(locks.piece[:, None], np.rint(places).astype(int))
-    colors = rims.colors[rows].reshape(len(locks), 5, -1, 3).mean(axis=2).reshape(len(locks), -1)
+    colors = rims.looks["color"][rows].reshape(len(locks), 5, -1, 3).mean(axis=2).reshape(len(locks), -1)
     features = np.hstack(
         [shape.real, shape.imag, _SIZE_WEIGHT * np.log(size)[:, None], _FLANK_WEIGHT * flanks / 3, _COLOR_WEIGHT * colors]
     )

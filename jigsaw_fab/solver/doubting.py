@@ -8,7 +8,7 @@ from jigsaw_fab.solver.adjusting import adjust
 from jigsaw_fab.solver.bodies import Bodies
 from jigsaw_fab.solver.layout import FREE, Layout
 from jigsaw_fab.solver.matches import WORST, Matches
-from jigsaw_fab.solver.proposals import worth_in_place
+from jigsaw_fab.solver.proposals import CLASH_COST, worth_in_place
 from jigsaw_fab.solver.raster import Array
 
 _OVER_CHANCE = 4.0  # by which what holds a piece must beat the best that chance gives
@@ -17,22 +17,23 @@ _LONE_LEAD = 6.0  # of a joint that no loop confirms, over its rivals
 _TWIN_LEAD = 2.5
 
 
-def take_back(layout: Layout, matches: Matches, bodies: Bodies, *, weakest: float = WORST) -> Array:
+def take_back(layout: Layout, matches: Matches, bodies: Bodies, *, unsettled: float, weakest: float = WORST) -> Array:
     """Open the joints of pieces that are not surely placed, or whose joints average under `weakest`.
 
-    Returns the joints that were opened.
+    `unsettled` is the share of the locks that were still open when the pieces were placed: the fewer there
+    were to choose from, the less chance can do. Returns the joints that were opened.
     """
     opened = [np.empty((0, 2), int)]
-    needed = max(matches.chance() + _OVER_CHANCE, _LEAST_HOLD)
+    needed = max(matches.chance() + _OVER_CHANCE + 1.5 * np.log(unsettled), _LEAST_HOLD)
     while len(joints := layout.joints):
         adjust(layout, matches)
         worth, pieces = worth_in_place(layout, matches, joints), layout.locks.piece[joints]
         clashing = _clashing(layout, bodies, pieces)
         count = np.bincount(pieces.ravel(), minlength=len(layout.group))
         total = np.bincount(pieces.ravel(), np.repeat(worth, 2), len(count))
-        total += WORST * np.bincount(clashing.ravel(), minlength=len(count))
+        total -= CLASH_COST * np.bincount(clashing.ravel(), minlength=len(count))
         # A joint or a clash that is far off is one flaw in an outline, if everything else agrees.
-        hold = total + np.where(count > 2, -WORST / 2, 0)
+        hold = total + np.where(count > 2, -WORST, 0)
         shortfall = np.where(count > 0, np.maximum(needed - hold, weakest * count - total), 0)
         links = np.concatenate([pieces, clashing])
         worst_around = shortfall.copy()

@@ -14,7 +14,7 @@ from jigsaw_fab.solver.raster import Array, blur, channel_sum, morph, slope
 
 _BAND_ROWS = 512  # a large picture is judged in bands, to bound memory
 _BAND_MARGIN = 16
-_SHADOW_TINT = 0.22  # how far a shadow's hue may stray, for each level that it is darker
+_SHADOW_TINT = 0.1  # how far a light shadow's hue may stray, for each level that it is darker
 _LEAST_NOISE = np.array([3.0, 7.0, 1.2])  # levels of hue, brightness and sharpness; JPEG alone gives these
 
 
@@ -25,7 +25,7 @@ class Evidence:
     strangeness: Array  # of the colour: 0 for the background and shadows, 1 at the limit of noise
     sharpness: Array  # 1 at the limit of noise
     darker: Array
-    shadowy: Array
+    plain: Array  # the background's hue, in light or in shadow
     broad_dark: Array
 
     def barrier(self, strictness: float) -> Array:
@@ -49,8 +49,8 @@ def weigh(image: Array, background: Background, piece_size: float) -> Evidence:
     darker = brighter < -brightness_noise
     broad_dark = morph(darker & (shade > 0.22), cv2.MORPH_OPEN, 0.13 * piece_size)
     broad_dark |= morph((shade > 0.55) & (brighter < -130), cv2.MORPH_OPEN, 0.035 * piece_size)
-    strangeness = np.maximum(hue / hue_noise, brighter / brightness_noise)
-    return Evidence(strangeness, sharpness / sharp_noise, darker, darker & (hue < hue_noise) & (shade < 0.55), broad_dark)
+    strangeness = np.maximum(hue / (hue_noise + _SHADOW_TINT * np.maximum(-brighter, 0) * (1 - shade)), brighter / brightness_noise)
+    return Evidence(strangeness, sharpness / sharp_noise, darker, (strangeness < 1.6) & (shade < 0.55), broad_dark)
 
 
 def _features(image: Array, background: Array) -> Array:
@@ -61,6 +61,5 @@ def _features(image: Array, background: Array) -> Array:
     level = np.sqrt(channel_sum(base * base))
     brighter = channel_sum(difference * base) / level
     hue = np.sqrt(np.maximum(channel_sum(difference * difference) - brighter**2, 0))
-    hue = np.maximum(hue + _SHADOW_TINT * np.minimum(brighter, 0), 0)
     sharpness = np.maximum(slope(fine) - 1.25 * slope(blur(fine, 2.0)), 0)
     return np.stack([hue, brighter, sharpness, -brighter / level])

@@ -22,7 +22,10 @@ FIT = np.dtype(
         ("gap", float),
         ("misfit", float),  # the mean distance between the rims
         ("corners", float, 2),  # how far each pair of corners is out of line
-        ("color", float),
+        ("color", float),  # the difference across the joint
+        ("change", float),  # the difference over the same distance within each piece
+        ("variety", float),  # the difference if one side were reversed: what a wrong joint would show
+        ("grain", float),  # from -1 for streaks that cross to 1 for those that carry on
     ]
 )
 
@@ -89,8 +92,17 @@ def align(rims: Rims, locks: Locks, pairs: Array, slack: Slack) -> tuple[Array, 
     count = np.maximum(inside.sum(axis=1), 1)
     bent = np.sqrt(apart**2 + slack.gap * gap**2 + slack.scale * scale**2)
     fits["misfit"] = (np.log1p(bent / _OUTLIER) * _OUTLIER * inside).sum(axis=1) / count + (count < 8)
-    difference = np.linalg.norm(rims.colors[socket_rows] - rims.colors[rows], axis=2)
-    fits["color"] = ((np.sqrt(difference) * inside).sum(axis=1) / count) ** 2
+    one, other = rims.looks[socket_rows], rims.looks[rows]
+    difference = np.linalg.norm(one["color"] - other["color"], axis=2)
+
+    def typical(values: Array) -> Array:
+        """A mean that a few large values do not sway."""
+        return ((np.sqrt(values) * inside).sum(axis=1) / count) ** 2
+
+    fits["color"] = typical(difference)
+    fits["change"] = typical((one["change"] + other["change"]) / 2)
+    fits["variety"] = typical(np.linalg.norm(one["color"] - other["color"][:, ::-1], axis=2))
+    fits["grain"] = ((one["grain"] * other["grain"].conj()).real * inside).sum(axis=1) / count
     corners = locks.only(knobs).corners(rims)
     chord = np.diff(corners, axis=1)
     offset = locks.only(sockets).corners(rims)[:, ::-1] * turn * np.exp(scale) + shift - corners

@@ -14,9 +14,10 @@ from jigsaw_fab.solver.matches import Matches
 from jigsaw_fab.solver.raster import Array
 from jigsaw_fab.solver.rims import Rims
 
-# How far each term is expected to be from 0: scale, two stretches, two tilts, and three offsets of the outline.
-_EXPECTED = np.array([0.05, 0.01, 0.01, 0.002, 0.002, 0.02, 0.004, 0.004])
-_WARPS = 5  # the terms that move a piece's picture, and not just its outline
+# How far each term is expected to be from 0.
+_WARPS = {"scale": 0.05, "stretch": 0.01, "shear": 0.01, "tilt x": 0.002, "tilt y": 0.002, "barrel": 0.00005}
+_OFFSETS = {"all round": 0.02, "along x": 0.004, "diagonal": 0.004, "walls seen from the middle": 0.001}
+_EXPECTED = np.array([*_WARPS.values(), *_OFFSETS.values()])
 _NOISE = 0.012  # of one point, allowing for its neighbours being wrong with it
 
 
@@ -35,7 +36,7 @@ class Lenses:
 
     def flattened(self) -> Array:
         """The same, but with each outline left where it was found on its piece."""
-        return self._corrected(_WARPS)
+        return self._corrected(len(_WARPS))
 
     def calibrate(self, layout: Layout, matches: Matches, joints: Array) -> None:
         """Fit the pictures' terms and the pieces' poses together, so that these joints close."""
@@ -82,5 +83,6 @@ class Lenses:
         middle = self._place[self._rims.owner[rows]]
         there = middle + point
         tilts = there * there.real - middle * middle.real, there * there.imag - middle * middle.imag
-        offsets = normal, normal * (normal**2).real, normal * (normal**2).imag
-        return np.stack([point, point.conj(), 1j * point.conj(), *tilts, *offsets], axis=-1)
+        barrel = there * abs(there) ** 2 - middle * abs(middle) ** 2
+        offsets = 1, (normal**2).real, (normal**2).imag, abs((normal * middle.conj()).real)
+        return np.stack([point, point.conj(), 1j * point.conj(), *tilts, barrel, *(normal * offset for offset in offsets)], axis=-1)

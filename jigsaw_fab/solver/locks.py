@@ -72,7 +72,7 @@ def find_locks(rims: Rims) -> Locks:
     for piece, (outline, own) in enumerate(zip(outlines, lobes, strict=True)):
         kept = [lobe for lobe in own if lobe.depth > _LEAST_DEPTH * depth and abs(lobe.area) > _LEAST_AREA * area]
         peaks = _corner_peaks(outline)
-        for lobe in _apart(kept, depth, len(outline)):
+        for lobe in _apart(kept, depth, outline):
             (left, has_left), (right, has_right) = (_side_end(outline, peaks, lobe, way) for way in (-1, 1))
             rows.append((piece, lobe.area > 0, lobe.first, lobe.last, left, right, has_left, has_right))
     table = np.array(rows, int).reshape(-1, 8)
@@ -95,15 +95,20 @@ def _lobes(outline: Array) -> list[_Lobe]:
     ]
 
 
-def _apart(lobes: list[_Lobe], typical_depth: float, count: int) -> list[_Lobe]:
+def _apart(lobes: list[_Lobe], typical_depth: float, outline: Array) -> list[_Lobe]:
     """Lobes that do not overlap. Clear sockets go first: the corner beside one can look like a deep knob."""
+    count, bend = len(outline), ring.turning(outline, 4)
+
+    def rank(lobe: _Lobe) -> tuple[bool, float]:
+        has_corner = lobe.area > 0 and bend.take(np.arange(lobe.first, lobe.last), mode="wrap").max() > 2 * _CORNER
+        return lobe.area < 0 and lobe.depth > 0.55 * typical_depth, lobe.depth * (0.5 if has_corner else 1)
 
     def overlap(one: _Lobe, other: _Lobe) -> bool:
         turns = (-count, 0, count)
         return any(min(one.last, other.last + turn) > max(one.first, other.first + turn) for turn in turns)
 
     kept: list[_Lobe] = []
-    for lobe in sorted(lobes, key=lambda lobe: (lobe.area > 0 or lobe.depth < 0.5 * typical_depth, -lobe.depth)):
+    for lobe in sorted(lobes, key=rank, reverse=True):
         if not any(overlap(lobe, other) for other in kept):
             kept.append(lobe)
     return kept

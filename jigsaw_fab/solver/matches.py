@@ -1,6 +1,6 @@
 """How likely each knob is to belong in each socket, judged against the joints that are beyond doubt."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from jigsaw_fab.solver.locks import Locks
 from jigsaw_fab.solver.raster import Array
 from jigsaw_fab.solver.rims import Rims
 
-TYPICAL = 8.0  # the score of an ordinary true joint; at 0 a pair is as likely false as true
-WORST = -8.0  # one flawed outline must not outweigh several good joints
+WORST = -4.5  # one flawed outline must not outweigh several good joints
 _FIRST_CANDIDATES = 24
-_SHAPE_WEIGHT, _CORNER_WEIGHT, _COLOR_WEIGHT = [float(x) for x in __import__('os').environ.get('WT','9,1.2,4').split(',')]
+_SHAPE_WEIGHT, _CORNER_WEIGHT, _COLOR_WEIGHT, _GRAIN_WEIGHT = 8.0, 1.5, 6.5, 3.5
+_USUAL_CHANCE, _MOST_BONUS = 3.5, 4.0
 _LEAST_MISFIT = 0.0004
 _COLOR_NOISE = 4.0  # CIELAB; it keeps colour from counting on a blank puzzle
 
@@ -24,7 +24,8 @@ class Norms:
 
     misfit: float
     corners: float
-    color: float
+    picture: float
+    typical: float = 8.0  # its score; at 0 a pair is as likely false as true
 
     @classmethod
     def of(cls, fits: Array) -> "Norms":
@@ -32,19 +33,26 @@ class Norms:
         return cls(
             float(np.median(fits["misfit"])),
             max(float(np.median(corners)) if len(corners) else 0, 0.003),
-            float(np.median(fits["color"])),
+            float(np.median(_continuity(fits))),
         )
 
     def score(self, fits: Array) -> Array:
         """Roughly the logarithm of the odds that each fit is a true joint."""
         shape = np.log((fits["misfit"] + _LEAST_MISFIT) / (self.misfit + _LEAST_MISFIT))
-        color = np.log((fits["color"] + _COLOR_NOISE) / (self.color + _COLOR_NOISE))
-        corners = np.minimum(np.log1p((fits["corners"] / (2 * self.corners)) ** 2), 3)
+        corners = np.minimum(np.log1p((fits["corners"] / (2 * self.corners)) ** 2), 2.5)
         corners = np.nan_to_num(corners, nan=0.9).sum(axis=1) - 0.6
-        return TYPICAL - _SHAPE_WEIGHT * shape - _COLOR_WEIGHT * color - _CORNER_WEIGHT * corners
+        # The noisier the outlines, the less a misfit says.
+        shape_weight = np.clip(_SHAPE_WEIGHT * (0.003 / self.misfit) ** 0.7, 5, 11)
+        return self.typical - shape_weight * shape - _CORNER_WEIGHT * corners + _continuity(fits) - self.picture
 
 
-_GUESS = Norms(misfit=0.004, corners=0.008, color=10.0)
+def _continuity(fits: Array) -> Array:
+    """How well the picture carries on across each joint, for how busy it is there. It is 0 for blank pieces."""
+    color, change, variety = (np.log(fits[name] + _COLOR_NOISE) for name in ("color", "change", "variety"))
+    return _COLOR_WEIGHT * ((change + variety) / 2 - color) + _GRAIN_WEIGHT * fits["grain"]
+
+
+_GUESS = Norms(misfit=0.003, corners=0.008, picture=0.0)
 
 
 class Matches:
@@ -63,6 +71,10 @@ class Matches:
         for _ in range(2 if len(self.pairs) else 0):
             self.norms = Norms.of(self.fits[self.mutual_best()])
             self.scores = self.norms.score(self.fits)
+        # Where false joints score far below true ones, even a poor fit is likely to be true.
+        bonus = float(np.clip(_USUAL_CHANCE - self.chance(), 0, _MOST_BONUS))
+        self.norms = replace(self.norms, typical=self.norms.typical + bonus)
+        self.scores += bonus
 
     def search(self, among: Array, count: int) -> None:
         """Fit each of the marked locks to the `count` of them that are most like it."""
@@ -85,7 +97,7 @@ class Matches:
         locks, scores = self.pairs.ravel(), np.repeat(self.scores, 2)
         order = np.lexsort((-scores, locks))
         second = np.arange(len(order)) - np.searchsorted(locks[order], locks[order]) == 1
-        return float(np.quantile(scores[order[second]], 0.9)) if second.any() else TYPICAL
+        return float(np.quantile(scores[order[second]], 0.9)) if second.any() else self.norms.typical
 
     def mutual_best(self) -> Array:
         """The rows in which each lock is the other's first choice."""

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from jigsaw_fab.solver import ring
-from jigsaw_fab.solver.raster import Array, blur, box_around, draw_filled, sample
+from jigsaw_fab.solver.raster import Array
 from jigsaw_fab.solver.rims import STEP, Rims
 
-_COLOR_DEPTH = 0.028  # piece sizes: past the bevel and the worn white of the edge
 _SAME_SCALE = 0.13  # pictures whose pieces differ by more were taken at different scales
 
 
@@ -17,19 +15,9 @@ _SAME_SCALE = 0.13  # pictures whose pieces differ by more were taken at differe
 class Piece:
     image: int
     outline: Array  # evenly spaced, in the picture's pixels
-    colors: Array  # CIELAB, just inside each point of the outline
+    looks: Array  # for each point of the outline
     unseen: float  # the share of the outline that shows no edge
     cut_off: bool
-
-
-def edge_colors(image: Array, outline: Array, piece_size: float) -> Array:
-    box, origin = box_around(outline, 2)
-    crop, local = image[box], outline - origin
-    inset = _COLOR_DEPTH * piece_size
-    inside = cv2.distanceTransform(draw_filled(local, crop.shape), cv2.DIST_L2, 3) > max(0.75 * inset, 2)
-    weighted = blur(np.dstack([crop, np.ones_like(inside)]) * inside[..., None], 0.5 * inset)
-    seen = sample(weighted, (local - inset * ring.outward(ring.smooth(local, 2)))[None])
-    return cv2.cvtColor(np.clip(seen[..., :3] / np.maximum(seen[..., 3:], 1e-4) / 255, 0, 1), cv2.COLOR_RGB2Lab)[0]
 
 
 def piece_sizes(pieces: list[Piece]) -> Array:
@@ -47,11 +35,11 @@ def piece_sizes(pieces: list[Piece]) -> Array:
 
 def tabulate(pieces: list[Piece], sizes: Array) -> tuple[Rims, Array]:
     """The rims, and for each of their rows the point in its picture."""
-    pixels, colors = [], []
+    pixels, looks = [], []
     for piece, size in zip(pieces, sizes, strict=True):
         count = max(round(ring.length(piece.outline) / size / STEP), 32)
         pixels.append(ring.resample(piece.outline, count))
-        colors.append(piece.colors[np.arange(count) * len(piece.colors) // count])
+        looks.append(piece.looks[np.arange(count) * len(piece.looks) // count])
     counts = np.array([len(points) for points in pixels])
     points = [(own - own.mean()) / size for own, size in zip(pixels, sizes, strict=True)]
-    return Rims(np.cumsum(counts) - counts, counts, np.concatenate(points), np.concatenate(colors)), np.concatenate(pixels)
+    return Rims(np.cumsum(counts) - counts, counts, np.concatenate(points), np.concatenate(looks)), np.concatenate(pixels)

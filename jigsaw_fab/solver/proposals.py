@@ -14,7 +14,7 @@ NEARBY = 3.2  # further from a joint, its angle is too uncertain to say much
 _SAME_PLACE = 0.16  # between the middles of a knob and its socket
 _PLAY = 0.035  # how far a true joint is from closing, before the poses are adjusted
 _PLAY_WEIGHT = 2.5
-_CLASH_COST = 14.0
+CLASH_COST = 8.0
 _APART = 1e4  # between groups, along a tree's third axis
 
 
@@ -62,7 +62,9 @@ def propose(layout: Layout, matches: Matches, bodies: Bodies, anchors: Array, re
     clashes = bodies.clash(
         guests, hosts, back * turn[owner] * layout.turn[guests], back * (there[entry] - layout.shift[hosts])
     )
-    total = np.where(possible, -_CLASH_COST * np.bincount(owner, clashes, len(anchors)), -np.inf)
+    total = np.where(possible, -CLASH_COST * np.bincount(owner, clashes, len(anchors)), -np.inf)
+    count = len(layout.group)
+    clashing = ((owner * count + guests) * count + hosts)[clashes]
 
     free = np.flatnonzero(layout.mate == FREE)
     groups, is_knob = layout.group[locks.piece[free]], locks.is_knob[free]
@@ -70,7 +72,7 @@ def propose(layout: Layout, matches: Matches, bodies: Bodies, anchors: Array, re
     distance, hosts = _tree(middles[free], 2 * groups + is_knob).query(
         _spaced(there, 2 * host[owner] + ~is_knob[guests]), distance_upper_bound=_SAME_PLACE
     )
-    meets = np.isfinite(distance) & (total[owner] > -2.5 * _CLASH_COST)
+    meets = np.isfinite(distance) & (total[owner] > -3.5 * CLASH_COST)
     owner, guests, hosts = owner[meets], free[guests[meets]], free[hosts[meets]]
     guest_is_knob = locks.is_knob[guests]
     rows = matches.rows(np.where(guest_is_knob, (hosts, guests), (guests, hosts)).T)
@@ -80,7 +82,10 @@ def propose(layout: Layout, matches: Matches, bodies: Bodies, anchors: Array, re
         for piece, moves in zip(locks.piece[matches.pairs[rows]].T, (~guest_is_knob, guest_is_knob), strict=True)
     ]
     play = _PLAY * (1 + 0.3 * abs(middles[hosts] - place[owner]))
-    total += np.bincount(owner, _worth(matches, rows, *poses, play), len(anchors))
+    worth = _worth(matches, rows, *poses, play)
+    # A joint that clashes has been paid for already.
+    paid = np.isin((owner * count + locks.piece[guests]) * count + locks.piece[hosts], clashing)
+    total += np.bincount(owner, np.where(paid, np.maximum(worth, 0), worth), len(anchors))
     return Proposals(moving, host, turn, shift, place, total, owner, rows)
 
 

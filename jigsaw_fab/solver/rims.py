@@ -21,7 +21,7 @@ class Rims:
     start: Array
     count: Array
     points: Array
-    colors: Array  # CIELAB, just inside each point
+    looks: Array
 
     def __len__(self) -> int:
         return len(self.start)

@@ -30,7 +30,7 @@ def trace(image: Array, strangeness: Array, outlines: list[Array], piece_size: f
     return snap(outlines, merit, offsets, smoothing=3.0, stiffness=E('S1',0.2))
 
 
-def settle(image: Array, shadowy: Array, outlines: list[Array], piece_size: float) -> list[Array]:
+def settle(image: Array, plain: Array, outlines: list[Array], piece_size: float) -> list[Array]:
     """Each outline where what lies outside it looks as it does outside the other edges that face that way.
 
     Beside a piece's face lie its cut wall and its shadow. The strongest edge jumps between the three as the
@@ -39,8 +39,8 @@ def settle(image: Array, shadowy: Array, outlines: list[Array], piece_size: floa
     if not outlines:
         return []
     reach = max(round(E('R',0.04) * piece_size / STEP), 6)
-    offsets = STEP * np.arange(-reach, reach + 1)
-    looked_at = STEP * np.arange(-reach, reach + 1 + _OUTSIDE[-1])
+    looked_at = STEP * np.arange(-reach, int(E('O',5)) + 1 + _OUTSIDE[-1])
+    offsets = looked_at[: -_OUTSIDE[-1]]
     middles = ring.as_pairs(np.array([outline.mean() for outline in outlines]))
     neighbours = KDTree(middles).query(middles, list(range(1, min(_NEIGHBOURS, len(outlines)) + 1)))[1]
 
@@ -54,9 +54,9 @@ def settle(image: Array, shadowy: Array, outlines: list[Array], piece_size: floa
             np.log1p(channel_sum((colors[:, step : step + len(offsets)] - expected[:, None, k]) ** 2) / (3 * E('T',8)**2))
             for k, step in enumerate(_OUTSIDE)
         )
-        shadow = _read(shadowy, points[:, None] + normals[:, None] * (offsets - 2))
+        shadow = _read(plain, points[:, None] + normals[:, None] * (offsets - 2))
         taken_in = cv2.blur(np.clip(shadow, 0, 1), (5, 1))
-        return _edges(colors)[:, : len(offsets)] - E('W',1) * unlike / len(_OUTSIDE) - E('W2',1) * taken_in
+        return _edges(colors)[:, : len(offsets)] - E('W',1) * unlike / len(_OUTSIDE) - E('W2',1) * taken_in - E('W3',0.04) * np.maximum(offsets, 0)
 
     for _ in range(int(E('N',3))):
         surroundings = np.stack([_surroundings(image, outline) for outline in outlines])

@@ -9,7 +9,6 @@ from scipy.spatial import KDTree
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.assembling import Assembly
 from jigsaw_fab.solver.layout import FREE, connected
-from jigsaw_fab.solver.pieces import Piece
 from jigsaw_fab.solver.raster import Array
 
 _UNSEEN = 0.12  # of an outline
@@ -31,7 +30,7 @@ class Verdict:
     reasons: dict[int, str]  # for each piece outside it
 
 
-def judge(assembly: Assembly, pieces: list[Piece]) -> Verdict:
+def judge(assembly: Assembly) -> Verdict:
     layout, locks = assembly.layout, assembly.layout.locks
     labels, back, sizes = np.unique(layout.group, return_inverse=True, return_counts=True)
     groups = np.argsort(np.argsort(-sizes, kind="stable"))[back.reshape(-1)]
@@ -50,7 +49,7 @@ def judge(assembly: Assembly, pieces: list[Piece]) -> Verdict:
         [Joint((one, other), complex(place)) for (one, other), place in joints.items()],
         _holes(np.array(facing_nothing)),
         len(facing_nothing),
-        {int(index): _reason(int(index), pieces[index], assembly) for index in left},
+        {int(index): _reason(int(index), assembly) for index in left},
     )
 
 
@@ -78,7 +77,8 @@ def _holes(places: Array) -> int:
     return int((np.bincount(connected(len(places), together)) > 1).sum())
 
 
-def _reason(index: int, piece: Piece, assembly: Assembly) -> str:
+def _reason(index: int, assembly: Assembly) -> str:
+    piece = assembly.pieces[index]
     if assembly.layout.group_sizes[index] > 1:
         return "in a smaller group, with no certain joint to the largest"
     area = ring.area(assembly.rims.of(index))

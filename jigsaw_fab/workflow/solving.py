@@ -12,8 +12,8 @@ from jigsaw_fab.solver.arranging import arrange
 from jigsaw_fab.solver.assembling import assemble
 from jigsaw_fab.solver.finding import find_pieces
 from jigsaw_fab.solver.pieces import Piece
-from jigsaw_fab.solver.sorting import without_clutter
 from jigsaw_fab.solver.verdict import Verdict, judge
+from jigsaw_fab.solver.vetting import vetted
 from jigsaw_fab.workflow.folder import fresh_folder, staged
 from jigsaw_fab.workflow.scans import Scan, list_scans
 from jigsaw_fab.workflow.solution import Solution, SolvedPiece, is_solution_file, write_solution
@@ -34,9 +34,8 @@ def solve(
     scans = list_scans([images] if isinstance(images, str | Path) else images)
     folder = fresh_folder("solved") if out is None else Path(out)
     with staged(folder, is_solution_file, force=force) as stage:
-        pieces = _find_all(scans, progress)
-        assembly = assemble(pieces, progress)
-        verdict = judge(assembly, pieces)
+        assembly = assemble(_find_all(scans, progress), progress)
+        pieces, verdict = assembly.pieces, judge(assembly)
         arrangement = arrange(assembly, verdict.groups)
         # Numbers run across the assembled picture, so that following them grows it row by row.
         places = {}
@@ -68,12 +67,12 @@ def solve(
 
 
 def _find_all(scans: list[Scan], progress: Progress) -> list[Piece]:
-    pieces: list[Piece] = []
+    found: list[list[Piece]] = []
     for number, scan in enumerate(track(scans, "Finding pieces", progress)):
-        pieces += find_pieces(scan.pixels(), number)
-        if len(pieces) > MOST_PIECES:
+        found += find_pieces(scan.pixels(), number)
+        if len(found) > MOST_PIECES:
             raise InputError(f"There are more than {MOST_PIECES:,} pieces, which is the limit. Solve one part at a time.")
-    pieces = without_clutter(pieces)
+    pieces = vetted(found)
     if len(pieces) < 2:
         where = scans[0].path if len(scans) == 1 else f"the {len(scans)} pictures"
         raise InputError(f"{'Only one piece' if pieces else 'No piece'} was found in {where}.\n{_ADVICE}")

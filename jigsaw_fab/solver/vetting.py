@@ -1,0 +1,40 @@
+"""Judging what was found by the puzzle itself: what is no piece, and which reading of an outline is right."""
+
+import numpy as np
+
+from jigsaw_fab.solver import ring
+from jigsaw_fab.solver.fitting import UNCALIBRATED
+from jigsaw_fab.solver.locks import find_locks
+from jigsaw_fab.solver.matches import Matches
+from jigsaw_fab.solver.pieces import Piece, piece_sizes, tabulate
+
+_CRUMB = 0.4  # of the typical area
+_FIRST_CHOICE = 1.0  # the score that the picture's own best reading has in hand
+
+
+def vetted(found: list[list[Piece]]) -> list[Piece]:
+    """Of each piece's readings, the one whose locks best fit those of other pieces.
+
+    A thing without a lock is kept only if it might be a whole piece whose outline was misread.
+    """
+    if not found:
+        return []
+    readings = [reading for own in found for reading in own]
+    counts = np.array([len(own) for own in found])
+    starts = np.cumsum(counts) - counts
+    rims = tabulate(readings, np.repeat(piece_sizes([own[0] for own in found]), counts))[0]
+    locks = find_locks(rims)
+    if not len(locks):
+        return []
+    merit = np.zeros(len(readings))
+    merit[starts] = _FIRST_CHOICE
+    if len(readings) > len(found):
+        matches, best = Matches(rims, locks, UNCALIBRATED), np.zeros(len(locks))
+        np.maximum.at(best, matches.pairs, matches.scores[:, None])
+        merit += np.bincount(locks.piece, np.minimum(best, matches.norms.typical + 2) - 1, len(readings))
+    chosen = (start + int(merit[start : start + count].argmax()) for start, count in zip(starts, counts, strict=True))
+    return [
+        readings[index]
+        for index in chosen
+        if index in locks.piece or (not readings[index].cut_off and ring.area(rims.of(index)) > _CRUMB)
+    ]
