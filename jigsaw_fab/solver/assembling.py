@@ -9,6 +9,7 @@ from jigsaw_fab.progress import Progress
 from jigsaw_fab.solver.adjusting import adjust
 from jigsaw_fab.solver.bodies import Bodies
 from jigsaw_fab.solver.doubting import look_alikes, take_back
+from jigsaw_fab.solver.filling import fill_holes
 from jigsaw_fab.solver.fitting import CALIBRATED, UNCALIBRATED
 from jigsaw_fab.solver.growing import grow
 from jigsaw_fab.solver.layout import FREE, Layout
@@ -34,6 +35,7 @@ class Assembly:
     pixels: Array  # each row of the rims, in its picture
     piece_size: float  # in the pixels of a typical picture
     look_alikes: Array  # rows of two pieces that fit the same place
+    filled: list[int]  # pieces that were placed by the shape of their hole
 
 
 def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
@@ -58,8 +60,9 @@ def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
     layout.open(layout.joints[np.isin(locks.piece[layout.joints], twins[:, 0]).any(axis=1)])
     take_back(layout, matches, bodies, unsettled=unsettled)
     adjust(layout, matches, rounds=3)
+    filled = fill_holes(layout, matches.rims, matches.norms.misfit)
     progress("Assembling", 1, 1)
-    return Assembly(pieces, layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), twins)
+    return Assembly(pieces, layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), twins, filled)
 
 
 def _mended(layout: Layout, matches: Matches, bodies: Bodies, progress: Progress) -> tuple[Layout, float]:

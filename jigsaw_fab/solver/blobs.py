@@ -26,7 +26,7 @@ def rough_outlines(evidence: Evidence, mat: Array, piece_size: float, strictness
         box = slice(top, top + height), slice(left, left + width)
         blob, gaps = np.pad(labels[box] == label, 1), np.pad(~evidence.darker[box] & ~closed[box], 1)
         for piece in _parted(blob, gaps, typical):
-            outline = ring.from_contour(max(borders(piece), key=cv2.contourArea))
+            outline = ring.positive(max(borders(piece), key=cv2.contourArea)[:, 0] @ np.array([1, 1j]))
             if depth(piece).max() > _THINNEST * np.sqrt(typical):
                 outlines.append(outline + complex(left - 1, top - 1))
     return outlines

@@ -38,11 +38,11 @@ def ranked_outlines(by_strictness: list[list[Array]], evidence: Evidence) -> lis
     for best in np.argsort(-merits):
         if settled[best]:
             continue
-        settled[other[rivals & (one == best)]] = True
         kept = [best]
         for reading in sorted(other[same_piece & (one == best)], key=lambda index: -merits[index]):
             if shapely.hausdorff_distance(polygons[kept], polygons[reading]).min() > _DIFFERENT * np.sqrt(typical):
                 kept.append(reading)
+        settled[other[rivals & np.isin(one, kept)]] = True
         ranked.append([outlines[index] for index in kept])
     return ranked
 

@@ -27,10 +27,12 @@ class Evidence:
     darker: Array
     plain: Array  # the background's hue, in light or in shadow
     broad_dark: Array
+    grey: Array  # may be art, or a wide shadow
 
     def barrier(self, strictness: float) -> Array:
         """Where the background cannot be, if anything under `strictness` times the noise is ignored."""
-        return (self.strangeness > strictness) | (self.sharpness > strictness) | self.broad_dark
+        barrier = (self.strangeness > max(strictness, 1)) | (self.sharpness > strictness) | self.broad_dark
+        return barrier | self.grey if strictness < 1 else barrier
 
 
 def weigh(image: Array, background: Background, piece_size: float) -> Evidence:
@@ -49,8 +51,9 @@ def weigh(image: Array, background: Background, piece_size: float) -> Evidence:
     darker = brighter < -brightness_noise
     broad_dark = morph(darker & (shade > 0.22), cv2.MORPH_OPEN, 0.13 * piece_size)
     broad_dark |= morph((shade > 0.55) & (brighter < -130), cv2.MORPH_OPEN, 0.035 * piece_size)
+    grey = morph(darker & (shade > 0.12), cv2.MORPH_OPEN, 0.055 * piece_size)
     strangeness = np.maximum(hue / (hue_noise + _SHADOW_TINT * np.maximum(-brighter, 0) * (1 - shade)), brighter / brightness_noise)
-    return Evidence(strangeness, sharpness / sharp_noise, darker, (strangeness < 1.6) & (shade < 0.55), broad_dark)
+    return Evidence(strangeness, sharpness / sharp_noise, darker, (strangeness < 1.6) & (shade < 0.55), broad_dark, grey)
 
 
 def _features(image: Array, background: Array) -> Array:

@@ -15,7 +15,7 @@ from jigsaw_fab.solver.raster import Array, rescale, shrink
 from jigsaw_fab.solver.tracing import settle, trace
 
 _WORKING_SIZE = 150  # pixels across a piece; more shows only the cardboard's fibres
-_STRICTNESS = (8.0, 4.0, 2.0, 1.0)  # no one threshold suits both a pale piece and the JPEG noise around a bright one
+_STRICTNESS = (8.0, 4.0, 2.0, 1.0, 0.7)  # no one threshold suits both a pale piece and the JPEG noise around a bright one
 _CUT_OFF = 0.04  # of an outline along the picture's edge; less is a piece that just reaches it
 
 
@@ -32,7 +32,7 @@ def find_pieces(image: Array, number: int) -> list[list[Piece]]:
     for strictness in _STRICTNESS:
         rough = unlike_any(rough_outlines(evidence, mat, size, strictness), tried, 0.025 * size)
         tried += rough
-        traced.append(trace(view, evidence.strangeness / strictness, rough, size))
+        traced.append(trace(view, evidence.strangeness / max(strictness, 1), rough, size))
     ranked = ranked_outlines(traced, evidence)
     ranked.sort(key=lambda outlines: (outlines[0].mean().imag // (1.5 * size), outlines[0].mean().real))
     readings = (

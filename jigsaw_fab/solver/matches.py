@@ -12,9 +12,10 @@ from jigsaw_fab.solver.rims import Rims
 
 WORST = -4.5  # one flawed outline must not outweigh several good joints
 _FIRST_CANDIDATES = 24
-_SHAPE_WEIGHT, _CORNER_WEIGHT, _COLOR_WEIGHT, _GRAIN_WEIGHT = 8.0, 1.5, 6.5, 3.5
+_SHAPE_WEIGHT, _CORNER_WEIGHT, _COLOR_WEIGHT, _GRAIN_WEIGHT = 8.8, 1.5, 6.5, 3.5
 _USUAL_CHANCE, _MOST_BONUS = 3.5, 4.0
-_LEAST_MISFIT = 0.0004
+_FEWEST_FOR_NORMS = 4
+_LEAST_MISFIT = 0.0008
 _COLOR_NOISE = 4.0  # CIELAB; it keeps colour from counting on a blank puzzle
 
 
@@ -32,7 +33,7 @@ class Norms:
         corners = fits["corners"][~np.isnan(fits["corners"])]
         return cls(
             float(np.median(fits["misfit"])),
-            max(float(np.median(corners)) if len(corners) else 0, 0.003),
+            max(float(np.median(corners)) if len(corners) else 0, 0.004),
             float(np.median(_continuity(fits))),
         )
 
@@ -42,7 +43,7 @@ class Norms:
         corners = np.minimum(np.log1p((fits["corners"] / (2 * self.corners)) ** 2), 2.5)
         corners = np.nan_to_num(corners, nan=0.9).sum(axis=1) - 0.6
         # The noisier the outlines, the less a misfit says.
-        shape_weight = np.clip(_SHAPE_WEIGHT * (0.003 / self.misfit) ** 0.7, 5, 11)
+        shape_weight = np.clip(_SHAPE_WEIGHT * (0.003 / self.misfit) ** 0.7, 5.5, 11)
         return self.typical - shape_weight * shape - _CORNER_WEIGHT * corners + _continuity(fits) - self.picture
 
 
@@ -52,7 +53,7 @@ def _continuity(fits: Array) -> Array:
     return _COLOR_WEIGHT * ((change + variety) / 2 - color) + _GRAIN_WEIGHT * fits["grain"]
 
 
-_GUESS = Norms(misfit=0.003, corners=0.008, picture=0.0)
+_GUESS = Norms(misfit=0.0025, corners=0.008, picture=0.0)
 
 
 class Matches:
@@ -68,7 +69,7 @@ class Matches:
         self._rows: dict[int, int] = {}
         self._features = describe(rims, locks)
         self.search(np.ones(len(locks), bool), _FIRST_CANDIDATES)
-        for _ in range(2 if len(self.pairs) else 0):
+        for _ in range(2 if len(self.mutual_best()) >= _FEWEST_FOR_NORMS else 0):
             self.norms = Norms.of(self.fits[self.mutual_best()])
             self.scores = self.norms.score(self.fits)
         # Where false joints score far below true ones, even a poor fit is likely to be true.
@@ -97,7 +98,7 @@ class Matches:
         locks, scores = self.pairs.ravel(), np.repeat(self.scores, 2)
         order = np.lexsort((-scores, locks))
         second = np.arange(len(order)) - np.searchsorted(locks[order], locks[order]) == 1
-        return float(np.quantile(scores[order[second]], 0.9)) if second.any() else self.norms.typical
+        return float(np.quantile(scores[order[second]], 0.9)) if second.any() else _USUAL_CHANCE
 
     def mutual_best(self) -> Array:
         """The rows in which each lock is the other's first choice."""

@@ -38,8 +38,8 @@ def turning(ring: Array, reach: int) -> Array:
     return np.angle((np.roll(ring, -reach) - ring) * (ring - np.roll(ring, reach)).conj())
 
 
-def from_contour(contour: Array) -> Array:
-    ring = contour[:, 0, 0] + 1j * contour[:, 0, 1]
+def positive(ring: Array) -> Array:
+    """Turned, if need be, so that its area is positive."""
     return ring if area(ring) > 0 else ring[::-1]
 
 

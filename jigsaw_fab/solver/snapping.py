@@ -8,7 +8,8 @@ import shapely
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.raster import Array
 
-POINTS = 512
+_POINTS = 512
+_WIDEST_SPACING = 2.8  # pixels; a longer outline gets more points
 STEP = 0.5  # pixels between the places that are tried across an edge
 _BATCH = 48
 
@@ -18,7 +19,7 @@ Merit = Callable[[int, Array, Array], Array]
 
 def across(outline: Array, smoothing: float) -> tuple[Array, Array]:
     """Evenly spaced points of an outline, and the way out of it at each."""
-    points = ring.resample(ring.smooth(outline, 0.8), POINTS)
+    points = ring.resample(ring.smooth(outline, 0.8), _point_count(outline))
     once = ring.smooth(points, smoothing)
     # Smoothing twice and adding back the loss removes wobble but keeps a knob's size.
     return 2 * once - ring.smooth(once, smoothing), ring.outward(once)
@@ -26,14 +27,21 @@ def across(outline: Array, smoothing: float) -> tuple[Array, Array]:
 
 def snap(outlines: list[Array], merit: Merit, offsets: Array, *, smoothing: float, stiffness: float) -> list[Array]:
     """`stiffness` is the merit lost by one step sideways between neighbouring points."""
-    snapped = []
-    for start in range(0, len(outlines), _BATCH):
-        frames = [across(outline, smoothing) for outline in outlines[start : start + _BATCH]]
-        merits = np.stack([merit(index, *frame) for index, frame in enumerate(frames, start)]).astype(np.float32)
-        moves = offsets[0] + STEP * _between_steps(merits, _best_paths(merits, stiffness))
-        for (points, normals), move in zip(frames, moves, strict=True):
-            snapped.append(_untangled(ring.smooth(points + normals * move, 0.7)))
+    snapped = list(outlines)
+    counts = np.array([_point_count(outline) for outline in outlines])
+    for count in np.unique(counts):
+        alike = np.flatnonzero(counts == count).tolist()
+        for batch in (alike[start : start + _BATCH] for start in range(0, len(alike), _BATCH)):
+            frames = {index: across(outlines[index], smoothing) for index in batch}
+            merits = np.stack([merit(index, *frames[index]) for index in batch]).astype(np.float32)
+            moves = offsets[0] + STEP * _between_steps(merits, _best_paths(merits, stiffness))
+            for (index, (points, normals)), move in zip(frames.items(), moves, strict=True):
+                snapped[index] = _untangled(ring.smooth(points + normals * move, 0.7))
     return snapped
+
+
+def _point_count(outline: Array) -> int:
+    return _POINTS * int(ring.length(outline) / _WIDEST_SPACING / _POINTS + 1)
 
 
 def _best_paths(merit: Array, stiffness: float) -> Array:
@@ -68,4 +76,4 @@ def _untangled(outline: Array) -> Array:
         return outline
     largest = max(shapely.get_parts(shapely.make_valid(polygon, method="structure")), key=shapely.area)
     points = shapely.get_coordinates(largest.exterior)[:-1] @ np.array([1, 1j])
-    return ring.resample(points if ring.area(points) > 0 else points[::-1], POINTS)
+    return ring.resample(ring.positive(points), len(outline))

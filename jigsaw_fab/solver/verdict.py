@@ -8,10 +8,14 @@ from scipy.spatial import KDTree
 
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.assembling import Assembly
+from jigsaw_fab.solver.filling import placed_bodies
 from jigsaw_fab.solver.layout import FREE, connected
 from jigsaw_fab.solver.raster import Array
 
-_UNSEEN = 0.12  # of an outline
+_TOUCHING = 0.04
+_SHORTEST_JOINT = 0.6
+_LEAST_LOCK = 0.05  # the area that a shared stretch must span; a plain edge spans next to none
+_UNSEEN = 0.15  # of an outline
 _ODD_AREAS = 0.55, 1.7  # of the placed pieces' median
 
 
@@ -36,13 +40,18 @@ def judge(assembly: Assembly) -> Verdict:
     groups = np.argsort(np.argsort(-sizes, kind="stable"))[back.reshape(-1)]
     middles = layout.place(locks.piece, locks.middles(assembly.rims))
     joints = {tuple(sorted(locks.piece[joint].tolist())): middles[joint[1]] for joint in layout.joints}
-    facing_nothing = []
-    for lock, place, neighbour in _open_locks(assembly):
-        if neighbour != FREE:
-            # Loops prove where both pieces lie, though a flaw in one outline hid its half of the lock.
-            joints.setdefault(tuple(sorted((int(locks.piece[lock]), neighbour))), middles[lock])
-        elif groups[locks.piece[lock]] == 0:
+    bodies, facing_nothing = placed_bodies(layout, assembly.rims), []
+    suspects = set(assembly.filled)
+    for lock, place in _open_locks(assembly):
+        piece = int(locks.piece[lock])
+        suspects.add(piece)
+        near = (groups == groups[piece]) & (abs(layout.shift - place) < 4)
+        if groups[piece] == 0 and not shapely.contains_xy(bodies[near], place.real, place.imag).any():
             facing_nothing.append(place)
+    for piece in sorted(suspects):
+        # Loops prove where both pieces lie, even if a flaw in one outline hid its half of the lock.
+        for neighbour, place in _held_by(piece, bodies, groups):
+            joints.setdefault(tuple(sorted((piece, neighbour))), place)
     left = np.flatnonzero((groups > 0) | (sizes.max() < 2))
     return Verdict(
         groups,
@@ -53,20 +62,27 @@ def judge(assembly: Assembly) -> Verdict:
     )
 
 
-def _open_locks(assembly: Assembly) -> list[tuple[int, complex, int]]:
-    """Each open lock in a group, where its neighbour's middle would be, and the piece that is there or FREE."""
-    layout, locks, rims = assembly.layout, assembly.layout.locks, assembly.rims
-    ends = layout.place(locks.piece[:, None], locks.along(rims, locks.lobe))
-    neck = np.diff(ends)[:, 0]
-    outward = -1j * neck / abs(neck)
-    bodies = np.array([shapely.Polygon(ring.as_pairs(layout.place(p, rims.of(p)[::4]))) for p in np.arange(len(rims))])
-    found = []
-    for lock in np.flatnonzero((layout.mate == FREE) & (layout.group_sizes[locks.piece] > 1)).tolist():
-        piece = locks.piece[lock]
-        place = ends[lock].mean() + 0.45 * outward[lock]
-        near = np.flatnonzero((layout.group == layout.group[piece]) & (abs(layout.shift - place) < 3))
-        there = near[shapely.contains_xy(bodies[near], place.real, place.imag) & (near != piece)]
-        found.append((lock, place, int(there[0]) if len(there) else FREE))
+def _open_locks(assembly: Assembly) -> list[tuple[int, complex]]:
+    """Each open lock in a group, and where the middle of the piece that closes it would be."""
+    layout, locks = assembly.layout, assembly.layout.locks
+    ends = layout.place(locks.piece[:, None], locks.along(assembly.rims, locks.lobe))
+    neck, length = np.diff(ends)[:, 0], np.diff(locks.lobe)[:, 0]
+    is_open = (layout.mate == FREE) & (layout.group_sizes[locks.piece] > 1)
+    # A sharp corner of the border can pass for a knob, but it is not shaped like those that hold.
+    for measure in (length, length / abs(neck)) if len(layout.joints) else ():
+        low, high = np.quantile(measure[layout.mate != FREE], [0.02, 0.98])
+        is_open &= (measure > 0.88 * low) & (measure < 1.15 * high)
+    places = ends.mean(axis=1) - 0.45j * neck / abs(neck)
+    return [(lock, places[lock]) for lock in np.flatnonzero(is_open).tolist()]
+
+
+def _held_by(piece: int, bodies: Array, groups: Array) -> list[tuple[int, complex]]:
+    """The neighbours that share a long and winding stretch of rim with a piece, and that stretch's middle."""
+    band, found = bodies[piece].buffer(_TOUCHING), []
+    for other in np.flatnonzero((groups == groups[piece]) & shapely.intersects(bodies, band)).tolist():
+        shared = bodies[other].boundary & band
+        if other != piece and shared.length > _SHORTEST_JOINT and shapely.convex_hull(shared).area > _LEAST_LOCK:
+            found.append((other, complex(*shared.centroid.coords[0])))
     return found
 
 
