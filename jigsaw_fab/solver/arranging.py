@@ -30,6 +30,7 @@ def arrange(assembly: Assembly, groups: Array) -> Arrangement:
     placed = assembly.layout.place(rims.owner, rims.points)
     clouds = [placed[groups[rims.owner] == group] for group in range(groups.max() + 1)]
     turn = np.array([_squaring(cloud) for cloud in clouds])
+    turn[0] *= _sky_up(turn[0] * clouds[0], rims.looks["color"][groups[rims.owner] == 0])
     turned = [ring.as_pairs(cloud * spin) for cloud, spin in zip(clouds, turn, strict=True)]
     sizes = np.array([np.ptp(cloud, axis=0) + _MARGIN for cloud in turned])
     corners, extent = _shelves(sizes)
@@ -50,6 +51,15 @@ def _squaring(cloud: Array) -> complex:
     box = cv2.boxPoints(cv2.minAreaRect(ring.as_pairs(cloud).astype(np.float32))) @ np.array([1, 1j])
     side = max(box[1] - box[0], box[2] - box[1], key=abs)
     return complex(np.exp(-1j * np.angle(side if side.real > 0 else -side)))
+
+
+def _sky_up(cloud: Array, colors: Array) -> complex:
+    """A guess at the quarter turn that stands a picture upright: its lighter, bluer side is usually the top."""
+    sky = colors[:, 0] - colors[:, 2]
+    toward = ((sky - sky.mean()) * (cloud - cloud.mean())).mean() / cloud.std()
+    if abs(toward.real) > max(2 * abs(toward.imag), 4):
+        return -1j * np.sign(toward.real)
+    return -1 if toward.imag > 0 else 1
 
 
 def _shelves(sizes: Array) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ from jigsaw_fab.solver.doubting import look_alikes, take_back
 from jigsaw_fab.solver.filling import fill_holes
 from jigsaw_fab.solver.fitting import CALIBRATED, UNCALIBRATED
 from jigsaw_fab.solver.growing import grow
-from jigsaw_fab.solver.layout import FREE, Layout
+from jigsaw_fab.solver.layout import Layout
 from jigsaw_fab.solver.lenses import Lenses
 from jigsaw_fab.solver.locks import find_locks
 from jigsaw_fab.solver.matches import Matches
@@ -60,7 +60,7 @@ def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
     layout.open(layout.joints[np.isin(locks.piece[layout.joints], twins[:, 0]).any(axis=1)])
     take_back(layout, matches, bodies, unsettled=unsettled)
     adjust(layout, matches, rounds=3)
-    filled = fill_holes(layout, matches.rims, matches.norms.misfit)
+    filled = fill_holes(layout, matches)
     progress("Assembling", 1, 1)
     return Assembly(pieces, layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), twins, filled)
 
@@ -71,12 +71,12 @@ def _mended(layout: Layout, matches: Matches, bodies: Bodies, progress: Progress
     With it comes the share of the locks that its weakest pieces were chosen from.
     """
     distrust: Counter[int] = Counter()
-    tries, unsettled = [], 1.0
+    tries, unsettled = [], max(layout.unsettled, 0.3)
     for retry in range(_RETRIES + 1):
         if retry:
             take_back(layout, matches, bodies, unsettled=unsettled, weakest=_WEAK)
             if retry == 1:
-                unsettled = max(float((layout.mate == FREE).mean()), 0.02)
+                unsettled = layout.unsettled
             grow(layout, matches, bodies, {row: _DISTRUST * times for row, times in distrust.items()}, progress)
         opened = take_back(layout, matches, bodies, unsettled=unsettled)
         if retry:

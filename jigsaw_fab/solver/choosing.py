@@ -74,6 +74,5 @@ def _merit(outline: Array, evidence: Evidence, typical: float) -> float:
     mass = (np.clip(strangeness - 0.3 + evidence.broad_dark[box], 0.1 + 0.3 * evidence.darker[box], 1) * inside).sum() / typical
     worth = np.log(max(mass, 1e-3)) - 3 * max(np.log(max(inside.sum(), 1) / typical / _LARGEST_WORTH), 0)
     even = ring.resample(outline, max(round(100 * ring.length(outline) / np.sqrt(typical)), 32))
-    once = ring.smooth(even, 3)
-    wobble = abs(((even - 2 * once + ring.smooth(once, 3)) * ring.outward(once).conj()).real).mean()
+    wobble = ring.wobble(even, 3).mean()
     return float(worth - _UNSEEN_COST * unseen_share(outline, evidence) - _WOBBLE_COST * wobble / np.sqrt(typical))

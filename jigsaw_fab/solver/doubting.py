@@ -6,48 +6,64 @@ from scipy.spatial import KDTree
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.adjusting import adjust
 from jigsaw_fab.solver.bodies import Bodies
+from jigsaw_fab.solver.graphs import bridges, cuts
 from jigsaw_fab.solver.layout import FREE, Layout
 from jigsaw_fab.solver.matches import WORST, Matches
 from jigsaw_fab.solver.proposals import CLASH_COST, worth_in_place
 from jigsaw_fab.solver.raster import Array
 
 _OVER_CHANCE = 4.0  # by which what holds a piece must beat the best that chance gives
-_LEAST_HOLD = 5.0
-_LONE_LEAD = 6.0  # of a joint that no loop confirms, over its rivals
+_LEAST_HOLD = 4.0
+_WIDEST_CUT = 8  # joints; a cluster with more is held
+_UNCONFIRMED = 3.5  # the more that a joint needs if no loop confirms it
+_LONE_LEAD = 6.0  # and its lead over its rivals
 _TWIN_LEAD = 2.5
 
 
 def take_back(layout: Layout, matches: Matches, bodies: Bodies, *, unsettled: float, weakest: float = WORST) -> Array:
-    """Open the joints of pieces that are not surely placed, or whose joints average under `weakest`.
+    """Open whatever is not surely held, and first the pieces whose joints average under `weakest`.
 
-    `unsettled` is the share of the locks that were still open when the pieces were placed: the fewer there
-    were to choose from, the less chance can do. Returns the joints that were opened.
+    `unsettled` is the share of the sockets that were open when the weakest pieces were placed. With few,
+    chance has little to choose from; with many, most neighbours are missing. Returns the opened joints.
     """
     opened = [np.empty((0, 2), int)]
-    needed = max(matches.chance() + _OVER_CHANCE + 1.5 * np.log(unsettled), _LEAST_HOLD)
+    odds = np.clip(unsettled / max(1 - unsettled, 1e-3), 0.03, 10)
+    needed = max(matches.chance() + _OVER_CHANCE + 1.5 * np.log(odds), _LEAST_HOLD)
     while len(joints := layout.joints):
         adjust(layout, matches)
         worth, pieces = worth_in_place(layout, matches, joints), layout.locks.piece[joints]
-        clashing = _clashing(layout, bodies, pieces)
-        count = np.bincount(pieces.ravel(), minlength=len(layout.group))
-        total = np.bincount(pieces.ravel(), np.repeat(worth, 2), len(count))
-        total -= CLASH_COST * np.bincount(clashing.ravel(), minlength=len(count))
-        # A joint or a clash that is far off is one flaw in an outline, if everything else agrees.
-        hold = total + np.where(count > 2, -WORST, 0)
-        shortfall = np.where(count > 0, np.maximum(needed - hold, weakest * count - total), 0)
-        links = np.concatenate([pieces, clashing])
-        worst_around = shortfall.copy()
-        np.maximum.at(worst_around, links, shortfall[links[:, ::-1]])
-        doubtful = ((shortfall > 0) & (shortfall == worst_around))[pieces].any(axis=1)
+        doubtful = _weakly_held(pieces, worth, _clashing(layout, bodies, pieces), needed, weakest)
         if not doubtful.any():
-            lone = _bridges(len(count), pieces)
-            doubtful = lone & ((worth < needed) | (worth - _rivals(layout, matches, joints, lone) < _LONE_LEAD))
+            lone = bridges(len(layout.group), pieces)
+            lead = worth - _rivals(layout, matches, joints, lone)
+            doubtful = lone & ((worth < needed + _UNCONFIRMED) | (lead < _LONE_LEAD))
         if not doubtful.any():
             break
         opened.append(joints[doubtful])
         layout.open(joints[doubtful])
         weakest = WORST
     return np.concatenate(opened)
+
+
+def _weakly_held(joined: Array, worth: Array, clashing: Array, needed: float, weakest: float) -> Array:
+    """Which joints hold a piece or a cluster too weakly. Of two such places that adjoin, only the worse counts."""
+    links = np.concatenate([joined, clashing])
+    values = [*worth.tolist(), *[-CLASH_COST] * len(clashing)]
+    weak = []
+    for cut in cuts(links, np.argsort(-worth), _WIDEST_CUT):
+        held = [index for index in cut if index < len(joined)]
+        total = sum(values[index] for index in cut)
+        # One joint or clash that is far off is a flaw in an outline, if two other joints agree.
+        flaw = min(max(-min(values[index] for index in cut), 0), -WORST) if len(held) > 2 else 0
+        shortfall = max(needed - total - flaw, weakest * len(held) - total)
+        if held and shortfall > 0:
+            weak.append((shortfall, held, cut))
+    doubtful, touched = np.zeros(len(joined), bool), set[int]()
+    for _, held, cut in sorted(weak, reverse=True):
+        if touched.isdisjoint(ends := links[cut].ravel().tolist()):
+            doubtful[held] = True
+            touched.update(ends)
+    return doubtful
 
 
 def look_alikes(layout: Layout, matches: Matches) -> Array:
@@ -78,7 +94,7 @@ def _clashing(layout: Layout, bodies: Bodies, joined: Array) -> Array:
     places = np.column_stack([ring.as_pairs(layout.shift), 1e4 * layout.group])
     guest, host = KDTree(places).query_pairs(2 * np.quantile(bodies.reach, 0.9), output_type="ndarray").T
     back = layout.turn[host].conj()
-    clash = bodies.clash(guest, host, back * layout.turn[guest], back * (layout.shift[guest] - layout.shift[host]))
+    clash = bodies.clash(guest, host, back * layout.turn[guest], back * (layout.shift[guest] - layout.shift[host]), np.zeros(len(guest)))
     # A joint's own misfit is in its worth already.
     clash &= ~np.isin(guest * len(places) + host, np.sort(joined) @ [len(places), 1])
     return np.stack([guest[clash], host[clash]], axis=1)
@@ -92,27 +108,3 @@ def _rivals(layout: Layout, matches: Matches, joints: Array, lone: Array) -> Arr
     best = np.full(len(unproved), -np.inf)
     np.maximum.at(best, matches.pairs[rows], matches.scores[rows, None])
     return best[joints].max(axis=1)
-
-
-def _bridges(count: int, links: Array) -> Array:
-    """Which links lie on no loop. Each link outside a spanning forest closes one loop through it."""
-    around: list[list[tuple[int, int]]] = [[] for _ in range(count)]
-    for index, (one, other) in enumerate(links.tolist()):
-        around[one].append((other, index))
-        around[other].append((one, index))
-    level, parent = [-1] * count, [(-1, -1)] * count
-    bridge = np.zeros(len(links), bool)
-    for root in range(count):
-        reached = [root] if level[root] < 0 else []
-        for piece in reached:
-            level[piece] = max(level[piece], 0)
-            for other, index in around[piece]:
-                if level[other] < 0:
-                    level[other], parent[other], bridge[index] = level[piece] + 1, (piece, index), True
-                    reached.append(other)
-    for one, other in links[~bridge].tolist():
-        while one != other:
-            one, other = (one, other) if level[one] > level[other] else (other, one)
-            one, index = parent[one]
-            bridge[index] = False
-    return bridge

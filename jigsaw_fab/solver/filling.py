@@ -6,17 +6,21 @@ from scipy.spatial import KDTree
 
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.layout import Layout
+from jigsaw_fab.solver.matches import Matches
+from jigsaw_fab.solver.proposals import meeting_locks, worth_in_place
 from jigsaw_fab.solver.raster import Array
 from jigsaw_fab.solver.rims import STEP, Rims
 
 _SEAM = 0.03  # gaps of twice this between pieces are not holes
 _POINTS = 200
 _CLOSE = 0.03  # three quarters of a rim must lie this near its hole's
+_SOUND_JOINT = 3.0  # the worth of most of the locks that such a piece does have
 _LEAD = 1.6  # by this factor every other piece, and every other hole, must fit worse
 
 
-def fill_holes(layout: Layout, rims: Rims, usual_misfit: float) -> list[int]:
+def fill_holes(layout: Layout, matches: Matches) -> list[int]:
     """Move loose pieces into the holes of the largest group that they alone fit. Returns those pieces."""
+    rims = matches.rims
     loose = np.flatnonzero(layout.group_sizes == 1)
     group = np.bincount(layout.group).argmax()
     if not len(loose) or len(loose) == len(rims):
@@ -29,12 +33,16 @@ def fill_holes(layout: Layout, rims: Rims, usual_misfit: float) -> list[int]:
         for column in np.flatnonzero(abs(areas / ring.area(hole) - 0.96) < 0.14):
             misfits[row, column], *poses[row, column] = _laid_in(rims.of(loose[column]), hole)
     placed = []
-    for row, column in np.argwhere(misfits < 2 * usual_misfit + 0.003).tolist():
+    for row, column in np.argwhere(misfits < 2 * matches.norms.misfit + 0.003).tolist():
         rivals = np.concatenate([np.delete(misfits[row], column), np.delete(misfits[:, column], row)])
         if (rivals > _LEAD * misfits[row, column]).all():
-            piece = int(loose[column])
-            layout.group[piece], (layout.turn[piece], layout.shift[piece]) = group, poses[row, column]
-            placed.append(piece)
+            piece, trial = int(loose[column]), layout.copy()
+            trial.group[piece], (trial.turn[piece], trial.shift[piece]) = group, poses[row, column]
+            joints = meeting_locks(trial, matches)
+            joints = joints[(layout.locks.piece[joints] == piece).any(axis=1)]
+            if not len(joints) or np.median(worth_in_place(trial, matches, joints)) > _SOUND_JOINT:
+                layout.group, layout.turn, layout.shift = trial.group, trial.turn, trial.shift
+                placed.append(piece)
     return placed
 
 

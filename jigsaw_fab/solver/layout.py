@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
+from jigsaw_fab.solver.graphs import connected
 from jigsaw_fab.solver.locks import Locks
 from jigsaw_fab.solver.raster import Array
 
@@ -46,6 +45,12 @@ class Layout:
     def is_whole(self) -> bool:
         return bool((self.group == self.group[0]).all())
 
+    @property
+    def unsettled(self) -> float:
+        """The share of the sockets that are open."""
+        sockets = ~self.locks.is_knob
+        return float((self.mate[sockets] == FREE).sum() / max(sockets.sum(), 1))
+
     def place(self, pieces: Array, points: Array) -> Array:
         return self.turn[pieces] * points + self.shift[pieces]
 
@@ -62,9 +67,3 @@ class Layout:
         self.turn[members] *= turn
         self.shift[members] = turn * self.shift[members] + shift
         self.group[members] = host
-
-
-def connected(count: int, links: Array) -> Array:
-    """A label for each of `count` things, shared by those that rows of `links` connect."""
-    graph = coo_array((np.ones(len(links)), tuple(links.T)), shape=(count, count))
-    return connected_components(graph, directed=False)[1]

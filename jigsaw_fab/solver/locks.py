@@ -70,7 +70,7 @@ def find_locks(rims: Rims) -> Locks:
     depth, area = np.median([(lobe.depth, -lobe.area) for lobe in sockets] or [(np.inf, np.inf)], axis=0)
     rows = []
     for piece, (outline, own) in enumerate(zip(outlines, lobes, strict=True)):
-        kept = [lobe for lobe in own if lobe.depth > _LEAST_DEPTH * depth and abs(lobe.area) > _LEAST_AREA * area]
+        kept = [lobe for lobe in own if abs(lobe.area) > _LEAST_AREA * area]
         peaks = _corner_peaks(outline)
         for lobe in _apart(kept, depth, outline):
             (left, has_left), (right, has_right) = (_side_end(outline, peaks, lobe, way) for way in (-1, 1))
@@ -99,17 +99,17 @@ def _apart(lobes: list[_Lobe], typical_depth: float, outline: Array) -> list[_Lo
     """Lobes that do not overlap. Clear sockets go first: the corner beside one can look like a deep knob."""
     count, bend = len(outline), ring.turning(outline, 4)
 
-    def rank(lobe: _Lobe) -> tuple[bool, float]:
+    def clearness(lobe: _Lobe) -> float:
         has_corner = lobe.area > 0 and bend.take(np.arange(lobe.first, lobe.last), mode="wrap").max() > 2 * _CORNER
-        return lobe.area < 0 and lobe.depth > 0.55 * typical_depth, lobe.depth * (0.5 if has_corner else 1)
+        return lobe.depth / typical_depth * (0.5 if has_corner else 1)
 
     def overlap(one: _Lobe, other: _Lobe) -> bool:
         turns = (-count, 0, count)
         return any(min(one.last, other.last + turn) > max(one.first, other.first + turn) for turn in turns)
 
     kept: list[_Lobe] = []
-    for lobe in sorted(lobes, key=rank, reverse=True):
-        if not any(overlap(lobe, other) for other in kept):
+    for lobe in sorted(lobes, key=lambda lobe: (lobe.area < 0 and clearness(lobe) > 0.55, clearness(lobe)), reverse=True):
+        if clearness(lobe) > _LEAST_DEPTH and not any(overlap(lobe, other) for other in kept):
             kept.append(lobe)
     return kept
 

@@ -12,6 +12,7 @@ from jigsaw_fab.solver.raster import Array
 
 NEARBY = 3.2  # further from a joint, its angle is too uncertain to say much
 _SAME_PLACE = 0.16  # between the middles of a knob and its socket
+_ANGLE_ERROR = 0.012  # radians, of a pose that rests on one joint
 _PLAY = 0.035  # how far a true joint is from closing, before the poses are adjusted
 _PLAY_WEIGHT = 2.5
 CLASH_COST = 8.0
@@ -60,7 +61,7 @@ def propose(layout: Layout, matches: Matches, bodies: Bodies, anchors: Array, re
     guests, hosts, owner = guests[entry], hosts[entry, rank], owner[entry]
     back = layout.turn[hosts].conj()
     clashes = bodies.clash(
-        guests, hosts, back * turn[owner] * layout.turn[guests], back * (there[entry] - layout.shift[hosts])
+        guests, hosts, back * turn[owner] * layout.turn[guests], back * (there[entry] - layout.shift[hosts]), _ANGLE_ERROR * abs(there[entry] - place[owner])
     )
     total = np.where(possible, -CLASH_COST * np.bincount(owner, clashes, len(anchors)), -np.inf)
     count = len(layout.group)

@@ -33,6 +33,12 @@ def outward(ring: Array) -> Array:
     return -1j * tangents(ring)
 
 
+def wobble(ring: Array, sigma: float) -> Array:
+    """Each point's distance from a smoothed ring that has not shrunk."""
+    once = smooth(ring, sigma)
+    return abs(((ring - 2 * once + smooth(once, sigma)) * outward(once).conj()).real)
+
+
 def turning(ring: Array, reach: int) -> Array:
     """The angle between the chords to the points `reach` before and after each point; convex is positive."""
     return np.angle((np.roll(ring, -reach) - ring) * (ring - np.roll(ring, reach)).conj())

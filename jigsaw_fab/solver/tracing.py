@@ -1,6 +1,5 @@
 """What makes a place across a rough outline the piece's true edge."""
 
-import os
 import cv2
 import numpy as np
 from scipy.spatial import KDTree
@@ -8,12 +7,17 @@ from scipy.spatial import KDTree
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.raster import Array, box_around, channel_sum, sample
 from jigsaw_fab.solver.snapping import STEP, across, snap
-E=lambda k,d:float(os.environ.get(k,d))
+
+_STRONG_EDGE = 40.0  # levels for each pixel; a line in the art gains little by being stronger
+_ALIKE = 8.0  # levels
+_OUTWARD_STEPS = 5
+_OUTWARD_COST = 0.04  # for each pixel: it keeps an outline from creeping into the shadow
 _STRANGE_COST = 0.1  # for each step of a piece's colour that is left outside
 _BLUR_STEPS = 4  # an edge's blur carries a piece's colour this far out
 _DIRECTIONS = 16
 _NEIGHBOURS = 7
 _OUTSIDE = np.arange(3, 19, 2)  # steps beyond the edge at which the surroundings are compared
+_OUTSIDE_WEIGHTS = np.linspace(15, 1, len(_OUTSIDE), dtype=np.float32) / 64
 
 
 def trace(image: Array, strangeness: Array, outlines: list[Array], piece_size: float) -> list[Array]:
@@ -27,7 +31,7 @@ def trace(image: Array, strangeness: Array, outlines: list[Array], piece_size: f
         left_out = np.pad(beyond[:, _BLUR_STEPS:], ((0, 0), (0, _BLUR_STEPS)))
         return _edges(_read(image, places)) - _STRANGE_COST * left_out
 
-    return snap(outlines, merit, offsets, smoothing=3.0, stiffness=E('S1',0.2))
+    return snap(outlines, merit, offsets, smoothing=3.0, stiffness=0.2)
 
 
 def settle(image: Array, plain: Array, outlines: list[Array], piece_size: float) -> list[Array]:
@@ -38,8 +42,8 @@ def settle(image: Array, plain: Array, outlines: list[Array], piece_size: float)
     """
     if not outlines:
         return []
-    reach = max(round(E('R',0.04) * piece_size / STEP), 6)
-    looked_at = STEP * np.arange(-reach, int(E('O',5)) + 1 + _OUTSIDE[-1])
+    reach = max(round(0.04 * piece_size / STEP), 6)
+    looked_at = STEP * np.arange(-reach, _OUTWARD_STEPS + 1 + _OUTSIDE[-1])
     offsets = looked_at[: -_OUTSIDE[-1]]
     middles = ring.as_pairs(np.array([outline.mean() for outline in outlines]))
     neighbours = KDTree(middles).query(middles, list(range(1, min(_NEIGHBOURS, len(outlines)) + 1)))[1]
@@ -50,17 +54,17 @@ def settle(image: Array, plain: Array, outlines: list[Array], piece_size: float)
         usual, share = np.median(surroundings[neighbours[index]], axis=0), (direction % 1)[:, None, None]
         before, after = (usual[(np.floor(direction).astype(int) + k) % _DIRECTIONS] for k in (0, 1))
         expected = (before + share * (after - before)).astype(np.float32)
-        unlike = sum(
-            np.log1p(channel_sum((colors[:, step : step + len(offsets)] - expected[:, None, k]) ** 2) / (3 * E('T',8)**2))
-            for k, step in enumerate(_OUTSIDE)
-        )
-        shadow = _read(plain, points[:, None] + normals[:, None] * (offsets - 2))
-        taken_in = cv2.blur(np.clip(shadow, 0, 1), (5, 1))
-        return _edges(colors)[:, : len(offsets)] - E('W',1) * unlike / len(_OUTSIDE) - E('W2',1) * taken_in - E('W3',0.04) * np.maximum(offsets, 0)
+        unlike = np.zeros((len(points), len(offsets)), np.float32)
+        for k, (step, weight) in enumerate(zip(_OUTSIDE, _OUTSIDE_WEIGHTS, strict=True)):
+            difference = colors[:, step : step + len(offsets)] - expected[:, None, k]
+            unlike += weight * np.log1p(channel_sum(difference * difference) / (3 * _ALIKE**2))
+        just_inside = _read(plain, points[:, None] + normals[:, None] * (offsets - 2))
+        taken_in = cv2.blur(np.clip(just_inside, 0, 1), (5, 1))
+        return _edges(colors)[:, : len(offsets)] - unlike - taken_in - _OUTWARD_COST * np.maximum(offsets, 0)
 
-    for _ in range(int(E('N',3))):
+    for _ in range(3):
         surroundings = np.stack([_surroundings(image, outline) for outline in outlines])
-        outlines = snap(outlines, merit, offsets, smoothing=E('SM',3.0), stiffness=E('S2',0.3))
+        outlines = snap(outlines, merit, offsets, smoothing=3.0, stiffness=0.3)
     return outlines
 
 
@@ -77,7 +81,8 @@ def _edges(colors: Array) -> Array:
     """The merit of the change of colour along each row. It is a logarithm, so that faint edges count too."""
     smooth = cv2.GaussianBlur(colors, (0, 0), 1.0, borderType=cv2.BORDER_REPLICATE)
     change = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, ksize=1, scale=0.5 / STEP, borderType=cv2.BORDER_REPLICATE)
-    return np.log(np.sqrt(channel_sum(change * change) / 3) + 3)
+    edge = np.sqrt(channel_sum(change * change) / 3)
+    return np.log(edge / (1 + edge / _STRONG_EDGE) + 3)
 
 
 def _read(image: Array, places: Array) -> Array:

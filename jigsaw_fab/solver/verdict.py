@@ -9,7 +9,8 @@ from scipy.spatial import KDTree
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.assembling import Assembly
 from jigsaw_fab.solver.filling import placed_bodies
-from jigsaw_fab.solver.layout import FREE, connected
+from jigsaw_fab.solver.graphs import connected
+from jigsaw_fab.solver.layout import FREE
 from jigsaw_fab.solver.raster import Array
 
 _TOUCHING = 0.04
