@@ -53,7 +53,9 @@ def joints_found(solution, truth):
     names = {}
     for found in solution.pieces:
         outline = shapely.Polygon(found.outline)
-        inside = [p for p, (name, z) in truth.items() if name == found.image and shapely.contains_xy(outline, z.real, z.imag)]
+        inside = [
+            p for p, (name, z) in truth.items() if name == found.image and shapely.contains_xy(outline, z.real, z.imag)
+        ]
         names[found.id] = inside[0] if len(inside) == 1 else None
     return {frozenset((names[one], names[other])) for one, other in solution.joints}
 
@@ -115,7 +117,9 @@ def _colors(puzzle, picture, points):
 
 def _lit(faces, cover, scanner, random):
     size, (height, width) = scanner.piece_px, cover.shape
-    y, x = (np.linspace(-1, 1, count, dtype=np.float32).reshape(shape) for count, shape in ((height, (-1, 1)), (width, -1)))
+    y, x = (
+        np.linspace(-1, 1, count, dtype=np.float32).reshape(shape) for count, shape in ((height, (-1, 1)), (width, -1))
+    )
     weave = ndimage.gaussian_filter(random.standard_normal(cover.shape, np.float32), 1.2)
     ground = np.float32(scanner.background) + (scanner.cloth * weave / weave.std())[..., None]
     if scanner.table:
@@ -126,7 +130,9 @@ def _lit(faces, cover, scanner, random):
     image = faces + ground * ((1 - cover) * (1 - scanner.shadow * shadow))[..., None]
     image *= (1 - scanner.vignette * ((x - 0.3) ** 2 + y**2) / 2.7)[..., None]
     image += (scanner.glare * np.exp(-((x + 0.3) ** 2 + (y + 0.2) ** 2) / 0.12))[..., None]
-    image = ndimage.gaussian_filter(image, (0.6, 0.6, 0)) + scanner.noise * random.standard_normal(image.shape, np.float32)
+    image = ndimage.gaussian_filter(image, (0.6, 0.6, 0)) + scanner.noise * random.standard_normal(
+        image.shape, np.float32
+    )
     return Image.fromarray(image.clip(0, 255).astype(np.uint8))
 
 

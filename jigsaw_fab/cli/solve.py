@@ -38,7 +38,9 @@ def _print_solution(solution: "Solution") -> None:
             left[piece.left_over].append(piece)
     placed = len(solution.pieces) - sum(map(len, left.values()))
     state = "Solved" if solution.complete else "Not complete"
-    print(f"{state}: {placed:,} of {len(solution.pieces):,} pieces in one group, {len(solution.joints):,} joints in all")
+    print(
+        f"{state}: {placed:,} of {len(solution.pieces):,} pieces in one group, {len(solution.joints):,} joints in all"
+    )
     if solution.missing:
         print(f"  Empty places in that group: {solution.missing:,}")
     for reason, pieces in left.items():

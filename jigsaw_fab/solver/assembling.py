@@ -71,13 +71,14 @@ def _mended(layout: Layout, matches: Matches, bodies: Bodies, progress: Progress
     With it comes the share of the locks that its weakest pieces were chosen from.
     """
     distrust: Counter[int] = Counter()
-    tries, unsettled = [], max(layout.unsettled, 0.3)
+    tries, unsettled, pool = [], max(layout.unsettled, 0.3), 1.0
     for retry in range(_RETRIES + 1):
         if retry:
             take_back(layout, matches, bodies, unsettled=unsettled, weakest=_WEAK)
-            if retry == 1:
-                unsettled = layout.unsettled
+            pool = layout.unsettled if retry == 1 else pool
             grow(layout, matches, bodies, {row: _DISTRUST * times for row, times in distrust.items()}, progress)
+            # That the pieces in doubt all find a place at once is itself evidence.
+            unsettled = pool**0.3 * max(layout.unsettled, 0.004) ** 0.7
         opened = take_back(layout, matches, bodies, unsettled=unsettled)
         if retry:
             distrust.update(matches.rows(opened).tolist())

@@ -8,7 +8,8 @@ import numpy as np
 from jigsaw_fab.solver.raster import Array, blur, borders, filled, morph, parts, shrink, slope, typical_area
 
 _VIEW_PX = 1000  # the longer side of the view in which the background is sought
-_SMALLEST_HOLE = 1.2e-4  # of the view: a piece among 2,000 is larger
+_LEAST_PIECE_PX = 45
+_SMALLEST_HOLE = 4e-5  # of the view: a piece among 5,000 is larger
 _LARGEST_HOLE = 0.4  # of the view: a mat on a table is larger
 
 
@@ -24,7 +25,16 @@ class Background:
 
 def find_background(image: Array) -> Background | None:
     """The even surface with the most things lying on it, if there is one."""
-    view = shrink(image, _VIEW_PX / max(image.shape))
+    scale = _VIEW_PX / max(image.shape)
+    found = _find(image, scale)
+    if found and scale < 1 and found.piece_size * scale < _LEAST_PIECE_PX:
+        # Hundreds of pieces in one picture blur into each other in so small a view.
+        return _find(image, min(1.5 * _LEAST_PIECE_PX / found.piece_size, 3.5 * scale))
+    return found
+
+
+def _find(image: Array, scale: float) -> Background | None:
+    view = shrink(image, scale)
     steepness = slope(blur(view, 1.0))
     surfaces = [surface for limit in _flatness_limits(steepness) for surface in _surfaces(steepness < limit)]
     holes = [_holes(surface) for surface in surfaces]
@@ -33,15 +43,31 @@ def find_background(image: Array) -> Background | None:
         return None
     # The strictest limit that does about as well leaks least into pale pieces.
     best = next(index for index, merit in enumerate(merits) if merit >= 0.9 * max(merits))
-    bare = morph(surfaces[best], cv2.MORPH_ERODE, 1)
     hull = cv2.convexHull(np.concatenate(borders(surfaces[best])))
-    mat = cv2.fillConvexPoly(np.zeros(bare.shape, np.uint8), hull, (1,))
-    size = np.sqrt(typical_area(holes[best])) * image.shape[0] / view.shape[0]
-    return Background(_spread(view, bare), bare, morph(mat, cv2.MORPH_DILATE, 2), float(size))
+    mat = cv2.fillConvexPoly(np.zeros(view.shape[:2], np.uint8), hull, (1,))
+    size = np.sqrt(typical_area(holes[best]))
+    bare = _without_leaks(surfaces[best], view, size)
+    return Background(_spread(view, bare, 3), bare, morph(mat, cv2.MORPH_DILATE, 2), size * len(image) / len(view))
+
+
+def _without_leaks(surface: Array, view: Array, piece_size: float) -> Array:
+    """Less the smooth art that it reached through a faint stretch of some piece's edge."""
+    specks, boxes = parts(~surface)
+    whole = (boxes[:, 4] < (0.3 * piece_size) ** 2)[specks]
+    labels, boxes = parts(morph(whole, cv2.MORPH_ERODE, 0.03 * piece_size))
+    wide = (boxes[:, 4] >= min(piece_size**2, boxes[:, 4].max()))[labels] & (labels > 0) & surface
+    bare = wide = wide if wide.any() else surface
+    for _ in range(2):
+        broad = _spread(view, bare, round(np.log2(piece_size)) - 1) + 4
+        difference = view - broad + 4
+        hue = np.linalg.norm(np.cross(difference, broad), axis=2) / np.linalg.norm(broad, axis=2)
+        hue = blur(hue, 1.5)
+        bare = wide & (hue <= 4 + 4 * np.median(hue[wide]))
+    return bare
 
 
 def _flatness_limits(steepness: Array) -> list[float]:
-    calm = max(2.5 * float(np.quantile(steepness, 0.2)), 0.7)
+    calm = max(3 * float(np.quantile(steepness, 0.2)), 0.7)
     return [calm * factor for factor in (1, 1.6, 2.5, 4, 6.5)]
 
 
@@ -57,15 +83,15 @@ def _holes(surface: Array) -> Array:
     return areas[areas > 0.2 * typical_area(areas)] if len(areas) else areas
 
 
-def _spread(view: Array, known: Array) -> Array:
-    """The known colours, smoothed, and carried on under whatever hides them."""
+def _spread(view: Array, known: Array, halvings: int) -> Array:
+    """The known colours, smoothed by halving the view this often, and carried on under whatever hides them."""
     weight = known.astype(np.float32)
-    levels = [np.dstack([view * weight[..., None], weight])]
+    levels: list[Array] = [np.dstack([view * weight[..., None], weight])]
     while min(levels[-1].shape[:2]) > 2:
         levels.append(cv2.pyrDown(levels[-1]))
     total = levels[-1].sum(axis=(0, 1))
     color = np.full((1, 1, 3), total[:3] / max(total[3], 1e-9), np.float32)
-    for level in levels[:2:-1]:
+    for level in reversed(levels[halvings:]):
         coarse = cv2.resize(color, level.shape[1::-1])
-        color = (level[..., :3] + 0.1 * coarse) / (level[..., 3:] + 0.1)
+        color = (level[..., :3] + 0.01 * coarse) / (level[..., 3:] + 0.01)
     return cv2.resize(color, view.shape[1::-1])

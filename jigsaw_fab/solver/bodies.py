@@ -14,12 +14,19 @@ _BATCH = 20_000
 
 class Bodies:
     def __init__(self, rims: Rims, locks: Locks) -> None:
-        pieces = np.arange(len(rims))
+        pieces = range(len(rims))
         self.reach = np.maximum.reduceat(abs(rims.points), rims.start)
         self._cell = 2.1 * self.reach / _CELLS
         masks = (draw_filled(rims.of(p) / self._cell[p] + _CELLS / 2 * (1 + 1j), (_CELLS, _CELLS)) for p in pieces)
-        self._depths = np.stack([(np.maximum(depth(mask > 127) - 1, 0) * cell).astype(np.float16) for mask, cell in zip(masks, self._cell, strict=True)])
-        self.core = self._depths[:, _CELLS // 2, _CELLS // 2].astype(float)  # how far each piece's middle is from its rim
+        self._depths = np.stack(
+            [
+                (np.maximum(depth(mask > 127) - 1, 0) * cell).astype(np.float16)
+                for mask, cell in zip(masks, self._cell, strict=True)
+            ]
+        )
+        self.core = self._depths[:, _CELLS // 2, _CELLS // 2].astype(
+            float
+        )  # how far each piece's middle is from its rim
         self._rim = rims.points[rims.start[:, None] + np.arange(_POINTS) * rims.count[:, None] // _POINTS]
 
         sockets = np.flatnonzero(~locks.is_knob)
@@ -35,8 +42,13 @@ class Bodies:
         """For each guest, moved by `turn` and `shift` into its host's frame, give or take `error`."""
         verdicts = [np.empty(0, bool)]
         for start in range(0, len(guests), _BATCH):
-            guest, host, spin, offset = (column[start : start + _BATCH, None] for column in (guests, hosts, turn, shift))
-            overlap = self._depth(host, spin * self._rim[guest[:, 0]] + offset).max(axis=1) > _DEEPEST_OVERLAP + error[start : start + _BATCH]
+            guest, host, spin, offset = (
+                column[start : start + _BATCH, None] for column in (guests, hosts, turn, shift)
+            )
+            overlap = (
+                self._depth(host, spin * self._rim[guest[:, 0]] + offset).max(axis=1)
+                > _DEEPEST_OVERLAP + error[start : start + _BATCH]
+            )
             walled = self._walls_in(guest, host, spin, offset)
             verdicts.append(overlap | walled | self._walls_in(host, guest, spin.conj(), -offset * spin.conj()))
         return np.concatenate(verdicts)

@@ -28,7 +28,13 @@ def describe(rims: Rims, locks: Locks) -> Array:
     rows = rims.rows(locks.piece[:, None], np.rint(places).astype(int))
     colors = rims.looks["color"][rows].reshape(len(locks), 5, -1, 3).mean(axis=2).reshape(len(locks), -1)
     features = np.hstack(
-        [shape.real, shape.imag, _SIZE_WEIGHT * np.log(size)[:, None], _FLANK_WEIGHT * flanks / 3, _COLOR_WEIGHT * colors]
+        [
+            shape.real,
+            shape.imag,
+            _SIZE_WEIGHT * np.log(size)[:, None],
+            _FLANK_WEIGHT * flanks / 3,
+            _COLOR_WEIGHT * colors,
+        ]
     )
     # Blur and wear make every knob differ from its socket in the same way.
     for kind in (locks.is_knob, ~locks.is_knob):

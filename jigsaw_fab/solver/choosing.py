@@ -11,13 +11,14 @@ _UNSEEN_COST = 2.0
 _LAXNESS_COST = 0.02  # for each lower threshold, which lets more shadow and noise in
 _LOSS_COST = 1.5
 _SHADOW_SHARE = 0.08  # of the area: a lax outline can gain this much from shadow alone
+_HOPELESS = 0.5  # a reading with this much less merit than the best is not tried
 _DIFFERENT = 0.05  # piece sizes
 _WOBBLE_COST = 25.0
 _LARGEST_WORTH = 1.5  # typical areas: a larger outline is more likely two pieces than a better one
 
 
-def ranked_outlines(by_strictness: list[list[Array]], evidence: Evidence) -> list[list[Array]]:
-    """For each piece its best outline, then any that really differ. The strictest outlines are given first."""
+def ranked_outlines(by_strictness: list[list[Array]], evidence: Evidence) -> list[list[tuple[Array, float]]]:
+    """For each piece its best outline with its merit, then any that really differ. The strictest outlines are given first."""
     outlines = [outline for level in by_strictness for outline in level]
     if not outlines:
         return []
@@ -43,7 +44,8 @@ def ranked_outlines(by_strictness: list[list[Array]], evidence: Evidence) -> lis
             if shapely.hausdorff_distance(polygons[kept], polygons[reading]).min() > _DIFFERENT * np.sqrt(typical):
                 kept.append(reading)
         settled[other[rivals & np.isin(one, kept)]] = True
-        ranked.append([outlines[index] for index in kept])
+        kept = [index for index in kept if merits[index] > merits[best] - _HOPELESS]
+        ranked.append([(outlines[index], float(merits[index])) for index in kept])
     return ranked
 
 
@@ -71,7 +73,9 @@ def _merit(outline: Array, evidence: Evidence, typical: float) -> float:
     box, origin = box_around(outline, 1)
     strangeness = evidence.strangeness[box]
     inside = draw_filled(outline - origin, strangeness.shape) > 127
-    mass = (np.clip(strangeness - 0.3 + evidence.broad_dark[box], 0.1 + 0.3 * evidence.darker[box], 1) * inside).sum() / typical
+    mass = (
+        np.clip(strangeness - 0.3 + evidence.broad_dark[box], 0.1 + 0.3 * evidence.darker[box], 1) * inside
+    ).sum() / typical
     worth = np.log(max(mass, 1e-3)) - 3 * max(np.log(max(inside.sum(), 1) / typical / _LARGEST_WORTH), 0)
     even = ring.resample(outline, max(round(100 * ring.length(outline) / np.sqrt(typical)), 32))
     wobble = ring.wobble(even, 3).mean()

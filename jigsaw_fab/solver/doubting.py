@@ -13,7 +13,7 @@ from jigsaw_fab.solver.proposals import CLASH_COST, worth_in_place
 from jigsaw_fab.solver.raster import Array
 
 _OVER_CHANCE = 4.0  # by which what holds a piece must beat the best that chance gives
-_LEAST_HOLD = 4.0
+_LEAST_HOLD = 2.0
 _WIDEST_CUT = 8  # joints; a cluster with more is held
 _UNCONFIRMED = 3.5  # the more that a joint needs if no loop confirms it
 _LONE_LEAD = 6.0  # and its lead over its rivals
@@ -27,7 +27,7 @@ def take_back(layout: Layout, matches: Matches, bodies: Bodies, *, unsettled: fl
     chance has little to choose from; with many, most neighbours are missing. Returns the opened joints.
     """
     opened = [np.empty((0, 2), int)]
-    odds = np.clip(unsettled / max(1 - unsettled, 1e-3), 0.03, 10)
+    odds = np.clip(unsettled / max(1 - unsettled, 1e-3), 0.005, 10)
     needed = max(matches.chance() + _OVER_CHANCE + 1.5 * np.log(odds), _LEAST_HOLD)
     while len(joints := layout.joints):
         adjust(layout, matches)
@@ -94,7 +94,9 @@ def _clashing(layout: Layout, bodies: Bodies, joined: Array) -> Array:
     places = np.column_stack([ring.as_pairs(layout.shift), 1e4 * layout.group])
     guest, host = KDTree(places).query_pairs(2 * np.quantile(bodies.reach, 0.9), output_type="ndarray").T
     back = layout.turn[host].conj()
-    clash = bodies.clash(guest, host, back * layout.turn[guest], back * (layout.shift[guest] - layout.shift[host]), np.zeros(len(guest)))
+    clash = bodies.clash(
+        guest, host, back * layout.turn[guest], back * (layout.shift[guest] - layout.shift[host]), np.zeros(len(guest))
+    )
     # A joint's own misfit is in its worth already.
     clash &= ~np.isin(guest * len(places) + host, np.sort(joined) @ [len(places), 1])
     return np.stack([guest[clash], host[clash]], axis=1)

@@ -5,6 +5,7 @@ colour, by a sharp edge, or by being dark over more than a shadow's width.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,6 +19,14 @@ _SHADOW_TINT = 0.1  # how far a light shadow's hue may stray, for each level tha
 _LEAST_NOISE = np.array([3.0, 7.0, 1.2])  # levels of hue, brightness and sharpness; JPEG alone gives these
 
 
+class Strictness(NamedTuple):
+    """What counts as a piece, in multiples of the background's noise."""
+
+    color: float
+    edge: float
+    grey: bool = False
+
+
 @dataclass(frozen=True)
 class Evidence:
     """Arrays of the picture's size."""
@@ -29,10 +38,10 @@ class Evidence:
     broad_dark: Array
     grey: Array  # may be art, or a wide shadow
 
-    def barrier(self, strictness: float) -> Array:
-        """Where the background cannot be, if anything under `strictness` times the noise is ignored."""
-        barrier = (self.strangeness > max(strictness, 1)) | (self.sharpness > strictness) | self.broad_dark
-        return barrier | self.grey if strictness < 1 else barrier
+    def barrier(self, strictness: Strictness) -> Array:
+        """Where the background cannot be."""
+        barrier = (self.strangeness > strictness.color) | (self.sharpness > strictness.edge) | self.broad_dark
+        return barrier | self.grey if strictness.grey else barrier
 
 
 def weigh(image: Array, background: Background, piece_size: float) -> Evidence:
@@ -52,8 +61,11 @@ def weigh(image: Array, background: Background, piece_size: float) -> Evidence:
     broad_dark = morph(darker & (shade > 0.22), cv2.MORPH_OPEN, 0.13 * piece_size)
     broad_dark |= morph((shade > 0.55) & (brighter < -130), cv2.MORPH_OPEN, 0.035 * piece_size)
     grey = morph(darker & (shade > 0.12), cv2.MORPH_OPEN, 0.055 * piece_size)
-    strangeness = np.maximum(hue / (hue_noise + _SHADOW_TINT * np.maximum(-brighter, 0) * (1 - shade)), brighter / brightness_noise)
-    return Evidence(strangeness, sharpness / sharp_noise, darker, (strangeness < 1.6) & (shade < 0.55), broad_dark, grey)
+    strangeness = np.maximum(
+        hue / (hue_noise + _SHADOW_TINT * np.maximum(-brighter, 0) * (1 - shade)), brighter / brightness_noise
+    )
+    plain = (strangeness < 1.6) & (shade < 0.55)
+    return Evidence(strangeness, sharpness / sharp_noise, darker, plain, broad_dark, grey)
 
 
 def _features(image: Array, background: Array) -> Array:

@@ -21,22 +21,22 @@ _LEAD = 1.6  # by this factor every other piece, and every other hole, must fit 
 def fill_holes(layout: Layout, matches: Matches) -> list[int]:
     """Move loose pieces into the holes of the largest group that they alone fit. Returns those pieces."""
     rims = matches.rims
-    loose = np.flatnonzero(layout.group_sizes == 1)
+    loose = np.flatnonzero(layout.group_sizes == 1).tolist()
     group = np.bincount(layout.group).argmax()
-    if not len(loose) or len(loose) == len(rims):
+    if not loose or len(loose) == len(rims):
         return []
     holes = _holes(placed_bodies(layout, rims)[layout.group == group])
     misfits = np.full((len(holes), len(loose)), np.inf)
     poses = {}
     areas = np.array([ring.area(rims.of(piece)) for piece in loose])
     for row, hole in enumerate(holes):
-        for column in np.flatnonzero(abs(areas / ring.area(hole) - 0.96) < 0.14):
+        for column in np.flatnonzero(abs(areas / ring.area(hole) - 0.96) < 0.14).tolist():
             misfits[row, column], *poses[row, column] = _laid_in(rims.of(loose[column]), hole)
     placed = []
     for row, column in np.argwhere(misfits < 2 * matches.norms.misfit + 0.003).tolist():
         rivals = np.concatenate([np.delete(misfits[row], column), np.delete(misfits[:, column], row)])
         if (rivals > _LEAD * misfits[row, column]).all():
-            piece, trial = int(loose[column]), layout.copy()
+            piece, trial = loose[column], layout.copy()
             trial.group[piece], (trial.turn[piece], trial.shift[piece]) = group, poses[row, column]
             joints = meeting_locks(trial, matches)
             joints = joints[(layout.locks.piece[joints] == piece).any(axis=1)]
@@ -48,7 +48,7 @@ def fill_holes(layout: Layout, matches: Matches) -> list[int]:
 
 def placed_bodies(layout: Layout, rims: Rims) -> Array:
     """Each piece as a polygon, where it lies in its group."""
-    outlines = (layout.place(piece, rims.of(piece)[::2]) for piece in np.arange(len(rims)))
+    outlines = (layout.place(piece, rims.of(piece)[::2]) for piece in range(len(rims)))
     return shapely.buffer([shapely.Polygon(ring.as_pairs(outline)) for outline in outlines], 0)
 
 

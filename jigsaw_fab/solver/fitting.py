@@ -38,7 +38,7 @@ class Slack(NamedTuple):
 
 
 UNCALIBRATED = Slack(scale=0.002, gap=0.1)
-CALIBRATED = Slack(scale=0.15, gap=0.6)
+CALIBRATED = Slack(scale=0.15, gap=0.3)
 
 
 class Contact(NamedTuple):
@@ -71,7 +71,9 @@ def align(rims: Rims, locks: Locks, pairs: Array, slack: Slack) -> tuple[Array, 
     for remaining in reversed(range(_ROUNDS + 1)):
         moved = fixed * turn * np.exp(scale) + shift
         rows = knob_rows()
-        facing = np.rint(facing) + np.clip(((moved - rims.points[rows]) * rims.tangents[rows].conj()).real / STEP, -6, 6)
+        facing = np.rint(facing) + np.clip(
+            ((moved - rims.points[rows]) * rims.tangents[rows].conj()).real / STEP, -6, 6
+        )
         rows = knob_rows()
         normal = -1j * rims.tangents[rows]
         apart = ((moved - rims.points[rows]) * normal.conj()).real - gap

@@ -75,7 +75,7 @@ def _merge(layout: Layout, matches: Matches, bodies: Bodies, anchor: int, promis
     now = propose(layout, matches, bodies, np.array([anchor]), reach=5.0)
     if now.total[0] < max(min(promised - 3, 25), needed):
         return False
-    layout.merge(now.moving[0], now.host[0], now.turn[0], now.shift[0])
+    layout.merge(now.moves.moving[0], now.moves.host[0], now.moves.turn[0], now.moves.shift[0])
     for joint in matches.pairs[now.rows]:
         if (layout.mate[joint] == FREE).all():
             layout.close(joint[None])

@@ -51,7 +51,7 @@ class Layout:
         sockets = ~self.locks.is_knob
         return float((self.mate[sockets] == FREE).sum() / max(sockets.sum(), 1))
 
-    def place(self, pieces: Array, points: Array) -> Array:
+    def place(self, pieces: Array | int, points: Array) -> Array:
         return self.turn[pieces] * points + self.shift[pieces]
 
     def close(self, joints: Array) -> None:

@@ -5,6 +5,7 @@ edges, by an amount that depends on which way an edge faces the light.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import coo_array, csr_array, hstack, vstack
 
 from jigsaw_fab.solver.adjusting import least_squares, move, pose_slopes
@@ -63,7 +64,11 @@ class Lenses:
         share = np.bincount(self._image) / len(self._image)
         mean_scale = coo_array((share, (np.zeros_like(scales), scales)), shape=(1, poses + terms))
         typical = max(3 * float(np.median(abs(apart))), 0.003)
-        weight = [1 / _NOISE / np.sqrt(1 + (apart / typical) ** 2), np.tile(1 / _EXPECTED, len(self._terms)), [1e5]]
+        weight: list[ArrayLike] = [
+            1 / _NOISE / np.sqrt(1 + (apart / typical) ** 2),
+            np.tile(1 / _EXPECTED, len(self._terms)),
+            [1e5],
+        ]
         residual = np.concatenate([apart, self._terms.ravel(), [share @ self._terms[:, 0]]])
         matrix = vstack([slopes, prior, mean_scale]).tocsr()
         step = least_squares(matrix, residual, np.concatenate(weight), np.ones(poses + terms))
@@ -85,4 +90,6 @@ class Lenses:
         tilts = there * there.real - middle * middle.real, there * there.imag - middle * middle.imag
         barrel = there * abs(there) ** 2 - middle * abs(middle) ** 2
         offsets = 1, (normal**2).real, (normal**2).imag, abs((normal * middle.conj()).real)
-        return np.stack([point, point.conj(), 1j * point.conj(), *tilts, barrel, *(normal * offset for offset in offsets)], axis=-1)
+        return np.stack(
+            [point, point.conj(), 1j * point.conj(), *tilts, barrel, *(normal * offset for offset in offsets)], axis=-1
+        )

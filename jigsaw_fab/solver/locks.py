@@ -49,7 +49,7 @@ class Locks:
         return rims.points[rims.rows(self.piece[:, None], np.rint(places).astype(int))]
 
     def middles(self, rims: Rims) -> Array:
-        return self.along(rims, np.linspace(*self.lobe.T, 24, axis=1)).mean(axis=1)
+        return self.along(rims, np.linspace(self.lobe[:, 0], self.lobe[:, 1], 24, axis=1)).mean(axis=1)
 
     def corners(self, rims: Rims) -> Array:
         """Where the sides would meet if wear and blur had not rounded their corners."""
@@ -108,7 +108,9 @@ def _apart(lobes: list[_Lobe], typical_depth: float, outline: Array) -> list[_Lo
         return any(min(one.last, other.last + turn) > max(one.first, other.first + turn) for turn in turns)
 
     kept: list[_Lobe] = []
-    for lobe in sorted(lobes, key=lambda lobe: (lobe.area < 0 and clearness(lobe) > 0.55, clearness(lobe)), reverse=True):
+    for lobe in sorted(
+        lobes, key=lambda lobe: (lobe.area < 0 and clearness(lobe) > 0.55, clearness(lobe)), reverse=True
+    ):
         if clearness(lobe) > _LEAST_DEPTH and not any(overlap(lobe, other) for other in kept):
             kept.append(lobe)
     return kept

@@ -13,7 +13,7 @@ from jigsaw_fab.solver.rims import Rims
 WORST = -4.5  # one flawed outline must not outweigh several good joints
 _FIRST_CANDIDATES = 24
 _SHAPE_WEIGHT, _CORNER_WEIGHT, _COLOR_WEIGHT, _GRAIN_WEIGHT = 8.8, 1.5, 6.5, 3.5
-_USUAL_CHANCE, _MOST_BONUS = 3.5, 4.0
+_USUAL_CHANCE, _MOST_BONUS = 3.5, 8.0
 _FEWEST_FOR_NORMS = 4
 _LEAST_MISFIT = 0.0008
 _COLOR_NOISE = 4.0  # CIELAB; it keeps colour from counting on a blank puzzle

@@ -16,6 +16,7 @@ class Piece:
     image: int
     outline: Array  # evenly spaced, in the picture's pixels
     looks: Array  # for each point of the outline
+    merit: float  # how much the picture favours this reading over others of the same piece
     unseen: float  # the share of the outline that shows no edge
     cut_off: bool
 
@@ -42,4 +43,6 @@ def tabulate(pieces: list[Piece], sizes: Array) -> tuple[Rims, Array]:
         looks.append(piece.looks[np.arange(count) * len(piece.looks) // count])
     counts = np.array([len(points) for points in pixels])
     points = [(own - own.mean()) / size for own, size in zip(pixels, sizes, strict=True)]
-    return Rims(np.cumsum(counts) - counts, counts, np.concatenate(points), np.concatenate(looks)), np.concatenate(pixels)
+    return Rims(np.cumsum(counts) - counts, counts, np.concatenate(points), np.concatenate(looks)), np.concatenate(
+        pixels
+    )

@@ -14,7 +14,9 @@ def shrink(image: Array, factor: float) -> Array:
     if factor >= 1:
         return image
     height, width = image.shape[:2]
-    return cv2.resize(image, (max(round(width * factor), 1), max(round(height * factor), 1)), interpolation=cv2.INTER_AREA)
+    return cv2.resize(
+        image, (max(round(width * factor), 1), max(round(height * factor), 1)), interpolation=cv2.INTER_AREA
+    )
 
 
 def rescale(points: Array, source: Array, target: Array) -> Array:

@@ -11,6 +11,7 @@ from jigsaw_fab.solver.raster import Array
 _POINTS = 512
 _WIDEST_SPACING = 2.8  # pixels; a longer outline gets more points
 STEP = 0.5  # pixels between the places that are tried across an edge
+_MOST_SHORTENING = 0.07
 _BATCH = 48
 
 Merit = Callable[[int, Array, Array], Array]
@@ -36,7 +37,10 @@ def snap(outlines: list[Array], merit: Merit, offsets: Array, *, smoothing: floa
             merits = np.stack([merit(index, *frames[index]) for index in batch]).astype(np.float32)
             moves = offsets[0] + STEP * _between_steps(merits, _best_paths(merits, stiffness))
             for (index, (points, normals)), move in zip(frames.items(), moves, strict=True):
-                snapped[index] = _untangled(ring.smooth(points + normals * move, 0.7))
+                moved = _untangled(ring.smooth(points + normals * move, 0.7))
+                # An outline that is suddenly shorter has closed over a socket or lost a knob.
+                if ring.length(moved) > (1 - _MOST_SHORTENING) * ring.length(points):
+                    snapped[index] = moved
     return snapped
 
 

@@ -10,7 +10,7 @@ from jigsaw_fab.solver.snapping import STEP, across, snap
 
 _STRONG_EDGE = 40.0  # levels for each pixel; a line in the art gains little by being stronger
 _ALIKE = 8.0  # levels
-_OUTWARD_STEPS = 5
+_OUTWARD_STEPS = 3
 _OUTWARD_COST = 0.04  # for each pixel: it keeps an outline from creeping into the shadow
 _STRANGE_COST = 0.1  # for each step of a piece's colour that is left outside
 _BLUR_STEPS = 4  # an edge's blur carries a piece's colour this far out
@@ -34,11 +34,12 @@ def trace(image: Array, strangeness: Array, outlines: list[Array], piece_size: f
     return snap(outlines, merit, offsets, smoothing=3.0, stiffness=0.2)
 
 
-def settle(image: Array, plain: Array, outlines: list[Array], piece_size: float) -> list[Array]:
+def settle(image: Array, plain: Array, outlines: list[Array], examples: list[int], piece_size: float) -> list[Array]:
     """Each outline where what lies outside it looks as it does outside the other edges that face that way.
 
     Beside a piece's face lie its cut wall and its shadow. The strongest edge jumps between the three as the
-    art changes, but the wall and the shadow are the same for all pieces nearby.
+    art changes, but the wall and the shadow are the same for all pieces nearby. They are learnt from
+    the outlines that `examples` lists.
     """
     if not outlines:
         return []
@@ -46,7 +47,7 @@ def settle(image: Array, plain: Array, outlines: list[Array], piece_size: float)
     looked_at = STEP * np.arange(-reach, _OUTWARD_STEPS + 1 + _OUTSIDE[-1])
     offsets = looked_at[: -_OUTSIDE[-1]]
     middles = ring.as_pairs(np.array([outline.mean() for outline in outlines]))
-    neighbours = KDTree(middles).query(middles, list(range(1, min(_NEIGHBOURS, len(outlines)) + 1)))[1]
+    neighbours = KDTree(middles[examples]).query(middles, list(range(1, min(_NEIGHBOURS, len(examples)) + 1)))[1]
 
     def merit(index: int, points: Array, normals: Array) -> Array:
         colors = _read(image, points[:, None] + normals[:, None] * looked_at)
@@ -63,8 +64,8 @@ def settle(image: Array, plain: Array, outlines: list[Array], piece_size: float)
         return _edges(colors)[:, : len(offsets)] - unlike - taken_in - _OUTWARD_COST * np.maximum(offsets, 0)
 
     for _ in range(3):
-        surroundings = np.stack([_surroundings(image, outline) for outline in outlines])
-        outlines = snap(outlines, merit, offsets, smoothing=3.0, stiffness=0.3)
+        surroundings = np.stack([_surroundings(image, outlines[index]) for index in examples])
+        outlines = snap(outlines, merit, offsets, smoothing=3.0, stiffness=0.45)
     return outlines
 
 

@@ -37,7 +37,7 @@ class Verdict:
 
 def judge(assembly: Assembly) -> Verdict:
     layout, locks = assembly.layout, assembly.layout.locks
-    labels, back, sizes = np.unique(layout.group, return_inverse=True, return_counts=True)
+    _, back, sizes = np.unique(layout.group, return_inverse=True, return_counts=True)
     groups = np.argsort(np.argsort(-sizes, kind="stable"))[back.reshape(-1)]
     middles = layout.place(locks.piece, locks.middles(assembly.rims))
     joints = {tuple(sorted(locks.piece[joint].tolist())): middles[joint[1]] for joint in layout.joints}

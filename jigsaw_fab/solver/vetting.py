@@ -9,7 +9,7 @@ from jigsaw_fab.solver.matches import Matches
 from jigsaw_fab.solver.pieces import Piece, piece_sizes, tabulate
 
 _CRUMB = 0.4  # of the typical area
-_UNSEEN_COST = 12.0
+_MERIT_WEIGHT = 10.0
 _FIRST_CHOICE = 1.0  # the score that the picture's own best reading has in hand
 
 
@@ -27,7 +27,7 @@ def vetted(found: list[list[Piece]]) -> list[Piece]:
     locks = find_locks(rims)
     if not len(locks):
         return []
-    merit = -_UNSEEN_COST * np.array([reading.unseen for reading in readings])
+    merit = _MERIT_WEIGHT * np.array([reading.merit for reading in readings])
     merit[starts] += _FIRST_CHOICE
     if len(readings) > len(found):
         matches, best = Matches(rims, locks, UNCALIBRATED), np.zeros(len(locks))
@@ -36,7 +36,7 @@ def vetted(found: list[list[Piece]]) -> list[Piece]:
         piece = np.searchsorted(starts, reading, "right")
         witnessed = np.isin(reading[:, ::-1], starts) & (piece != piece[:, ::-1])
         np.maximum.at(best, matches.pairs, matches.scores[:, None] * witnessed)
-        merit += np.bincount(locks.piece, np.minimum(best, matches.norms.typical + 2) - 1, len(readings))
+        merit += np.bincount(locks.piece, np.minimum(best, matches.norms.typical + 2), len(readings))
     chosen = (start + int(merit[start : start + count].argmax()) for start, count in zip(starts, counts, strict=True))
     return [
         readings[index]

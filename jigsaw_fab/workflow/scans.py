@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from jigsaw_fab.artwork.photo import PHOTO_SUFFIXES, load_photo
+from jigsaw_fab.artwork.color import to_srgb
+from jigsaw_fab.artwork.photo import PHOTO_SUFFIXES, decode_image, load_photo
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.files import read_file
 
@@ -20,8 +21,15 @@ class Scan:
     name: str  # the file's own, unless another has it too
 
     def pixels(self) -> NDArray[np.uint8]:
-        """Read afresh each time, so that only one picture is ever in memory."""
+        """In sRGB, and read afresh each time, so that only one picture is ever in memory."""
         return np.asarray(load_photo(self.path).image)
+
+    def recorded_pixels(self) -> NDArray[np.uint8]:
+        """In the camera's own colours. Bringing a vivid mat into sRGB would clip away the edges on it."""
+        image = decode_image(read_file(self.path, "picture"), str(self.path))
+        if image.mode == "RGB":
+            image.info.pop("icc_profile", None)
+        return np.asarray(to_srgb(image)[0])
 
 
 def list_scans(named: Sequence[str | Path]) -> list[Scan]:
@@ -31,9 +39,10 @@ def list_scans(named: Sequence[str | Path]) -> list[Scan]:
     seen: dict[bytes, Path] = {}
     for path in paths:
         data = read_file(path, "picture")
-        if data and (digest := hashlib.sha256(data).digest()) in seen:
+        digest = hashlib.sha256(data).digest()
+        if data and digest in seen:
             raise InputError(f"{seen[digest]} and {path} are the same picture. Each piece must be shown once.")
-        seen[hashlib.sha256(data).digest()] = path
+        seen[digest] = path
     uses = Counter(path.name for path in paths)
     return [Scan(path, path.name if uses[path.name] == 1 else path.as_posix()) for path in paths]
 

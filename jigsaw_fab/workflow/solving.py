@@ -69,9 +69,11 @@ def solve(
 def _find_all(scans: list[Scan], progress: Progress) -> list[Piece]:
     found: list[list[Piece]] = []
     for number, scan in enumerate(track(scans, "Finding pieces", progress)):
-        found += find_pieces(scan.pixels(), number)
+        found += find_pieces(scan.recorded_pixels(), number)
         if len(found) > MOST_PIECES:
-            raise InputError(f"There are more than {MOST_PIECES:,} pieces, which is the limit. Solve one part at a time.")
+            raise InputError(
+                f"There are more than {MOST_PIECES:,} pieces, which is the limit. Solve one part at a time."
+            )
     pieces = vetted(found)
     if len(pieces) < 2:
         where = scans[0].path if len(scans) == 1 else f"the {len(scans)} pictures"

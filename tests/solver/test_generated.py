@@ -1,0 +1,71 @@
+"""The loop closes: the generator's puzzles are solved from their pixels alone."""
+
+import pytest
+
+from jigsaw_fab import solve
+from tests.making import design
+from tests.scanning import Scanner, joints_found, scan, true_joints
+
+MAGENTA, WHITE = (200, 40, 120), (242, 242, 240)
+THIRTY = {"pieces": 30, "size": "180x120"}
+CASES = {
+    "blank grid": ({"grid": "10x10"}, Scanner(photo=None, piece_px=90)),
+    "voronoi in a tilted photo of a mat": (
+        THIRTY | {"layout": "voronoi"},
+        Scanner(background=MAGENTA, table=True, tilt=0.15),
+    ),
+    "hex on white": (THIRTY | {"layout": "hex"}, Scanner(photo=None, background=WHITE)),
+    "heart under glare": ({"pieces": 30, "size": 180, "outline": "heart"}, Scanner(photo=None, glare=70, vignette=0.5)),
+    "dovetails on cloth": (THIRTY | {"lock": "dovetail"}, Scanner(photo=None, background=(40, 90, 60), cloth=10)),
+    "gasket": ({"layout": "sierpinski", "depth": 2, "size": 150}, Scanner(photo=None, piece_px=150)),
+    "whimsy": ({"pieces": 35, "size": "210x150", "whimsies": ["star"]}, Scanner(photo=None)),
+    "pieces that touch": (THIRTY, Scanner(photo=None, touching=3)),
+    "pictures of different scales": (THIRTY, Scanner(photo=None, per_image=8, scales=(1, 1.07, 0.94, 1.5))),
+    "a picture for each piece": ({"grid": "3x2"}, Scanner(photo=None, per_image=1, piece_px=200)),
+    "two pieces": ({"grid": "2x1"}, Scanner(photo=None, piece_px=200)),
+}
+
+
+def solved(tmp_path, puzzle, scanner, **options):
+    truth = scan(puzzle, tmp_path / "scans", scanner, **options)
+    solution = solve(tmp_path / "scans", out=tmp_path / "out")
+    return solution, joints_found(solution, truth)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_scattered_puzzle_is_solved(tmp_path, name):
+    options, scanner = CASES[name]
+    puzzle = design(**options)[1]
+    solution, joints = solved(tmp_path, puzzle, scanner)
+    assert solution.complete
+    assert len(solution.pieces) == len(puzzle.ids)
+    assert true_joints(puzzle) <= joints <= true_joints(puzzle, plain_too=True)
+
+
+def test_a_missing_piece_leaves_a_hole_that_no_foreign_piece_is_forced_into(tmp_path):
+    puzzle, other = (design(grid="5x4", seed=seed)[1] for seed in (1, 2))
+    scan(other, tmp_path / "scans", Scanner(photo=None), leave_out=set(range(20)) - {0, 7, 12}, prefix="foreign")
+    solution, joints = solved(tmp_path, puzzle, Scanner(photo=None), leave_out={0, 7})
+    assert {piece.image for piece in solution.pieces if piece.left_over} == {"foreign-1.jpg"}
+    assert (solution.complete, solution.missing) == (False, 2)
+    assert {joint for joint in joints if None not in joint} == {j for j in true_joints(puzzle) if not j & {0, 7}}
+    assert all(joint == {None} for joint in joints if None in joint)
+
+
+def test_half_a_puzzle_gives_only_true_joints(tmp_path):
+    puzzle = design(grid="8x6")[1]
+    left_out = {piece for piece in range(48) if piece * 7 % 11 < 5}
+    solution, joints = solved(tmp_path, puzzle, Scanner(photo=None), leave_out=left_out)
+    assert not solution.complete
+    assert joints
+    assert joints <= true_joints(puzzle)
+
+
+def test_pieces_that_are_cut_alike_are_not_guessed(tmp_path):
+    """The same blank puzzle twice over has no one solution."""
+    puzzle = design(grid="4x3")[1]
+    scan(puzzle, tmp_path / "scans", Scanner(photo=None, seed=1), prefix="again")
+    solution, _ = solved(tmp_path, puzzle, Scanner(photo=None))
+    assert not solution.complete
+    assert len(solution.joints) < 6
+    assert any("cannot be told" in (piece.left_over or "") for piece in solution.pieces)
