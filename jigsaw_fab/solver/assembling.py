@@ -8,7 +8,7 @@ import numpy as np
 from jigsaw_fab.progress import Progress
 from jigsaw_fab.solver.adjusting import adjust
 from jigsaw_fab.solver.bodies import Bodies
-from jigsaw_fab.solver.doubting import look_alikes, take_back
+from jigsaw_fab.solver.doubting import look_alikes, take_back, undecided
 from jigsaw_fab.solver.filling import fill_holes
 from jigsaw_fab.solver.fitting import CALIBRATED, UNCALIBRATED
 from jigsaw_fab.solver.growing import grow
@@ -34,7 +34,7 @@ class Assembly:
     rims: Rims  # in the frames that the layout places
     pixels: Array  # each row of the rims, in its picture
     piece_size: float  # in the pixels of a typical picture
-    look_alikes: Array  # rows of two pieces that fit the same place
+    look_alikes: Array  # pieces that fit a place no better than another piece does
     filled: list[int]  # pieces that were placed by the shape of their hole
 
 
@@ -60,9 +60,10 @@ def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
     layout.open(layout.joints[np.isin(locks.piece[layout.joints], twins[:, 0]).any(axis=1)])
     take_back(layout, matches, bodies, unsettled=unsettled)
     adjust(layout, matches, rounds=3)
+    alike = np.union1d(twins, undecided(layout, matches))
     filled = fill_holes(layout, matches)
     progress("Assembling", 1, 1)
-    return Assembly(pieces, layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), twins, filled)
+    return Assembly(pieces, layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), alike, filled)
 
 
 def _mended(layout: Layout, matches: Matches, bodies: Bodies, progress: Progress) -> tuple[Layout, float]:

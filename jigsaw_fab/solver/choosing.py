@@ -18,7 +18,7 @@ _LARGEST_WORTH = 1.5  # typical areas: a larger outline is more likely two piece
 
 
 def ranked_outlines(by_strictness: list[list[Array]], evidence: Evidence) -> list[list[tuple[Array, float]]]:
-    """For each piece its best outline with its merit, then any that really differ. The strictest outlines are given first."""
+    """For each piece, its outlines that really differ, best first, with their merits. Give the strictest first."""
     outlines = [outline for level in by_strictness for outline in level]
     if not outlines:
         return []

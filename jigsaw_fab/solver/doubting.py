@@ -13,6 +13,7 @@ from jigsaw_fab.solver.proposals import CLASH_COST, worth_in_place
 from jigsaw_fab.solver.raster import Array
 
 _OVER_CHANCE = 4.0  # by which what holds a piece must beat the best that chance gives
+_SMALL_GROUP_DOUBT = 2.5
 _LEAST_HOLD = 2.0
 _WIDEST_CUT = 8  # joints; a cluster with more is held
 _UNCONFIRMED = 3.5  # the more that a joint needs if no loop confirms it
@@ -26,12 +27,16 @@ def take_back(layout: Layout, matches: Matches, bodies: Bodies, *, unsettled: fl
     `unsettled` is the share of the sockets that were open when the weakest pieces were placed. With few,
     chance has little to choose from; with many, most neighbours are missing. Returns the opened joints.
     """
-    opened = [np.empty((0, 2), int)]
-    odds = np.clip(unsettled / max(1 - unsettled, 1e-3), 0.005, 10)
-    needed = max(matches.chance() + _OVER_CHANCE + 1.5 * np.log(odds), _LEAST_HOLD)
+    opened, chance = [np.empty((0, 2), int)], matches.chance()
+    prior = 1.5 * np.log(np.clip(unsettled / max(1 - unsettled, 1e-3), 0.005, 10))
     while len(joints := layout.joints):
         adjust(layout, matches)
         worth, pieces = worth_in_place(layout, matches, joints), layout.locks.piece[joints]
+        sizes = layout.group_sizes[pieces[:, 0]]
+        # Only the main group gains from there being little else to choose, and a small one can be a coincidence.
+        is_main = sizes > len(layout.group) / 2
+        needed = chance + _OVER_CHANCE + np.where(is_main, prior, max(prior, 0) + _SMALL_GROUP_DOUBT * (sizes <= 6))
+        needed = np.maximum(needed, _LEAST_HOLD)
         doubtful = _weakly_held(pieces, worth, _clashing(layout, bodies, pieces), needed, weakest)
         if not doubtful.any():
             lone = bridges(len(layout.group), pieces)
@@ -45,7 +50,7 @@ def take_back(layout: Layout, matches: Matches, bodies: Bodies, *, unsettled: fl
     return np.concatenate(opened)
 
 
-def _weakly_held(joined: Array, worth: Array, clashing: Array, needed: float, weakest: float) -> Array:
+def _weakly_held(joined: Array, worth: Array, clashing: Array, needed: Array, weakest: float) -> Array:
     """Which joints hold a piece or a cluster too weakly. Of two such places that adjoin, only the worse counts."""
     links = np.concatenate([joined, clashing])
     values = [*worth.tolist(), *[-CLASH_COST] * len(clashing)]
@@ -55,8 +60,7 @@ def _weakly_held(joined: Array, worth: Array, clashing: Array, needed: float, we
         total = sum(values[index] for index in cut)
         # One joint or clash that is far off is a flaw in an outline, if two other joints agree.
         flaw = min(max(-min(values[index] for index in cut), 0), -WORST) if len(held) > 2 else 0
-        shortfall = max(needed - total - flaw, weakest * len(held) - total)
-        if held and shortfall > 0:
+        if held and (shortfall := max(needed[held[0]] - total - flaw, weakest * len(held) - total)) > 0:
             weak.append((shortfall, held, cut))
     doubtful, touched = np.zeros(len(joined), bool), set[int]()
     for _, held, cut in sorted(weak, reverse=True):
@@ -87,6 +91,16 @@ def look_alikes(layout: Layout, matches: Matches) -> Array:
         if placed != other and lost + (fitting.get((other, placed), np.inf) if count[other] else 0) < _TWIN_LEAD
     ]
     return np.array(twins, int).reshape(-1, 2)
+
+
+def undecided(layout: Layout, matches: Matches) -> Array:
+    """The pieces on which most locks have two good matches among the open ones, with little between them."""
+    locks = layout.locks
+    good = (layout.mate[matches.pairs] == FREE).all(axis=1) & (matches.scores > matches.norms.typical - 2 * _TWIN_LEAD)
+    pairs, scores, best = matches.pairs[good], matches.scores[good, None], np.full(len(locks), -np.inf)
+    np.maximum.at(best, pairs, scores)
+    torn = np.bincount(pairs[scores > best[pairs] - 2 * _TWIN_LEAD], minlength=len(locks)) > 1
+    return np.flatnonzero(np.bincount(locks.piece, torn - 0.5) > 0)
 
 
 def _clashing(layout: Layout, bodies: Bodies, joined: Array) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import shapely
 from PIL import Image
+from scipy import ndimage
 
 from tests.making import design
 from tests.scanning import Scanner, scan
@@ -51,11 +52,11 @@ def test_each_scan_comes_back_with_a_number_on_each_lock(run, scans, tmp_path):
     run("solve", *scans, "--out", "o")
     before = Image.open(scans[0])
     after = Image.open(tmp_path / "o/scan-1-numbered.jpg").resize(before.size)
-    changed = np.argwhere(abs(np.asarray(after, float) - before).max(axis=2) > 90)[:, ::-1]
-    marks = shapely.get_parts(shapely.multipoints(changed).buffer(9))
+    changed = abs(np.asarray(after, float) - before).max(axis=2) > 90
+    marks = ndimage.label(ndimage.binary_dilation(changed, iterations=9))[1]
     solution = read(tmp_path / "o")
     own = {piece["id"] for piece in solution["pieces"] if piece["image"] == "scan-1.jpg"}
-    assert len(marks) == sum(piece in own for joint in solution["joints"] for piece in joint)
+    assert marks == sum(piece in own for joint in solution["joints"] for piece in joint)
 
 
 def test_outlines_are_in_the_picture_as_it_is_displayed(run, scans, tmp_path):
