@@ -1,63 +1,92 @@
-"""Speeds, as ratios within one run. Run it as `python benchmarks/speed.py`."""
+"""Speed and memory, as whole processes side by side. Run it as `python -m benchmarks.speed`.
 
-import statistics
-import subprocess
+It needs OpenSCAD, and takes about a quarter of an hour.
+"""
+
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import numpy as np
+from PIL import Image
 
-from jigsaw_fab.editor.history import History
-from jigsaw_fab.editor.routes import create_app
-from jigsaw_fab.editor.workspace import Workspace
+from benchmarks import rivals
+from benchmarks.processes import JIGSAW_FAB, Cost, measure
 
-JOBS = {
-    "Grid, 1,000 pieces": "--pieces 1000 --size 800x500 --formats stl,dxf,svg",
-    "Voronoi, 1,000": "--pieces 1000 --size 800x500 --layout voronoi --formats stl,dxf,svg",
-    "Gasket, depth 7, to EPS": "--layout sierpinski --depth 7 --size 3200 --formats eps",
-    "Grid, 48, in four colours": "examples/balloons.jpg --pieces 48 --size 200 --colors 4 --profile prusa-mk4-mmu",
-}
-_DRAGS = 20
+_FILES = "--formats stl,dxf,svg"
+_GRID = f"--pieces 1000 --size 800x500 {_FILES}"
+_GAP, _THICKNESS = 0.3, 3.0  # the fdm profile's
+_REPEATS = 3  # of the short jobs, of which the best counts
 
 
-def whole_process(arguments: str, folder: Path) -> float:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "jigsaw_fab", "make", *arguments.split(), "--seed", "1", "--out", str(folder)]
-    subprocess.run(command, check=True, capture_output=True, cwd=Path(__file__).parents[1])
-    return time.perf_counter() - start
+def best_of(command: list, repeats: int = _REPEATS) -> Cost:
+    return min(measure(command) for _ in range(repeats))
 
 
-def editor_times(pieces: int, folder: Path) -> list[float]:
-    """A whole new Voronoi design, then the median of a drag's walls and of its finished joints."""
-    client, rng = create_app(Workspace(History(folder), None)).test_client(), np.random.default_rng(0)
+def make(options: str, folder: Path, *more: object, repeats: int = _REPEATS) -> Cost:
+    """Each run has a fresh folder, so that none is spared the saved puzzle and the preview."""
+    command = [*JIGSAW_FAB, "make", *more, *options.split(), "--seed", "1", "--out"]
+    return min(measure([*command, f"{folder}-{run}"]) for run in range(repeats))
 
-    def timed(route: str, body: dict) -> float:
-        start = time.perf_counter()
-        client.post(f"/api/{route}", json=body)
-        return time.perf_counter() - start
 
-    whole = timed(
-        "change/design", {"layout": "voronoi", "pieces": pieces, "size": f"{24.5 * pieces**0.5:.0f}", "seed": 1}
+def show(job: str, own: Cost, comparison: str) -> None:
+    print(f"{job:<38}{own}   {comparison}", flush=True)
+
+
+def against_rivals(scratch: Path, grid: Cost) -> None:
+    puzzle, scad, outlines = scratch / "grid-0/puzzle.json", scratch / "pieces.scad", scratch / "pieces.json"
+    rivals.write_inputs(puzzle, _GAP, _THICKNESS, scad, outlines)
+    openscad = ["openscad", "-q", "-o", scratch / "scad.stl", scad]
+    cadquery = [sys.executable, rivals.__file__, outlines]
+    others = {
+        "OpenSCAD": best_of(openscad),
+        "OpenSCAD to binary STL": best_of([*openscad, "--export-format", "binstl"]),
+        "CadQuery": measure([*cadquery, scratch / "cq.stl"]),
+        "CadQuery to STEP": measure([*cadquery, scratch / "cq.step"]),
+    }
+    stl, step = (best_of([*JIGSAW_FAB, "export", puzzle, "--formats", name]) for name in ("stl", "step"))
+    for job, own, names in (
+        ("export to STL", stl, ("OpenSCAD", "OpenSCAD to binary STL", "CadQuery")),
+        ("make to STL, DXF and SVG", grid, ("OpenSCAD", "OpenSCAD to binary STL")),
+        ("export to STEP", step, ("CadQuery to STEP",)),
+    ):
+        for name in names:
+            show(job, own, f"{others[name].seconds / own.seconds:5.1f} times as fast as {name} ({others[name]})")
+    print(f"STEP takes {(puzzle.parent / 'fdm/plate-1.step').stat().st_size / 1e6:.0f} kB a piece")
+
+
+def against_the_grid(scratch: Path, grid: Cost) -> None:
+    jobs = {
+        "Voronoi": (f"{_GRID} --layout voronoi", _REPEATS),
+        "Gasket of depth 7 to EPS": ("--layout sierpinski --depth 7 --size 3200 --formats eps", _REPEATS),
+        "10,000 pieces": (f"--pieces 10000 --size 2500x1600 {_FILES}", 1),
+        "40,000 pieces": (f"--pieces 40000 --size 5000x3200 {_FILES}", 1),
+    }
+    for number, (job, (options, repeats)) in enumerate(jobs.items()):
+        own = make(options, scratch / f"job-{number}", repeats=repeats)
+        show(job, own, f"{own.seconds / grid.seconds:5.1f} times the grid's time")
+
+
+def photo_memory(scratch: Path) -> None:
+    photo = scratch / "large.jpg"
+    Image.open(Path(__file__).parents[1] / "examples/balloons.jpg").resize((8660, 5774)).save(photo)
+    options = "--pieces 300 --size 1200x800 --formats svg,photo --profile"
+    whole, split = (make(f"{options} {name}", scratch / name, photo, repeats=1) for name in ("laser", "glowforge"))
+    sheets = len(list(scratch.glob("glowforge-0/glowforge/*.svg")))
+    show(
+        f"50 megapixels over {sheets} sheets", split, f"{split.megabytes / whole.megabytes:5.2f} of one sheet's memory"
     )
-    sites = rng.choice(client.get("/api/state").json["sites"], _DRAGS, replace=False)
-    drags = [{"action": "move-cell", "at": [x, y], "to": [x + 4, y + 3]} for x, y in sites.tolist()]
-    return [whole, *(statistics.median(timed(route, drag) for drag in drags) for route in ("cells", "change/edit"))]
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        times = {name: whole_process(job, Path(scratch, str(k))) for k, (name, job) in enumerate(JOBS.items())}
-        for name, seconds in times.items():
-            print(f"{name:<28}{seconds / next(iter(times.values())):5.2f} times the first ({seconds:.1f} s)")
-        for pieces in (150, 1000):
-            whole, walls, joints = editor_times(pieces, Path(scratch, f"editor-{pieces}"))
-            print(
-                f"Editor, {pieces} pieces: a drag's walls take {walls / whole:.3f} of a new design "
-                f"({1000 * walls:.0f} ms), "
-                f"its joints {joints / whole:.2f} ({1000 * joints:.0f} ms)"
-            )
+    with tempfile.TemporaryDirectory() as name:
+        scratch, bare = Path(name), best_of([sys.executable, "-c", "pass"])
+        for words in ("--help", "profiles"):
+            own = best_of([*JIGSAW_FAB, words])
+            show(words, own, f"{own.seconds / bare.seconds:5.1f} times starting Python ({1000 * own.seconds:.0f} ms)")
+        grid = make(_GRID, scratch / "grid")
+        against_rivals(scratch, grid)
+        against_the_grid(scratch, grid)
+        photo_memory(scratch)
 
 
 if __name__ == "__main__":

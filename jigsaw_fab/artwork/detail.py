@@ -1,7 +1,7 @@
 """Where a picture is busy."""
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from jigsaw_fab.artwork.picture import Picture
 from jigsaw_fab.geometry.curve import Floats, Points
@@ -13,7 +13,9 @@ def detail_at(picture: Picture, pitch: float, points: Points) -> Floats:
     """From 0 where the picture is flat to 1 where it has the most edges, averaged over about a piece."""
     density = _PIXELS / max(picture.size)
     grey = np.asarray(picture.raster(density).image.convert("L"), float)[::-1]
-    busy = ndimage.gaussian_filter(np.sqrt(ndimage.gaussian_gradient_magnitude(grey, 1)), 0.6 * pitch * density)
+    busy = scipy.ndimage.gaussian_filter(
+        np.sqrt(scipy.ndimage.gaussian_gradient_magnitude(grey, 1)), 0.6 * pitch * density
+    )
     low, high = np.percentile(busy, (15, 90))
-    found = ndimage.map_coordinates(busy, [points.imag * density, points.real * density], order=1, mode="nearest")
+    found = scipy.ndimage.map_coordinates(busy, [points.imag * density, points.real * density], order=1, mode="nearest")
     return np.clip((found - low) / max(high - low, 0.1), 0, 1)

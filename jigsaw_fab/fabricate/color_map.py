@@ -9,7 +9,6 @@ import numpy as np
 import shapely
 from PIL import Image, ImageColor
 
-from jigsaw_fab.artwork.palette import reduce_colors
 from jigsaw_fab.artwork.picture import Picture, Raster
 from jigsaw_fab.fabricate.surfaces import split
 from jigsaw_fab.geometry.areas import transformed
@@ -28,6 +27,8 @@ class ColorMap:
 
     @classmethod
     def of(cls, picture: Picture, colors: int | Sequence[str], nozzle: float) -> "ColorMap":
+        from jigsaw_fab.artwork.palette import reduce_colors  # slow to import, and seldom needed
+
         density = min(2 / nozzle, math.sqrt(_MOST_PIXELS / math.prod(picture.size)))
         raster = picture.raster(density, _BLEED)
         labels, palette = reduce_colors(raster.image, colors, max(nozzle * density, 2))

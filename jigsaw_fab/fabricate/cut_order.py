@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
+import scipy
 
 from jigsaw_fab.geometry.curve import Curve, Ints, Points
+from jigsaw_fab.geometry.flatten import to_xy
 
 _PASSES = 4
+_NEARBY = 24  # ends that are tried before all are searched
 _MOST_IMPROVED = 3000  # strokes; beyond that the greedy order stands
 
 
@@ -25,7 +27,7 @@ def rows_then_columns(curves: Sequence[Curve], position: complex) -> list[Curve]
 
 def enclosing_last(strokes: Sequence[Stroke], position: complex) -> list[Curve]:
     """First every stroke that closes no loop, so frees nothing; then the rest."""
-    linked = DisjointSet(corner for stroke in strokes for corner in stroke.corners)
+    linked = scipy.cluster.hierarchy.DisjointSet(corner for stroke in strokes for corner in stroke.corners)
     early, late = list[Curve](), list[Curve]()
     for curve, corners in sorted(strokes, key=lambda stroke: -len(stroke.corners)):
         closes = len({linked[corner] for corner in corners}) < len(corners)
@@ -43,11 +45,7 @@ def is_horizontal(curve: Curve) -> bool:
 def nearest_first(curves: Sequence[Curve], position: complex) -> list[Curve]:
     """Always go on to the nearest end; then reverse runs and move single strokes where that shortens the travel."""
     ends = np.array([(curve.start, curve.end) for curve in curves], complex).reshape(-1, 2)
-    # A step of the tour is twice a stroke's index, plus 1 if it is cut backwards.
-    waiting, here, tour = ends.copy(), position, np.zeros(len(curves), int)
-    for step in range(len(curves)):
-        tour[step] = np.argmin(np.abs(waiting - here))
-        here, waiting[tour[step] // 2] = ends.flat[tour[step] ^ 1], np.inf
+    tour = _greedy_tour(ends.ravel(), position)
     for _ in range(_PASSES if 2 < len(curves) <= _MOST_IMPROVED else 0):
         for step in range(len(curves)):
             tour = _with_stroke_moved(
@@ -57,6 +55,23 @@ def nearest_first(curves: Sequence[Curve], position: complex) -> list[Curve]:
         curves[step // 2].reversed() if step % 2 and not curves[step // 2].closed else curves[step // 2]
         for step in tour
     ]
+
+
+def _greedy_tour(ends: Points, position: complex) -> Ints:
+    """A step of the tour is twice a stroke's index, plus 1 if it is cut backwards."""
+    if not len(ends):
+        return np.empty(0, int)
+    ranks = list(range(1, min(_NEARBY, len(ends)) + 1))
+    nearby = scipy.spatial.KDTree(to_xy(ends)).query(to_xy(ends), ranks)[1].tolist()
+    waiting, tour = np.ones(len(ends), bool), list[int]()
+    for _ in range(len(ends) // 2):
+        step = next((end for end in (nearby[tour[-1] ^ 1] if tour else ()) if waiting[end]), None)
+        if step is None:
+            left = np.flatnonzero(waiting)
+            step = int(left[np.abs(ends[left] - (ends[tour[-1] ^ 1] if tour else position)).argmin()])
+        tour.append(step)
+        waiting[step] = waiting[step ^ 1] = False
+    return np.array(tour)
 
 
 def _with_run_reversed(tour: Ints, first: int, ends: Points, position: complex) -> Ints:

@@ -11,6 +11,7 @@ from jigsaw_fab.geometry.curve import Floats, Ints, Points
 from jigsaw_fab.geometry.flatten import Region, flatten_all, to_points, to_xy
 
 MESH_FLATNESS = 0.01  # mm between an arc and its facets
+_AT_ONCE = 200  # regions
 _THINNEST = 2e-4  # mm: a flatter triangle could flip when a slicer moves it in single precision
 
 
@@ -27,41 +28,42 @@ def concatenate(meshes: Sequence[Mesh]) -> Mesh:
     return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(triangles))
 
 
-def extrude_regions(regions: Sequence[Region], height: float, flatness: float = MESH_FLATNESS) -> list[Mesh]:
-    return [extrude(rings, 0, height) for rings in flat_rings(regions, flatness)]
+def extrude_regions(regions: Sequence[Region], height: float) -> list[Mesh]:
+    parts = (regions[first : first + _AT_ONCE] for first in range(0, len(regions), _AT_ONCE))
+    return [_extrude(rings, height) for part in parts for rings in flat_rings(part, MESH_FLATNESS)]
 
 
 def flat_rings(regions: Sequence[Region], flatness: float) -> list[list[Points]]:
-    """Each region's loops as points, without the repeated one, at the precision of a mesh file."""
+    """Each region's loops as points, without the repeated one and without any that add nothing."""
     points, owners = flatten_all([loop for region in regions for loop in region], flatness)
+    # Rounded first to the precision of a mesh file, because rounding afterwards flips thin triangles.
+    points, idle = points.astype(np.complex64).astype(complex), np.append(np.diff(owners) > 0, True)
+    while idle.any():
+        points, owners = points[~idle], owners[~idle]
+        ahead, behind = _following(np.bincount(owners)), np.empty(len(points), int)
+        behind[ahead] = np.arange(len(points))
+        span = points[ahead] - points[behind]
+        idle = np.abs(_cross(points - points[behind], span)) <= 2 * _THINNEST * np.abs(span)
+        idle &= ~idle[behind]
     rings = iter(np.split(points, np.flatnonzero(np.diff(owners)) + 1))
-    return [[mesh_ring(next(rings)[:-1]) for _ in region] for region in regions]
+    return [[next(rings) for _ in region] for region in regions]
 
 
-def mesh_ring(ring: Points) -> Points:
-    """Rounded first, because rounding afterwards flips thin triangles; and with no point that adds nothing."""
-    ring = ring.astype(np.complex64).astype(complex)
-    while True:
-        before, after = np.roll(ring, 1), np.roll(ring, -1)
-        idle = np.abs(_cross(ring - before, after - before)) <= 2 * _THINNEST * np.abs(after - before)
-        idle &= ~np.roll(idle, 1)
-        if not idle.any():
-            return ring
-        ring = ring[~idle]
-
-
-def extrude(rings: Sequence[Points], bottom: float, top: float) -> Mesh:
+def _extrude(rings: Sequence[Points], height: float) -> Mesh:
     points = np.concatenate(rings)
     count, cap = len(points), triangulate(rings)
     here, ahead = np.arange(count), following(rings)
     walls = np.stack([here, ahead, ahead + count, here, ahead + count, here + count], axis=-1).reshape(-1, 3)
-    vertices = np.column_stack([np.tile(to_xy(points), (2, 1)), np.repeat([bottom, top], count)])
+    vertices = np.column_stack([np.tile(to_xy(points), (2, 1)), np.repeat([0.0, height], count)])
     return Mesh(vertices, np.concatenate([cap[:, ::-1], walls, cap + count]))
 
 
 def following(rings: Sequence[Points]) -> Ints:
     """For the rings' points in one array, the index of each one's successor."""
-    sizes = np.array([len(ring) for ring in rings])
+    return _following(np.array([len(ring) for ring in rings]))
+
+
+def _following(sizes: Ints) -> Ints:
     stops = np.cumsum(sizes)
     ahead = np.arange(stops[-1]) + 1
     ahead[stops - 1] = stops - sizes

@@ -151,14 +151,18 @@ class Curve:
 
 
 def sinc(angle: Floats) -> Floats:
-    return np.sinc(angle / np.pi)
+    angle = _not_zero(angle)
+    return np.sin(angle) / angle
 
 
 def arc_points(starts: Points, chords: Points, sweeps: Floats, fraction: float | Floats) -> Points:
     """Points part of the way along arcs, by a formula that holds for straight lines too."""
-    half = sweeps / 2
-    share = fraction * sinc(fraction * half) / sinc(half)
-    return starts + chords * share * np.exp(1j * half * (fraction - 1))
+    half = _not_zero(sweeps / 2)
+    return starts + chords / np.sin(half) * np.sin(fraction * half) * np.exp(1j * (half * (fraction - 1)))
+
+
+def _not_zero(angle: Floats) -> Floats:
+    return np.where(angle == 0, 1e-20, angle)
 
 
 def join(curves: Sequence[Curve]) -> Curve:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 import shapely
-from scipy import fft, ndimage
+import scipy
 
 from jigsaw_fab.geometry.curve import Flags, Points
 from jigsaw_fab.geometry.flatten import Geometries
@@ -46,7 +46,7 @@ def footprints(polygons: Geometries, spacing: float) -> list[Footprint]:
     for polygon, (left, bottom, right, top) in zip(padded, shapely.bounds(padded) / cell, strict=True):
         x, y = (np.arange(round(low), round(high)) for low, high in ((left, right), (bottom, top)))
         cells = shapely.contains_xy(shapely.Polygon(polygon.exterior), (x + 0.5) * cell, (y[:, None] + 0.5) * cell)
-        [(rows, columns)] = ndimage.find_objects(cells.astype(np.uint8))
+        [(rows, columns)] = scipy.ndimage.find_objects(cells.astype(np.uint8))
         found.append(Footprint(np.pad(cells[rows, columns], _HALO), cell * complex(x[columns][0], y[rows][0]), cell))
     return found
 
@@ -87,11 +87,11 @@ class _Bin:
         side = 32 * math.ceil((1.75 * largest + 2 * _HALO) / 32)
         bottom = row - largest // 3 - _HALO
         left = max(min(column + span // 2 - side // 2, len(self._levels) + _HALO + 1 - side), -_HALO)
-        window = fft.rfft2(self._window(bottom, left, side))
+        window = scipy.fft.rfft2(self._window(bottom, left, side))
         options = []
         for rank, piece in enumerate(choices):
             rows, columns = piece.cells.shape
-            closeness = fft.irfft2(window * _feelers(piece, side))[: side - rows, : side - columns]
+            closeness = scipy.fft.irfft2(window * _feelers(piece, side))[: side - rows, : side - columns]
             middles = (np.arange(side - rows)[:, None] + rows / 2) / largest
             scores = np.where(closeness > -_CLASH / 2, closeness - _GRAVITY * middles, -np.inf)
             best = np.unravel_index(scores.argmax(), scores.shape)
@@ -117,6 +117,6 @@ class _Bin:
 @lru_cache(maxsize=2 * _CHOICE)
 def _feelers(piece: Footprint, side: int) -> Points:
     """A kernel's spectrum: its halo sums to 1, and any cell of the piece itself outweighs that."""
-    away = ndimage.distance_transform_edt(~piece.cells)
+    away = scipy.ndimage.distance_transform_edt(~piece.cells)
     halo = np.clip(1 - away / _HALO, 0, 1) * ~piece.cells
-    return fft.rfft2((halo / halo.sum() - _CLASH * piece.cells).astype(np.float32), (side, side)).conj()
+    return scipy.fft.rfft2((halo / halo.sum() - _CLASH * piece.cells).astype(np.float32), (side, side)).conj()

@@ -13,7 +13,7 @@ from jigsaw_fab.measure.bends import Bend, tightest_bends
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.holding import Holding, holding
 from jigsaw_fab.measure.twins import closest_twins
-from jigsaw_fab.measure.walls import Wall, narrowest_wall, thin_places
+from jigsaw_fab.measure.walls import Wall, may_have_slivers, narrowest_wall, thin_places
 from jigsaw_fab.model.limits import SMALLEST_PIECE, Limits
 from jigsaw_fab.model.puzzle import Edge, Puzzle
 from jigsaw_fab.progress import Progress, silent
@@ -62,7 +62,7 @@ def survey(puzzle: Puzzle, limits: Limits, progress: Progress = silent) -> Surve
     progress(step, 3, 4)
     radius, bend_faults = _bend_faults(puzzle.edges, limits.radius)
     faults = [
-        *_piece_faults(puzzle, np.arange(len(shares)), limits),
+        *_piece_faults(puzzle, np.arange(len(shares)), limits, wall.width),
         *_holding_faults(puzzle, held, grip, holds),
         *bend_faults,
     ]
@@ -102,11 +102,14 @@ def _shares(puzzle: Puzzle) -> Floats:
     return np.where(ordinary, areas / np.median(areas[ordinary]), 1)
 
 
-def _piece_faults(puzzle: Puzzle, pieces: Ints, limits: Limits) -> Iterator[Fault]:
+def _piece_faults(puzzle: Puzzle, pieces: Ints, limits: Limits, thinnest: float = 0) -> Iterator[Fault]:
+    """`thinnest` is a width that no wall is under, if that is known."""
     figures = np.isin(pieces, list(puzzle.whimsies))
     yield from _tiling_faults(puzzle, _shares(puzzle))
-    yield from _wall_faults(puzzle, pieces[~figures], limits.wall)
-    yield from _wall_faults(puzzle, pieces[figures], limits.whimsy_wall)
+    for some, least in ((pieces[~figures], limits.wall), (pieces[figures], limits.whimsy_wall)):
+        if 0 < least <= thinnest:
+            some = some[may_have_slivers(puzzle.polygons[some], least)]
+        yield from _wall_faults(puzzle, some, least)
 
 
 def _tiling_faults(puzzle: Puzzle, shares: Floats) -> Iterator[Fault]:

@@ -1,10 +1,12 @@
 """Necks, bridges and slivers: the places where a piece would break."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.chunks import in_chunks
 from jigsaw_fab.geometry.curve import Flags, Floats, Ints
 from jigsaw_fab.geometry.flatten import Geometries, to_points, to_xy
 
@@ -15,6 +17,7 @@ _SAMPLE = 24  # pieces whose thinnest wall is found first, to rule out most of t
 _LADDER = 0.95 ** np.arange(60, 0, -1)  # shares of a width, for heads that are smaller than it
 _HOOK_VERTICES = 64  # the most that a small head has
 SHARPEST_TIP = np.radians(30)
+_REACH = 0.5 / np.sin(SHARPEST_TIP / 2)  # widths: the sharpest corner allowed lies this far from the core
 
 
 class Wall(NamedTuple):
@@ -45,27 +48,47 @@ def thin_places(pieces: Geometries, width: float) -> tuple[list[Wall], list[Wall
     whole = np.flatnonzero(~broken)
     walls += [head._replace(piece=int(whole[head.piece])) for head in _small_heads(pieces[whole], width)]
     broken[[wall.piece for wall in walls]] = True
-    # A corner of the sharpest angle allowed lies this far from the core, and nothing lies further.
-    reach = width / 2 / np.sin(SHARPEST_TIP / 2)
-    coarse = shapely.simplify(cores, width / 20, preserve_topology=False)
-    covered = shapely.buffer(np.where(shapely.is_empty(coarse), cores, coarse), reach, quad_segs=4)
-    shapely.prepare(covered)
-    points, owners = shapely.get_coordinates(pieces, return_index=True)
-    beyond = ~broken[owners] & ~shapely.contains_xy(covered[owners], points)
+    reach = width * _REACH
+    points, owners = _beyond(pieces, cores, reach)
+    points, owners = points[~broken[owners]], owners[~broken[owners]]
     slivers = []
-    for piece in np.unique(owners[beyond]):
-        tips = points[beyond & (owners == piece)]
+    for piece in np.unique(owners):
+        tips = points[owners == piece]
         away = shapely.distance(cores[piece], shapely.points(tips))
         if away.max() > reach:
             slivers.append(Wall(0.0, int(piece), complex(*tips[away.argmax()])))
     return walls, slivers
 
 
+def may_have_slivers(pieces: Geometries, width: float) -> Flags:
+    """A quick test on coarse outlines, which errs only toward suspicion."""
+
+    def suspect(some: Geometries) -> Flags:
+        error = width / 16
+        coarse = shapely.simplify(some, error, preserve_topology=False)
+        cores = shapely.buffer(coarse, -width / 2 - 2 * error, quad_segs=2)
+        found = ~shapely.is_valid(coarse) | shapely.is_empty(cores)
+        found[_beyond(some, cores, width * _REACH)[1]] = True
+        return found
+
+    return in_chunks(suspect, pieces)
+
+
+def _beyond(pieces: Geometries, cores: Geometries, reach: float) -> tuple[Floats, Ints]:
+    """The points of the pieces that may be further than that from their cores, and whose each is."""
+    coarse = shapely.simplify(cores, reach / 40, preserve_topology=False)
+    covered = shapely.buffer(np.where(shapely.is_empty(coarse), cores, coarse), reach, quad_segs=4)
+    shapely.prepare(covered)
+    points, owners = shapely.get_coordinates(pieces, return_index=True)
+    outside = ~shapely.contains_xy(covered[owners], points)
+    return points[outside], owners[outside]
+
+
 def _small_heads(pieces: Geometries, width: float) -> list[Wall]:
     """Necks under heads that are thinner than the width themselves, so vanish with them when it is shaved off."""
     if not len(pieces):
         return []
-    necks, found = _hooks(pieces, width), []
+    necks, found = in_chunks(partial(_hooks, width=width), pieces), []
     # A head barely wider than its neck parts only at widths just over it, which the ladder would step across.
     for piece in np.flatnonzero(necks + _PRECISION < width):
         if _breaks(pieces[[piece]], trial := necks[piece] + _PRECISION).any():
@@ -73,6 +96,8 @@ def _small_heads(pieces: Geometries, width: float) -> list[Wall]:
             necks[piece] = np.inf
     for trial in width * _LADDER:
         suspects = np.flatnonzero(necks < 1.05 * trial)
+        if not len(suspects):
+            continue
         broken = suspects[_breaks(pieces[suspects], trial)]
         found += [_bisect(pieces, np.array([piece]), 0.9 * trial, trial) for piece in broken]
         necks[broken] = np.inf
@@ -89,7 +114,8 @@ def _hooks(pieces: Geometries, width: float) -> Floats:
     owner = np.repeat(np.arange(len(rings)), lengths)
     step = np.arange(lengths.sum()) - (np.cumsum(lengths) - lengths)[owner]
     points = (xy @ np.array([1, 1j]))[(np.cumsum(counts + 1) - counts - 1)[owner] + step % counts[owner]]
-    headings = np.unwrap(np.angle(np.diff(points))).astype(np.float32)
+    steps = np.diff(points).astype(np.complex64)
+    headings = np.cumsum(np.angle(steps * np.roll(steps, 1).conj()), dtype=float).astype(np.float32)
     necks, sides = np.full(len(pieces), np.inf), to_xy(np.stack([points[:-1], points[1:]], axis=-1))
     for lag in (*range(2, 12), *range(12, _HOOK_VERTICES, 3)):
         turned = np.flatnonzero(headings[lag:] - headings[:-lag] > np.pi)
@@ -113,7 +139,7 @@ def _is_broken(cores: Geometries, pieces: Geometries) -> Flags:
 
 
 def _breaks(pieces: Geometries, width: float) -> Flags:
-    return _is_broken(_cores(pieces, width), pieces)
+    return in_chunks(lambda some: _is_broken(_cores(some, width), some), pieces)
 
 
 def _bisect(pieces: Geometries, suspects: Ints, low: float, high: float, precision: float = _PRECISION) -> Wall:

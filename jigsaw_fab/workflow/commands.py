@@ -72,4 +72,4 @@ def export(
     beside = [path.parent / record.file for record in (saved.picture, saved.back) if record]
     photos = {picture.name: load_photo(picture) for picture in beside if picture.exists()}
     folder = path.parent if out is None else Path(out)
-    return deliver(Job(saved, measured, photos, machines, progress), folder, force=force)
+    return deliver(Job(saved, measured, photos, machines, progress, source=path), folder, force=force)

@@ -17,12 +17,11 @@ from jigsaw_fab.workflow.report import MachineReport, Report, measurements
 
 
 def deliver(job: Job, folder: Path, *, force: bool) -> Report:
-    same = holds_same_puzzle(folder, job.saved, force=force)
+    same = job.source == folder / PUZZLE_FILE or holds_same_puzzle(folder, job.saved, force=force)
     for name, reason in job.skipped.items():
         if name in job.machines.demanded:
             raise FabricationError(f"No {name} file can be written: {reason or 'this puzzle has no photo.'}")
     rewritten = [f"{job.folder_of(profile)}/" for profile in job.trays.keys() | job.loads.keys()]
-
     rewritten += [f"{MODEL_FOLDER}/"] if job.machines.model_formats else []
 
     def replaces(name: str) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import importlib
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from jigsaw_fab.artwork.photo import Photo
 from jigsaw_fab.artwork.picture import Picture
@@ -36,6 +37,7 @@ class Job:
     machines: Machines
     progress: Progress
     notices: tuple[str, ...] = ()
+    source: Path | None = None  # the file that the puzzle was read from
 
     @property
     def options(self) -> Fabrication:
@@ -121,9 +123,10 @@ class Job:
             reasons["photo"] = f"{missing[0]} is missing from beside {PUZZLE_FILE}. Put it back."
         elif not records and not any(profile.print_cuts for profile in self.loads):
             reasons["photo"] = ""
-        if any("step" in profile.formats for profile in self.loads):
+        finished = self.options.labels or self.options.tray
+        if any("step" in profile.formats and (finished or profile.chamfer or profile.bevel) for profile in self.loads):
             try:
-                importlib.import_module("jigsaw_fab.writers.step")
+                importlib.import_module("jigsaw_fab.writers.step_kernel")
             except ImportError as error:
                 reasons["step"] = (
                     f"CadQuery does not load ({error}). On Debian or Ubuntu: apt install libgl1 libx11-6 libxrender1."

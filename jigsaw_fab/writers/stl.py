@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from jigsaw_fab.fabricate.mesh import Mesh
+from jigsaw_fab.fabricate.mesh import Mesh, concatenate
 from jigsaw_fab.fabricate.plate import Plate
 
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
-_MESHES_AT_ONCE = 100
+_MESHES_AT_ONCE = 25
 
 
 def write_stl(path: Path, plate: Plate) -> None:
@@ -38,9 +38,10 @@ def _write_meshes(path: Path, meshes: Sequence[Mesh]) -> None:
         file.write(b"jigsaw-fab, millimetres".ljust(80))
         file.write(sum(len(mesh.triangles) for mesh in meshes).to_bytes(4, "little"))
         for first in range(0, len(meshes), _MESHES_AT_ONCE):
-            corners = np.concatenate([m.vertices[m.triangles] for m in meshes[first : first + _MESHES_AT_ONCE]])
+            mesh = concatenate(meshes[first : first + _MESHES_AT_ONCE])
+            corners = mesh.vertices.astype(np.float32).take(mesh.triangles, axis=0)
             normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
             facets = np.zeros(len(corners), _FACET)
-            facets["normal"] = normals / np.linalg.norm(normals, axis=1, keepdims=True)
+            facets["normal"] = normals / np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None]
             facets["corners"] = corners
-            file.write(facets.tobytes())
+            file.write(facets.data)

@@ -81,10 +81,12 @@ def test_pieces_keep_clear_of_an_excluded_corner(tmp_path):
     assert 28 < y.min() < y.max() < 256
 
 
-def test_without_the_cad_kernel_only_an_explicit_step_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "jigsaw_fab.writers.step", None)
-    report, _ = made(tmp_path)
+def test_without_the_cad_kernel_only_an_explicit_step_that_needs_it_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jigsaw_fab.writers.step_kernel", None)
+    made(tmp_path, formats="step")
+    assert (tmp_path / "fdm/plate-1.step").exists()
+    report, _ = made(tmp_path, chamfer=0.4)
     assert any("libgl1" in notice for notice in report.notices)
     assert dxf_paths(tmp_path / "laser/sheet-1.dxf")
     with pytest.raises(JigsawError, match="libgl1"):
-        made(tmp_path, formats="step")
+        made(tmp_path, formats="step", labels=True)

@@ -1,0 +1,22 @@
+"""Whole-array work in parts small enough for the processor's cache, on all its cores."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_CHUNK = 125  # pieces
+
+
+def in_chunks(work: Callable[[NDArray[Any]], NDArray[Any]], items: NDArray[Any]) -> NDArray[Any]:
+    """The same as `work(items)`. Threads suffice, since NumPy and Shapely let go of Python's lock."""
+    if len(items) <= _CHUNK:
+        return work(items)
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        return np.concatenate(list(pool.map(work, np.array_split(items, -(-len(items) // _CHUNK)))))
+    finally:
+        pool.shutdown(cancel_futures=True)
