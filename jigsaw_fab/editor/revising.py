@@ -18,7 +18,7 @@ from jigsaw_fab.generate.placing import LookAlikeError, Placer
 from jigsaw_fab.generate.saved import SavedPuzzle
 from jigsaw_fab.geometry.curve import Curve, Ints
 from jigsaw_fab.geometry.flatten import to_points, to_xy
-from jigsaw_fab.measure.survey import Fault, faults_among
+from jigsaw_fab.measure.survey import Fault, Survey, faults_among, survey
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.progress import silent
@@ -47,6 +47,10 @@ class Version:
     @property
     def limits(self) -> Limits:
         return replace(self.saved.spec.limits(0), wall=self.draft.wall)
+
+    @cached_property
+    def measured(self) -> Survey:
+        return survey(self.saved.puzzle, self.limits if self.saved.draft else Limits())
 
     def placer(self, plain: Puzzle) -> tuple[Placer, list[int]]:
         """A placer on that map with every joint that it shares with this version, and the edges that are new."""

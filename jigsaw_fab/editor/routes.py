@@ -4,7 +4,7 @@ import io
 import mimetypes
 import threading
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
@@ -23,9 +23,7 @@ from jigsaw_fab.editor.views import Json
 from jigsaw_fab.editor.workspace import Workspace
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.drawing import design_drawing
-from jigsaw_fab.generate.saved import SavedPuzzle, parse_puzzle
-from jigsaw_fab.measure.survey import Survey, survey
-from jigsaw_fab.model.limits import Limits
+from jigsaw_fab.generate.saved import parse_puzzle
 from jigsaw_fab.progress import silent
 from jigsaw_fab.workflow.job import Job
 from jigsaw_fab.workflow.machines import choose_machines
@@ -82,10 +80,10 @@ def _add_views(app: Flask, workspace: Workspace, lock: threading.Lock) -> None:
 
     @app.get("/api/measurements")
     def measure() -> Json:
-        saved = current().saved
-        measured = _survey(saved)
+        version = current()
+        measured = version.measured
         faults = [{"message": fault.message, "at": (fault.place.real, fault.place.imag)} for fault in measured.faults]
-        return asdict(measurements(measured)) | {"faults": faults[:50], "play": saved.spec.machine_gap}
+        return asdict(measurements(measured)) | {"faults": faults[:50], "play": version.saved.spec.machine_gap}
 
     @app.get("/api/fills")
     def fills() -> Json:
@@ -123,11 +121,11 @@ def _add_files(app: Flask, workspace: Workspace, lock: threading.Lock) -> None:
     def job() -> Job:
         machines = choose_machines(FilesMessage.model_validate(request.json).fabrication())
         with lock:
-            saved = workspace.saved
+            version, saved = workspace.history.current, workspace.saved
             photos = {r.file: photo for r in (saved.picture, saved.back) if r and (photo := workspace.history.photo(r))}
-        if faults := (measured := _survey(saved)).faults:
+        if faults := version.measured.faults:
             raise InputError(f"The puzzle has a fault: {faults[0].message}.")
-        return Job(saved, measured, photos, machines, silent)
+        return Job(saved, version.measured, photos, machines, silent)
 
     @app.post("/api/loads")
     def loads() -> list[Json]:
@@ -144,11 +142,6 @@ def _add_files(app: Flask, workspace: Workspace, lock: threading.Lock) -> None:
     @app.get("/api/puzzle.zip")
     def archive() -> Response:
         return send_file(latest[0].archive, as_attachment=True) if latest and latest[0].status.ready else abort(404)
-
-
-def _survey(saved: SavedPuzzle) -> Survey:
-    limits = replace(saved.spec.limits(0), wall=saved.draft.wall) if saved.draft else Limits()
-    return survey(saved.puzzle, limits)
 
 
 def _upload() -> tuple[bytes, str]:

@@ -28,6 +28,7 @@ _AIM = 0.026  # of the pitch, between joints: 2.5% and a little for those who me
 _AIM_HOLDS_TO = 2000  # joints; there is no room for more at that distance
 _ATTEMPTS, _EXACT_ATTEMPTS = 3, 10
 _PROMISED_TWINS, _PROMISED_PIECES, _PROMISED_PITCH = 0.32, 230, 19  # each a little beyond the guarantee
+_FLOOR = 0.305
 
 
 class Attempt(NamedTuple):
@@ -75,9 +76,14 @@ def _shortcomings(spec: Spec, attempt: Attempt) -> tuple[float, float]:
     """By how much the joints miss the distance that is promised, and the count its tolerance."""
     locked = attempt.locked
     count, twins = len(locked.puzzle.ids), locked.survey.closest_twins
-    promised = spec.distinct is None and count <= _PROMISED_PIECES and locked.puzzle.pitch >= _PROMISED_PITCH
+    promised = _is_promised(spec, count, locked.puzzle.pitch)
     alike = max(_PROMISED_TWINS - twins, 0) if promised and twins is not None else 0
     return alike, max(abs(count / spec.pieces - 1) - count_tolerance(spec), 0)
+
+
+def _is_promised(spec: Spec, count: int, pitch: float) -> bool:
+    """Whether the guarantee names a distance between joints for this puzzle."""
+    return spec.distinct is None and count <= _PROMISED_PIECES and pitch >= _PROMISED_PITCH
 
 
 def _pays_its_wall(spec: Spec, pitch: float, count: int, limits: Limits) -> bool:
@@ -90,6 +96,7 @@ def locking_for(spec: Spec, plain: Puzzle, pitch: float, limits: Limits) -> Lock
         style=LOCKS[spec.lock],
         limits=limits,
         aim=twins_aim(spec.cell(pitch), len(plain.inner_indices)) if spec.distinct is None else spec.distinct,
+        floor=_FLOOR if _is_promised(spec, len(plain.ids), plain.pitch) else 0,
         size=spec.knob_size,
         spread=min(0.15 + 1.3 * spec.irregularity, 1.1),
         woven=LAYOUTS[spec.layout].woven,

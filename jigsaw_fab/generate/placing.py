@@ -32,6 +32,7 @@ class Locking:
     style: Style
     limits: Limits
     aim: float  # the distance between joints to try for; `limits.distinct` is the least to accept
+    floor: float  # an edge stays plain rather than take a joint that is closer to another than this
     size: float
     spread: float  # how much joints vary before they must, to differ
     woven: bool  # the seams are bowed to cradle their knobs
@@ -130,6 +131,8 @@ class Placer:
             waiting = waiting[plain & (crowded[waiting] < _CROWDED_TRIES)]
             if self.locking.limits.distinct and (alike[waiting] > _FIRM_PATIENCE).any():
                 raise LookAlikeError
+            if self.locking.floor:
+                waiting = waiting[alike[waiting] <= _FIRM_PATIENCE]
         progress("Placing locks", len(edges), len(edges))
 
     def _either_side(self, count: int) -> Floats:
@@ -158,7 +161,8 @@ class Placer:
         """How far each candidate must be from every other joint."""
         eased = self.locking.aim * 0.9 ** (2 * np.maximum(alike / self._patience - 1, 0))
         # Rounding for the saved file must not take a joint under the limit.
-        return np.maximum(np.where(alike > 10 * self._patience, 0, eased), 1.001 * self.locking.limits.distinct)
+        least = 1.001 * max(self.locking.limits.distinct, self.locking.floor)
+        return np.maximum(np.where(alike > 10 * self._patience, 0, eased), least)
 
     def _try(self, edges: Ints, candidates: Candidates, distances: Floats) -> tuple[Flags, Flags]:
         """Keep the candidates that can stand together. Says which lacked room, and which looked alike."""
@@ -188,8 +192,11 @@ class Placer:
         return no_room, too_alike
 
     def _marks(self, joints: Curve) -> Floats:
-        poses = [joints, joints.mirrored()][: 1 + self.locking.limits.mirrors]
-        return np.stack([signatures(on_chord(pose), self._scale) for pose in poses], axis=1)
+        poses = [on_chord(pose) for pose in [joints, joints.mirrored()][: 1 + self.locking.limits.mirrors]]
+        if self.locking.floor:
+            # A small knob in a deep bow reaches as far down as up, so either way round may be its twin's.
+            poses += [pose.placed(turn=-1.0) for pose in poses]
+        return np.stack([signatures(pose, self._scale) for pose in poses], axis=1)
 
     def _too_close(self, these: Geometries, those: Geometries) -> Ints:
         """The pairs, as two rows of indices, that would leave too thin a wall between them."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import shapely
 import scipy
+import shapely
 
 from jigsaw_fab.geometry.curve import Flags, Points
 from jigsaw_fab.geometry.flatten import Geometries

@@ -76,3 +76,9 @@ def test_double_sided_joints_differ_from_mirror_images():
     closest = brute_force_twins([edge.curve for edge in puzzle.inner_edges], mirrors=True)
     assert closest >= 0.5
     assert measured.closest_twins == pytest.approx(closest, abs=0.015)
+
+
+def test_small_knobs_in_deep_bows_differ_either_way_round():
+    options = {"outline": "ellipse", "lock": "dovetail", "knob_size": 0.6, "irregularity": 0, "double_sided": True}
+    measured = design(size=(252.5654394, 336.7539192), pieces=167, seed=404, **options)[2]
+    assert measured.closest_twins >= 0.3
