@@ -55,7 +55,7 @@ def _extrude(rings: Sequence[Points], height: float) -> Mesh:
     here, ahead = np.arange(count), following(rings)
     walls = np.stack([here, ahead, ahead + count, here, ahead + count, here + count], axis=-1).reshape(-1, 3)
     vertices = np.column_stack([np.tile(to_xy(points), (2, 1)), np.repeat([0.0, height], count)])
-    return Mesh(vertices, np.concatenate([cap[:, ::-1], walls, cap + count]))
+    return Mesh(vertices, np.concatenate([cap[:, ::-1], walls, cap + count], dtype=np.int32))
 
 
 def following(rings: Sequence[Points]) -> Ints:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 import shapely
-from scipy.spatial import KDTree
 
 from jigsaw_fab.generate.joints import SAFETY, Candidates, Sites, draw_joints, knobs_of, shortest_site
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, join, stack
@@ -167,29 +167,33 @@ class Placer:
     def _try(self, edges: Ints, candidates: Candidates, distances: Floats) -> tuple[Flags, Flags]:
         """Keep the candidates that can stand together. Says which lacked room, and which looked alike."""
         no_room, too_alike = ~candidates.sound, np.zeros(len(edges), bool)
-        marks = self._marks(candidates.joints)
-        if self._signatures:
-            tree = KDTree(np.concatenate(list(self._signatures.values())), balanced_tree=False)
-            nearest, _ = tree.query(marks[:, 0], p=np.inf, distance_upper_bound=distances.max())
-            too_alike = nearest < distances
-        if self.locking.limits.mirrors:
-            # A joint that is its own mirror image would take its neighbour face down.
-            too_alike |= np.abs(marks[:, 0] - marks[:, 1]).max(axis=-1) < distances
-        too_alike &= candidates.sound
-        left = np.flatnonzero(candidates.sound & ~too_alike)
+        if not len(left := np.flatnonzero(candidates.sound)):
+            return no_room, too_alike
+        marks = self._marks(candidates.joints[left])
+        too_alike[left] = self._look_alike(marks, distances[left])
+        left, marks = left[~too_alike[left]], marks[~too_alike[left]]
         lines, knobs = _as_lines(candidates.joints[left]), _as_lines(candidates.knobs[left])
-        blocked = np.zeros(len(left), bool)
-        for mine, theirs in (self._too_close(knobs, self._lines), self._too_close(lines, self._knobs)):
-            blocked[mine[edges[left[mine]] != theirs]] = True
-        no_room[left[blocked]] = True
-        left, lines, knobs = left[~blocked], lines[~blocked], knobs[~blocked]
+        for own, placed in ((knobs, self._lines), (lines, self._knobs)):
+            mine, theirs = self._too_close(np.where(no_room[left], None, own), placed)
+            no_room[left[mine[edges[left[mine]] != theirs]]] = True
+        free = ~no_room[left]
+        left, lines, knobs, marks = left[free], lines[free], knobs[free], marks[free]
 
-        for index in self._compatible(edges[left], lines, knobs, marks[left], distances[left]):
+        for index in self._compatible(edges[left], lines, knobs, marks, distances[left]):
             edge = int(edges[left[index]])
             self.joints[edge] = candidates.joints[int(left[index])].tidied()
-            self._lines[edge], self._knobs[edge] = lines[index], knobs[index]
-            self._signatures[edge] = marks[left[index]]
+            self._lines[edge], self._knobs[edge], self._signatures[edge] = lines[index], knobs[index], marks[index]
         return no_room, too_alike
+
+    def _look_alike(self, marks: Floats, distances: Floats) -> Flags:
+        nearest = np.full(len(marks), np.inf)
+        if self._signatures:
+            tree = scipy.spatial.KDTree(np.concatenate(list(self._signatures.values())), balanced_tree=False)
+            nearest, _ = tree.query(marks[:, 0], p=np.inf, distance_upper_bound=distances.max())
+        if self.locking.limits.mirrors:
+            # A joint that is its own mirror image would take its neighbour face down.
+            nearest = np.minimum(nearest, np.abs(marks[:, 0] - marks[:, 1]).max(axis=-1))
+        return nearest < distances
 
     def _marks(self, joints: Curve) -> Floats:
         poses = [on_chord(pose) for pose in [joints, joints.mirrored()][: 1 + self.locking.limits.mirrors]]
@@ -209,7 +213,7 @@ class Placer:
         """The candidates that clash with no earlier one that is kept."""
         if not len(edges):
             return []
-        tree = KDTree(marks.reshape(-1, marks.shape[-1]))
+        tree = scipy.spatial.KDTree(marks.reshape(-1, marks.shape[-1]))
         twins = tree.query_pairs(distances.max(), p=np.inf, output_type="ndarray") // marks.shape[1]
         close = self._too_close(knobs, lines).T
         rivals: list[list[int]] = [[] for _ in edges]

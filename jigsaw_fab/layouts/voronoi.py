@@ -1,8 +1,8 @@
 """Cells around scattered sites: wild, or relaxed until they are even."""
 
 import numpy as np
+import scipy
 import shapely
-from scipy.spatial import KDTree
 
 from jigsaw_fab.geometry.cells import cell_seams
 from jigsaw_fab.geometry.curve import Points
@@ -20,7 +20,7 @@ def voronoi_seams(brief: Brief, rng: np.random.Generator) -> Seams:
     count = max(2, round(brief.pieces))
     sites = _stratified(samples, weights, count, brief.pitch, rng)
     for _ in range(round(_MOST_RELAXED ** (1 - brief.irregularity)) - 1):
-        _, nearest = KDTree(to_xy(sites)).query(to_xy(samples))
+        _, nearest = scipy.spatial.KDTree(to_xy(sites)).query(to_xy(samples))
         # Relaxing settles at the square root of the weight.
         mass, x, y = (np.bincount(nearest, weights**2 * part, count) for part in (1, samples.real, samples.imag))
         sites = np.where(mass > 0, (x + 1j * y) / np.maximum(mass, 1e-9), sites)

@@ -1,6 +1,7 @@
 """All the guarantees, measured on a finished map, with each fault located."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,15 +51,18 @@ def survey(puzzle: Puzzle, limits: Limits, progress: Progress = silent) -> Surve
     step, inner = "Measuring", puzzle.inner_edges
     progress(step, 0, 4)
     shares = _shares(puzzle)
-    grip = grips([edge.curve for edge in inner])
-    holds = grip > max(limits.gap, _NOISE)
-    held = holding(puzzle, holds)
-    joints = [edge for edge, firm in zip(inner, holds, strict=True) if firm]
-    progress(step, 1, 4)
-    compared = [edge for edge in joints if edge.start != edge.end]
-    twins = closest_twins([edge.curve for edge in compared], mirrors=limits.mirrors, within=limits.distinct)
-    progress(step, 2, 4)
-    wall = narrowest_wall(puzzle.polygons)
+    with ThreadPoolExecutor(1) as background:
+        # Shapely lets go of Python's lock, so the walls are measured while the joints are.
+        walls = background.submit(narrowest_wall, puzzle.polygons.copy())
+        grip = grips([edge.curve for edge in inner])
+        holds = grip > max(limits.gap, _NOISE)
+        held = holding(puzzle, holds)
+        joints = [edge for edge, firm in zip(inner, holds, strict=True) if firm]
+        progress(step, 1, 4)
+        compared = [edge for edge in joints if edge.start != edge.end]
+        twins = closest_twins([edge.curve for edge in compared], mirrors=limits.mirrors, within=limits.distinct)
+        progress(step, 2, 4)
+        wall = walls.result()
     progress(step, 3, 4)
     radius, bend_faults = _bend_faults(puzzle.edges, limits.radius)
     faults = [

@@ -1,10 +1,10 @@
 """How alike two joints are: their Hausdorff distance, laid chord on chord either way round."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from jigsaw_fab.geometry.curve import Curve, Floats, Points, batches
 from jigsaw_fab.geometry.distance import distances
@@ -56,7 +56,7 @@ def closest_twins(joints: Sequence[Curve], *, mirrors: bool = False, within: flo
     for indices, batch in batches(joints):
         for pose in range(poses):
             marks[pose, indices] = signatures(_posed(batch, pose), scale)
-    tree = KDTree(marks.reshape(-1, len(_PROBES)))
+    tree = scipy.spatial.KDTree(marks.reshape(-1, len(_PROBES)))
 
     def measure(first: int, entry: int) -> Twins:
         pose, second = divmod(entry, len(joints))
@@ -70,18 +70,28 @@ def closest_twins(joints: Sequence[Curve], *, mirrors: bool = False, within: flo
     best = min(measure(int(row), int(nearest[row, column])) for row, column in zip(rows, columns, strict=True))
     found, flagged = {best}, {best.first, best.second}
     reach = max(best.distance, min(within, float(np.sort(bounds.min(axis=1))[:_MOST_LISTED][-1]) + _EQUAL))
-    pairs = KDTree(marks[0]).sparse_distance_matrix(tree, reach, p=np.inf, output_type="ndarray")
-    pairs = pairs[pairs["i"] < pairs["j"] % len(joints)]
-    for tried, (first, entry, bound) in enumerate(pairs[np.argsort(pairs["v"], kind="stable")]):
+    pairs = _pairs_within(tree, marks[0], reach)
+    for tried, (bound, first, entry) in enumerate(sorted(pair for pair in pairs if pair[1] < pair[2] % len(joints))):
         may_be_closest = bound < best.distance - _EQUAL
         if not may_be_closest and (bound >= within or len(found) >= _MOST_LISTED or tried > 20 * _MOST_LISTED):
             break
         if may_be_closest or not flagged.issuperset((first, entry % len(joints))):
-            best = min(best, twins := measure(int(first), int(entry)))
+            best = min(best, twins := measure(first, entry))
             if twins.distance < within:
                 found.add(twins)
                 flagged |= {twins.first, twins.second}
     return sorted({best, *(twins for twins in found if twins.distance < within)})
+
+
+def _pairs_within(tree: "scipy.spatial.KDTree", marks: Floats, reach: float) -> Iterator[tuple[float, int, int]]:
+    """The distance, row and entry of each. Asking for a few nearest is many times quicker than asking for all."""
+    rows, count = np.arange(len(marks)), 8
+    while len(rows):
+        bounds, entries = tree.query(marks[rows], count, p=np.inf, distance_upper_bound=reach + _EQUAL)
+        crowded = np.isfinite(bounds[:, -1])
+        found = np.isfinite(bounds) & ~crowded[:, None]
+        yield from zip(bounds[found].tolist(), rows[found.nonzero()[0]].tolist(), entries[found].tolist(), strict=True)
+        rows, count = rows[crowded], min(8 * count, tree.n + 1)
 
 
 def hausdorff(first: Curve, second: Curve) -> float:

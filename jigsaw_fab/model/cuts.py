@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 import shapely
-from scipy.spatial import KDTree
 
 from jigsaw_fab.geometry.curve import Curve, Points
 from jigsaw_fab.geometry.flatten import to_points, to_xy
@@ -67,7 +67,7 @@ def _split_doubled(strokes: Sequence[Points]) -> tuple[list[Points], list[Points
     firsts = np.flatnonzero((owners[1:] == owners[:-1]) & (np.diff(points) != 0))
     starts, chords = points[firsts], np.diff(points)[firsts]
     middles = to_xy(starts + chords / 2)
-    _, near = KDTree(middles).query(middles, _NEIGHBOURS, distance_upper_bound=_STEP + SNAP)
+    _, near = scipy.spatial.KDTree(middles).query(middles, _NEIGHBOURS, distance_upper_bound=_STEP + SNAP)
     travelled = np.cumsum(np.abs(chords))
     near = np.minimum(near, len(firsts) - 1)
     earlier = (near < np.arange(len(firsts))[:, None]) & (

@@ -5,10 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 import shapely
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, segments_of
 from jigsaw_fab.geometry.distance import project
@@ -55,9 +53,9 @@ def _find_corners(curves: Sequence[Curve]) -> Points:
     parts = shapely.get_parts(shapely.node(shapely.multilinestrings(to_lines(curves))))
     ends = np.concatenate([to_points(shapely.get_point(parts, index)) for index in (0, -1)])
     points = np.unique(np.concatenate([ends, [curve.start for curve in curves]]))
-    near = KDTree(to_xy(points)).query_pairs(2 * SNAP, output_type="ndarray")
-    graph = coo_array((np.ones(len(near)), near.T), shape=(len(points),) * 2)
-    return points[np.unique(connected_components(graph, directed=False)[1], return_index=True)[1]]
+    near = scipy.spatial.KDTree(to_xy(points)).query_pairs(2 * SNAP, output_type="ndarray")
+    graph = scipy.sparse.coo_array((np.ones(len(near)), near.T), shape=(len(points),) * 2)
+    return points[np.unique(scipy.sparse.csgraph.connected_components(graph, directed=False)[1], return_index=True)[1]]
 
 
 def _find_stops(corners: Points, segments: Curve) -> tuple[Ints, Ints, Floats]:

@@ -35,7 +35,6 @@ class Assembly:
     pixels: Array  # each row of the rims, in its picture
     piece_size: float  # in the pixels of a typical picture
     look_alikes: Array  # pieces that fit a place no better than another piece does
-    filled: list[int]  # pieces that were placed by the shape of their hole
 
 
 def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
@@ -61,9 +60,9 @@ def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
     take_back(layout, matches, bodies, unsettled=unsettled)
     adjust(layout, matches, rounds=3)
     alike = np.union1d(twins, undecided(layout, matches))
-    filled = fill_holes(layout, matches)
+    fill_holes(layout, matches)
     progress("Assembling", 1, 1)
-    return Assembly(pieces, layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), alike, filled)
+    return Assembly(pieces, layout, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), alike)
 
 
 def _mended(layout: Layout, matches: Matches, bodies: Bodies, progress: Progress) -> tuple[Layout, float]:

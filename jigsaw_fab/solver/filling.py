@@ -28,12 +28,12 @@ class _Laid(NamedTuple):
     shift: complex
 
 
-def fill_holes(layout: Layout, matches: Matches) -> list[int]:
-    """Move loose pieces into the holes of the largest group that they alone fit. Returns those pieces."""
+def fill_holes(layout: Layout, matches: Matches) -> None:
+    """Move loose pieces into the holes of the largest group that they alone fit."""
     rims, group = matches.rims, int(np.bincount(layout.group).argmax())
     loose = np.flatnonzero(layout.group_sizes == 1).tolist()
     if not loose or len(loose) == len(rims):
-        return []
+        return
     holes = _holes(placed_bodies(layout, rims)[layout.group == group])
     areas = np.array([ring.area(rims.of(piece)) for piece in loose])
     misfits, ways = np.full((len(holes), len(loose)), np.inf), {}
@@ -41,7 +41,6 @@ def fill_holes(layout: Layout, matches: Matches) -> list[int]:
         for column in np.flatnonzero(abs(areas / ring.area(hole) - 0.96) < 0.14).tolist():
             ways[row, column] = _ways_in(rims.of(loose[column]), hole)
             misfits[row, column] = min(way.misfit for way in ways[row, column])
-    placed = []
     for row, column in np.argwhere(misfits < 2 * matches.norms.misfit + 0.003).tolist():
         piece, misfit = loose[column], misfits[row, column]
         if (np.append(np.delete(misfits[row], column), np.delete(misfits[:, column], row)) > _LEAD * misfit).all():
@@ -50,8 +49,6 @@ def fill_holes(layout: Layout, matches: Matches) -> list[int]:
             trial = min(trials, key=lambda trial: _color_jump(trial, rims, piece))
             if misfit < matches.norms.misfit + _NEAR_PERFECT or _locks_agree(trial, matches, piece):
                 layout.group, layout.turn, layout.shift = trial.group, trial.turn, trial.shift
-                placed.append(piece)
-    return placed
 
 
 def placed_bodies(layout: Layout, rims: Rims) -> Array:

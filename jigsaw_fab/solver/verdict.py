@@ -14,8 +14,8 @@ from jigsaw_fab.solver.layout import FREE
 from jigsaw_fab.solver.raster import Array
 
 _TOUCHING = 0.04
-_SHORTEST_JOINT = 0.6
-_LEAST_LOCK = 0.05  # the area that a shared stretch must span; a plain edge spans next to none
+_SHORTEST_JOINT = 0.45
+_WINDING = 1.35  # a shared rim this much longer than it is wide has a lock
 _UNSEEN = 0.15  # of an outline
 _ODD_AREAS = 0.55, 1.7  # of the placed pieces' median
 
@@ -42,17 +42,11 @@ def judge(assembly: Assembly) -> Verdict:
     middles = layout.place(locks.piece, locks.middles(assembly.rims))
     joints = {tuple(sorted(locks.piece[joint].tolist())): middles[joint[1]] for joint in layout.joints}
     bodies, facing_nothing = placed_bodies(layout, assembly.rims), []
-    suspects = set(assembly.filled)
-    for lock, place in _open_locks(assembly):
-        piece = int(locks.piece[lock])
-        suspects.add(piece)
-        near = (groups == groups[piece]) & (abs(layout.shift - place) < 4)
+    joints |= _unnoticed_joints(bodies, groups, set(joints))
+    for piece, place in _open_locks(assembly):
+        near = (groups == 0) & (abs(layout.shift - place) < 4)
         if groups[piece] == 0 and not shapely.contains_xy(bodies[near], place.real, place.imag).any():
             facing_nothing.append(place)
-    for piece in sorted(suspects):
-        # Loops prove where both pieces lie, even if a flaw in one outline hid its half of the lock.
-        for neighbour, place in _held_by(piece, bodies, groups):
-            joints.setdefault(tuple(sorted((piece, neighbour))), place)
     left = np.flatnonzero((groups > 0) | (sizes.max() < 2))
     return Verdict(
         groups,
@@ -64,7 +58,7 @@ def judge(assembly: Assembly) -> Verdict:
 
 
 def _open_locks(assembly: Assembly) -> list[tuple[int, complex]]:
-    """Each open lock in a group, and where the middle of the piece that closes it would be."""
+    """For each open lock in a group: its piece, and where the middle of the piece that closes it would be."""
     layout, locks = assembly.layout, assembly.layout.locks
     ends = layout.place(locks.piece[:, None], locks.along(assembly.rims, locks.lobe))
     neck, length = np.diff(ends)[:, 0], np.diff(locks.lobe)[:, 0]
@@ -74,16 +68,19 @@ def _open_locks(assembly: Assembly) -> list[tuple[int, complex]]:
         low, high = np.quantile(measure[layout.mate != FREE], [0.02, 0.98])
         is_open &= (measure > 0.88 * low) & (measure < 1.15 * high)
     places = ends.mean(axis=1) - 0.45j * neck / abs(neck)
-    return [(lock, places[lock]) for lock in np.flatnonzero(is_open).tolist()]
+    return list(zip(locks.piece[is_open].tolist(), places[is_open].tolist(), strict=True))
 
 
-def _held_by(piece: int, bodies: Array, groups: Array) -> list[tuple[int, complex]]:
-    """The neighbours that share a long and winding stretch of rim with a piece, and that stretch's middle."""
-    band, found = bodies[piece].buffer(_TOUCHING), []
-    for other in np.flatnonzero((groups == groups[piece]) & shapely.intersects(bodies, band)).tolist():
-        shared = bodies[other].boundary & band
-        if other != piece and shared.length > _SHORTEST_JOINT and shapely.convex_hull(shared).area > _LEAST_LOCK:
-            found.append((other, complex(*shared.centroid.coords[0])))
+def _unnoticed_joints(bodies: Array, groups: Array, known: set[tuple[int, ...]]) -> dict[tuple[int, ...], complex]:
+    """Neighbours whose shared rim winds as a lock does, though it was too small or too flawed to match."""
+    far_apart = [shapely.affinity.translate(body, 1e3 * group) for body, group in zip(bodies, groups, strict=True)]
+    bands = shapely.buffer(shapely.simplify(far_apart, 0.003), _TOUCHING, quad_segs=2)
+    found: dict[tuple[int, ...], complex] = {}
+    for one, other in shapely.STRtree(far_apart).query(bands, "intersects").T.tolist():
+        if one < other and (one, other) not in known:
+            shared = far_apart[other].boundary & bands[one]
+            if shared.length > max(_SHORTEST_JOINT, _WINDING * 2 * shapely.minimum_bounding_radius(shared)):
+                found[one, other] = complex(*shared.centroid.coords[0]) - 1e3 * groups[one]
     return found
 
 
