@@ -174,8 +174,10 @@ class Placer:
         left, marks = left[~too_alike[left]], marks[~too_alike[left]]
         lines, knobs = _as_lines(candidates.joints[left]), _as_lines(candidates.knobs[left])
         for own, placed in ((knobs, self._lines), (lines, self._knobs)):
-            mine, theirs = self._too_close(np.where(no_room[left], None, own), placed)
-            no_room[left[mine[edges[left[mine]] != theirs]]] = True
+            free = ~no_room[left]
+            tried = left[free]
+            mine, theirs = self._too_close(own[free], placed)
+            no_room[tried[mine[edges[tried[mine]] != theirs]]] = True
         free = ~no_room[left]
         left, lines, knobs, marks = left[free], lines[free], knobs[free], marks[free]
 

@@ -4,6 +4,7 @@ This is many times quicker than building them in a CAD kernel, and the file is a
 """
 
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import TextIO
 
@@ -18,7 +19,7 @@ _HEAD = """\
 ISO-10303-21;
 HEADER;
 FILE_DESCRIPTION(('Jigsaw pieces'),'2;1');
-FILE_NAME('{name}','',(''),(''),'jigsaw-fab','jigsaw-fab','');
+FILE_NAME('{name}','{time:%Y-%m-%dT%H:%M:%S}',(''),(''),'jigsaw-fab','jigsaw-fab','');
 FILE_SCHEMA(('AUTOMOTIVE_DESIGN {{ 1 0 10303 214 1 1 1 1 }}'));
 ENDSEC;
 DATA;
@@ -72,7 +73,7 @@ class _Entities:
 def write_prisms(path: Path, bodies: Iterable[Body]) -> None:
     """An assembly, named as the file is, of one named solid for each body."""
     with path.open("w", encoding="ascii") as file:
-        file.write(_HEAD.format(name=path.name))
+        file.write(_HEAD.format(name=path.name, time=datetime.now()))
         add = _Entities(file)
         whole, whole_shape = _product(add, path.stem, f"SHAPE_REPRESENTATION('',(#{_ORIGIN}),#{_CONTEXT})")
         in_place = add.one(f"ITEM_DEFINED_TRANSFORMATION('','',#{_ORIGIN},#{_ORIGIN})")
