@@ -8,6 +8,7 @@ import numpy as np
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.assembling import Assembly
 from jigsaw_fab.solver.raster import Array
+from jigsaw_fab.solver.verdict import Joint, Verdict
 
 _MARGIN = 0.3  # piece sizes around each group
 _MOST_PIXELS = 60e6
@@ -44,6 +45,16 @@ def arrange(assembly: Assembly, groups: Array) -> Arrangement:
     transforms = np.stack([np.linalg.lstsq(source[rows], target[rows])[0].T for rows in own_rows])
     width, height = np.ceil(extent * scale).astype(int).tolist()
     return Arrangement(width, height, turn, shift, transforms)
+
+
+def in_reading_order(verdict: Verdict, arrangement: Arrangement) -> list[Joint]:
+    """The joints at their places in the picture. Closed in this order, they grow each group row by row."""
+    row, ranked = abs(arrangement.turn[0]), []
+    for joint in verdict.joints:
+        group = verdict.groups[joint.pieces[0]]
+        place = arrangement.turn[group] * joint.place + arrangement.shift[group]
+        ranked.append((group, place.imag // row, place.real, joint.pieces, place))
+    return [Joint(pieces, place) for *_, pieces, place in sorted(ranked)]
 
 
 def _squaring(cloud: Array) -> complex:

@@ -43,14 +43,14 @@ def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
     places = np.add.reduceat(pixels, rims.start) / rims.count / sizes
     lenses = Lenses(rims, np.array([piece.image for piece in pieces]), places)
     locks, slack = find_locks(rims), UNCALIBRATED
-    for _ in range(_PASSES):
+    for passes_left in reversed(range(_PASSES)):
         progress("Matching", 0, 1)
         matches, bodies = Matches(lenses.rims(), locks, slack), Bodies(lenses.rims(), locks)
         progress("Matching", 1, 1)
         layout = Layout.loose(len(pieces), locks)
         grow(layout, matches, bodies, {}, progress)
         sound = layout.joints[worth_in_place(layout, matches, layout.joints) > _WEAK]
-        if not len(sound) or (slack is CALIBRATED and layout.is_whole):
+        if not passes_left or not len(sound) or (slack is CALIBRATED and layout.is_whole):
             break
         lenses.calibrate(layout.copy(), matches, sound)
         slack = CALIBRATED

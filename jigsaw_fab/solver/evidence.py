@@ -33,9 +33,9 @@ class Evidence:
 
     strangeness: Array  # of the colour: 0 for the background and shadows, 1 at the limit of noise
     sharpness: Array  # 1 at the limit of noise
-    darker: Array
+    darker: Array  # than the background, beyond noise
     plain: Array  # the background's hue, in light or in shadow
-    broad_dark: Array
+    broad_dark: Array  # too wide or too deep for a shadow
     grey: Array  # may be art, or a wide shadow
 
     def barrier(self, strictness: Strictness) -> Array:
@@ -54,7 +54,7 @@ def weigh(image: Array, background: Background, piece_size: float) -> Evidence:
         features[:, top : top + _BAND_ROWS] = _features(image[rows], color[rows])[:, top - start :][:, :_BAND_ROWS]
     hue, brighter, sharpness, shade = features
     known = cv2.resize(background.bare.astype(np.uint8), shape, interpolation=cv2.INTER_NEAREST)[::3, ::3] > 0
-    seen = abs(features[:3, ::3, ::3][:, known].astype(np.float32))
+    seen = abs(features[:3, ::3, ::3][:, known])
     hue_noise, brightness_noise, sharp_noise = map(float, np.maximum(2 * np.quantile(seen, 0.95, axis=1), _LEAST_NOISE))
 
     darker = brighter < -brightness_noise

@@ -13,23 +13,23 @@ from jigsaw_fab.solver.graphs import connected
 from jigsaw_fab.solver.layout import FREE
 from jigsaw_fab.solver.raster import Array
 
-_TOUCHING = 0.04
+_TOUCHING = 0.04  # between two rims
 _SHORTEST_JOINT = 0.45
 _WINDING = 1.35  # a shared rim this much longer than it is wide has a lock
 _UNSEEN = 0.15  # of an outline
-_ODD_AREAS = 0.55, 1.7  # of the placed pieces' median
+_ODD_AREAS = 0.55, 1.7  # of the typical area
 
 
 @dataclass(frozen=True)
 class Joint:
     pieces: tuple[int, int]
-    place: complex  # in the frame of their group
+    place: complex
 
 
 @dataclass(frozen=True)
 class Verdict:
     groups: Array  # for each piece; 0 is the largest
-    joints: list[Joint]
+    joints: list[Joint]  # each in the frame of its group
     holes: int  # empty places that locks of the largest group face from several sides
     open_locks: int  # in the largest group
     reasons: dict[int, str]  # for each piece outside it

@@ -1,6 +1,6 @@
 """`solve`: pictures of loose pieces in, the assembled picture and numbered joints out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.progress import Progress, silent, track
 from jigsaw_fab.solver import ring
-from jigsaw_fab.solver.arranging import arrange
+from jigsaw_fab.solver.arranging import Arrangement, arrange, in_reading_order
 from jigsaw_fab.solver.assembling import assemble
 from jigsaw_fab.solver.finding import find_pieces
 from jigsaw_fab.solver.pieces import Piece
@@ -35,35 +35,33 @@ def solve(
     folder = fresh_folder("solved") if out is None else Path(out)
     with staged(folder, is_solution_file, force=force) as stage:
         assembly = assemble(_find_all(scans, progress), progress)
-        pieces, verdict = assembly.pieces, judge(assembly)
+        verdict = judge(assembly)
         arrangement = arrange(assembly, verdict.groups)
-        # Numbers run across the assembled picture, so that following them grows it row by row.
-        places = {}
-        for joint in verdict.joints:
-            group = verdict.groups[joint.pieces[0]]
-            places[joint.pieces] = arrangement.turn[group] * joint.place + arrangement.shift[group]
-        row = abs(arrangement.turn[0])
-        joints = sorted(places, key=lambda pair: (verdict.groups[pair[0]], places[pair].imag // row, places[pair].real))
+        joints = in_reading_order(verdict, arrangement)
         solution = Solution(
             folder=folder,
-            pieces=tuple(
-                SolvedPiece(
-                    id=index,
-                    image=scans[piece.image].name,
-                    outline=ring.as_pairs(piece.outline[::2]).round(2).tolist(),
-                    group=int(verdict.groups[index]),
-                    transform=arrangement.transforms[index].round(6).tolist(),
-                    left_over=verdict.reasons.get(index),
-                )
-                for index, piece in enumerate(pieces)
-            ),
-            joints=tuple(joints),
+            pieces=tuple(_solved_pieces(scans, assembly.pieces, verdict, arrangement)),
+            joints=tuple(joint.pieces for joint in joints),
             missing=verdict.holes,
-            notices=tuple(_notices(scans, pieces, verdict)),
+            notices=tuple(_notices(scans, assembly.pieces, verdict)),
         )
         size = arrangement.width, arrangement.height
-        write_solution(stage, solution, scans, size, [places[pair] for pair in joints], progress)
+        write_solution(stage, solution, scans, size, [joint.place for joint in joints], progress)
     return solution
+
+
+def _solved_pieces(
+    scans: list[Scan], pieces: list[Piece], verdict: Verdict, arrangement: Arrangement
+) -> Iterator[SolvedPiece]:
+    for index, piece in enumerate(pieces):
+        yield SolvedPiece(
+            id=index,
+            image=scans[piece.image].name,
+            outline=ring.as_pairs(piece.outline[::2]).round(2).tolist(),
+            group=int(verdict.groups[index]),
+            transform=arrangement.transforms[index].round(6).tolist(),
+            left_over=verdict.reasons.get(index),
+        )
 
 
 def _find_all(scans: list[Scan], progress: Progress) -> list[Piece]:
@@ -88,5 +86,8 @@ def _notices(scans: list[Scan], pieces: list[Piece], verdict: Verdict) -> list[s
     if verdict.reasons and size < _SMALL_PIECE:
         notices.append(f"The pieces are only {size:.0f} pixels across. Scan at a higher resolution, or from nearer.")
     if verdict.open_locks and not verdict.reasons and not verdict.holes:
-        notices.append(f"{verdict.open_locks} knobs and sockets on the rim are open: this is part of a larger puzzle.")
+        notices.append(
+            f"{verdict.open_locks} knobs and sockets on the rim are open. This is part of a larger puzzle, "
+            "or some pieces were not seen: those have no numbers on the numbered scans."
+        )
     return notices

@@ -11,8 +11,10 @@ import trimesh
 
 import jigsaw_fab
 from jigsaw_fab import Design, JigsawError
+from jigsaw_fab.fabricate.body import Body
 from jigsaw_fab.fabricate.mesh import extrude_regions
 from jigsaw_fab.geometry.shapes import circle, rectangle
+from jigsaw_fab.writers.step_prisms import write_prisms
 from tests.making import made
 from tests.readers import dxf_paths, stl_bodies
 
@@ -64,20 +66,26 @@ def test_step_has_named_valid_solids_with_true_curves(tmp_path):
     assert set(puzzle.ids) <= set(re.findall(r"PRODUCT\('([^']*)'", path.read_text()))
 
 
-def test_plain_step_keeps_holes_and_figures_where_the_mesh_has_them(tmp_path):
+def test_plain_step_has_each_piece_where_the_mesh_has_it(tmp_path):
     import cadquery
 
-    ring = tmp_path / "rïng & hole.svg"
-    ring.write_text('<svg><path fill-rule="evenodd" d="M0 0h120v90h-120zM12 18a7 7 0 0 0 14 0a7 7 0 0 0 -14 0z"/></svg>')
     shutil.copy(Path(jigsaw_fab.__file__).parent / "artwork/figures/fish.svg", fish := tmp_path / "l'été.svg")
-    wanted = Design(outline=ring, size=120, grid="2x2", whimsies=f"{fish}@72%,50%,30", seed=2)
-    _, puzzle = made(tmp_path, None, wanted, formats="step,stl")
+    wanted = Design(outline="heart", size=120, pieces=14, layout="voronoi", whimsies=f"{fish}@50%,45%,30", seed=2)
+    made(tmp_path, None, wanted, formats="step,stl")
     solids = cadquery.importers.importStep(str(tmp_path / "fdm/plate-1.step")).solids().vals()
-    assert any(len(region) > 1 for region in puzzle.regions)
     assert all(solid.isValid() and solid.Shells()[0].wrapped.Closed() for solid in solids)
     own = sorted((*solid.Center().toTuple(), solid.Volume()) for solid in solids)
     meshed = sorted((*body.center_mass, body.volume) for body in stl_bodies(tmp_path / "fdm/plate-1.stl"))
     assert np.array(own) == pytest.approx(np.array(meshed), rel=2e-3)
+
+
+def test_plain_step_keeps_a_hole(tmp_path):
+    import cadquery
+
+    write_prisms(tmp_path / "ring.step", [Body("ring", (rectangle(30, 20), circle(9 + 9j, 4).reversed()), 3)])
+    [solid] = cadquery.importers.importStep(str(tmp_path / "ring.step")).solids().vals()
+    assert solid.isValid()
+    assert solid.Volume() == pytest.approx(3 * (600 - 16 * np.pi))
 
 
 @pytest.mark.parametrize("suffix", ["stl", "step"])
