@@ -1,5 +1,6 @@
 """Reading the files that a maker names."""
 
+import os
 from pathlib import Path
 
 from jigsaw_fab.errors import InputError
@@ -7,18 +8,24 @@ from jigsaw_fab.errors import InputError
 LARGEST_FILE = 2_000_000_000  # bytes
 PUZZLE_FILE = "puzzle.json"
 
+# Unlike a Path's methods, these never raise: not for a name that is too long, nor for a folder that is locked.
+exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
+
 
 def puzzle_file(path: str | Path) -> Path:
     """A folder stands for the saved puzzle in it."""
-    return Path(path) / PUZZLE_FILE if Path(path).is_dir() else Path(path)
+    return Path(path) / PUZZLE_FILE if is_folder(path) else Path(path)
 
 
 def read_file(path: Path, what: str, largest: int = LARGEST_FILE) -> bytes:
     try:
         if not path.is_file() and path.exists():
-            raise InputError(f"The {what} {path} is not a file.")
-        if path.stat().st_size > largest:
-            raise InputError(f"The {what} {path} is larger than the limit of {largest / 1e6:,g} MB.")
+            raise InputError(f"The {what} {path} is not a file. Name the file itself, not its folder.")
+        if (size := path.stat().st_size) > largest:
+            raise InputError(
+                f"The {what} {path} is {size / 1e6:,.1f} MB, larger than the limit of {largest / 1e6:,g} MB.\n"
+                "Check that it is the right file, or save a smaller one."
+            )
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"The {what} {path} cannot be read: {error.strerror}. Check the path.") from error

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 from jigsaw_fab.errors import InputError
 
@@ -12,17 +13,23 @@ Size = Length | tuple[Length, Length]
 """The longer side, or width and height: `300`, `(300, 200)`, `"12x8in"`."""
 
 MM_PER_INCH = 25.4
-_MM_PER = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "ft": 12 * MM_PER_INCH} | dict.fromkeys(
-    ("in", "inch", "inches", '"', "″", "”"), MM_PER_INCH
-)
+_METRIC = (("mm", "milli", 1.0), ("cm", "centi", 10.0), ("m", "", 1000.0))
+UNITS = {
+    **{short: mm for short, _, mm in _METRIC},
+    **{f"{prefix}met{end}": mm for _, prefix, mm in _METRIC for end in ("re", "res", "er", "ers")},
+    **dict.fromkeys(("in", "inch", "inches", '"', "''", "″", "”"), MM_PER_INCH),
+    **dict.fromkeys(("ft", "foot", "feet"), 12 * MM_PER_INCH),
+}
+"""Millimetres to each unit."""
 _NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
 _LENGTH = re.compile(
-    rf"(?:(?:(?P<whole>\d+)[ -])?(?P<over>\d+)/(?P<under>[1-9]\d*)|(?P<number>{_NUMBER}))\s*(?P<unit>[^\d\s.,]*)",
+    rf"(?:(?:(?P<whole>\d+)[ -])?(?P<over>\d+)/(?P<under>[1-9]\d*)|(?P<number>{_NUMBER}))\s*(?P<unit>[^\d\s.,]*)\.?",
     re.ASCII,
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _BY = re.compile(r"\s*(?:x|×|\*|by)\s*")
 _LONGEST_TEXT = 60
+_LONGEST = 1_000_000  # mm: far past every limit, and still safe to square
 
 
 def parse_length(value: Length, name: str) -> float:
@@ -80,9 +87,10 @@ def show_size(width: float, height: float) -> str:
 
 
 def _split(value: Length, name: str) -> tuple[float, str]:
-    text = str(value).strip().lower()
+    text = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), str(value))
+    text = " ".join(text.lower().replace("\N{FRACTION SLASH}", "/").split())
     match = _LENGTH.fullmatch(text) if len(text) <= _LONGEST_TEXT else None
-    if not match or match["unit"] not in ("", *_MM_PER):
+    if not match or match["unit"] not in ("", *UNITS):
         raise InputError(
             f"{name} '{str(value)[:_LONGEST_TEXT]}' is not a length. "
             "Write a number of millimetres, or add mm, cm, m or in."
@@ -98,7 +106,7 @@ def _split(value: Length, name: str) -> tuple[float, str]:
 
 
 def _in_mm(number: float, unit: str, value: object, name: str) -> float:
-    length = round(number * _MM_PER[unit or "mm"], 9)
-    if not 0 <= length < math.inf:
-        raise InputError(f"{name} '{value}' is out of range: a length is finite and not negative.")
+    length = round(number * UNITS[unit or "mm"], 9)
+    if not 0 <= length <= _LONGEST:
+        raise InputError(f"{name} '{value}' is out of range: a length is not negative, and at most {_LONGEST:,} mm.")
     return length

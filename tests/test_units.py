@@ -10,7 +10,19 @@ from jigsaw_fab.units import parse_grid, parse_length, parse_position, parse_siz
 
 @pytest.mark.parametrize(
     ("text", "mm"),
-    [("3", 3), (" 3 MM ", 3), ("0,2", 0.2), (".5cm", 5), ("1/8in", 3.175), ('1 1/2"', 38.1), ("0,125", 0.125), (0, 0)],
+    [
+        ("3", 3),
+        (" 3 MM ", 3),
+        ("0,2", 0.2),
+        (".5cm", 5),
+        ("1/8in", 3.175),
+        ('1 1/2"', 38.1),
+        ("0,125", 0.125),
+        (0, 0),
+        ("8½ in.", 215.9),
+        ("⅛''", 3.175),
+        ("3\xa0Millimetres", 3),
+    ],
 )
 def test_lengths(text, mm):
     assert parse_length(text, "kerf") == pytest.approx(mm)

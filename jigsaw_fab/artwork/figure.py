@@ -9,6 +9,7 @@ import shapely
 from jigsaw_fab.artwork.letters import letter_shapes
 from jigsaw_fab.artwork.silhouette import Silhouette, load_silhouette
 from jigsaw_fab.errors import InputError, suggest
+from jigsaw_fab.files import is_file
 from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.units import parse_length
 
@@ -34,7 +35,7 @@ def builtin_figures() -> dict[str, Path]:
 
 def load_figure(request: str, font: Path | None = None) -> Figure:
     """`NAME`, `FILE` or `text:WORD`, then optionally `@X,Y[,SIZE[,ANGLE]]`."""
-    match = None if Path(request[:250]).is_file() else _PLACED.fullmatch(request)
+    match = None if is_file(request) else _PLACED.fullmatch(request)
     what, fields = (match["what"], match["where"].split(",")) if match else (request, [])
     x, y, size, angle, *extra = [field.strip() for field in fields] + [""] * (4 - len(fields))
     if extra or bool(x) != bool(y) or not re.fullmatch(r"([-+]?\d{1,3}(\.\d*)?)?", angle):

@@ -7,6 +7,7 @@ from jigsaw_fab.artwork.figure import Figure, load_figure
 from jigsaw_fab.artwork.outlines import OUTLINES
 from jigsaw_fab.artwork.photo import Photo
 from jigsaw_fab.artwork.silhouette import Silhouette, load_silhouette
+from jigsaw_fab.files import is_file
 from jigsaw_fab.options import Design, choose
 
 
@@ -22,8 +23,8 @@ def load_sources(design: Design, photo: Photo | None = None) -> Sources:
     silhouette, cut_out = None, False
     if design.outline is not None and str(design.outline).strip().lower() not in OUTLINES:
         path = Path(design.outline)
-        if not path.suffix and not path.exists():
-            choose(str(path), OUTLINES, "--outline")
+        if not path.suffix and not is_file(path):
+            choose(str(design.outline), OUTLINES, "--outline")
         silhouette = load_silhouette(path)
         cut_out = photo is not None and path.read_bytes() == photo.data
     requests = [design.whimsies] if isinstance(design.whimsies, str | Path) else design.whimsies

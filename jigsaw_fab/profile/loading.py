@@ -1,5 +1,6 @@
 """Finding and reading profiles, built-in or the user's own."""
 
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -9,7 +10,7 @@ import charset_normalizer
 from pydantic import ValidationError
 
 from jigsaw_fab.errors import InputError, suggest
-from jigsaw_fab.files import read_file
+from jigsaw_fab.files import is_file, read_file
 from jigsaw_fab.options import choose
 from jigsaw_fab.profile.machine import KINDS, Profile
 
@@ -19,6 +20,7 @@ _TYPING_SLIPS = {
     r"=\s*\d+,\d": "Write a decimal point, not a decimal comma.",
     "[\u201c\u201d\u2018\u2019]": 'Use straight quotes ("), not curly ones.',
     r'"[^"]*\\': "Write a path with / or in 'single quotes'.",
+    r"=\s*(?i:true|false|yes|no|on|off)\s*(#|$)": "Write true or false, in small letters.",
     r"=\s*[^\s\"'\[]*[a-zA-Z]": 'Put a word, or a length with a unit, in "quotes".',
 }
 
@@ -35,10 +37,12 @@ def find_profile(name: str | Path, beside: Path = Path()) -> Path:
     known = builtin_profiles()
     if (builtin := re.sub(r"[ _]", "-", str(name).strip().lower())) in known:
         return known[builtin]
-    path = beside / Path(name).expanduser()
+    path = beside / os.path.expanduser(name)  # noqa: PTH111 (Path's own raises for a name like ~old.toml)
     for candidate in (path, Path(f"{path}.toml")):
-        if candidate.is_file():
+        if is_file(candidate):
             return candidate
+    if is_file(f"{path}.txt"):
+        raise InputError(f"There is no {path}, but there is {path.name}.txt. Remove the .txt that the editor added.")
     if path.suffix.lower() == ".toml":
         raise InputError(f"There is no profile file {path}. 'jigsaw-fab profiles' lists the built-in ones.")
     raise InputError(f"There is no profile '{name}'. {suggest(str(name), known)}")
@@ -60,9 +64,16 @@ def load_profile(name: str | Path) -> Profile:
         if "kind" not in values:
             raise InputError(f'It has no kind. Add extends = "laser", or a kind: {", ".join(KINDS)}.')
         defaults = _read(builtin_profiles()[choose(values["kind"], KINDS, "kind")])
-        return build_profile(defaults | {"description": ""} | values | {"name": path.stem})
+        return build_profile(defaults | {"description": ""} | values | {"name": _name_of(path)})
     except InputError as error:
         raise InputError(f"In the profile {path}: {error}") from error
+
+
+def _name_of(path: Path) -> str:
+    """It names a folder and is written in files, so it must be text, and must not mean another folder."""
+    if not path.stem.strip(". "):
+        raise InputError("Its file needs a name before the .toml. Rename it.")
+    return os.fsencode(path.stem).decode(errors="replace")
 
 
 def build_profile(values: dict[str, Any]) -> Profile:
@@ -120,6 +131,8 @@ def _read(path: Path) -> dict[str, Any]:
         hint = next((hint for slip, hint in _TYPING_SLIPS.items() if re.search(slip, line)), "")
         shown = f"\n    {line}" if line.isprintable() else ""
         raise InputError(f"The profile {path} is not valid TOML: {error}.{shown}\n{hint}".strip()) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The profile {path} has a value that is far too long. Shorten it.") from error
     for key in values:
         if key not in _KEYS:
             raise InputError(f"The profile {path} has an unknown key '{key}'. {suggest(key, _KEYS)}")

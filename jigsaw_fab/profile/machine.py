@@ -26,6 +26,8 @@ def _length(value: Any, info: ValidationInfo) -> float:
 def _bed(value: Any) -> tuple[float, ...] | None:
     if value is None or value == []:
         return None
+    if isinstance(value, list) and len(value) > 2:
+        raise InputError(f"bed {value} has {len(value)} numbers, not 2. Write a decimal point, not a decimal comma.")
     if len(sides := parse_size(value, "bed")) != 2:
         raise InputError(f"bed {value} needs a width and a depth, like [495, 279].")
     return sides
@@ -46,8 +48,15 @@ def _color(value: str, info: ValidationInfo) -> str:
     return "#" + value.strip()[-6:].upper()
 
 
+def _rectangle(sides: tuple[float, ...], info: ValidationInfo) -> tuple[float, ...]:
+    left, bottom, right, top = sides
+    if left >= right or bottom >= top:
+        raise InputError(f"{info.field_name} {list(sides)} has no area. Write it as [left, bottom, right, top].")
+    return sides
+
+
 Millimetres = Annotated[float, BeforeValidator(_length)]
-Rectangle = tuple[Millimetres, Millimetres, Millimetres, Millimetres]
+Rectangle = Annotated[tuple[Millimetres, Millimetres, Millimetres, Millimetres], AfterValidator(_rectangle)]
 Color = Annotated[str, AfterValidator(_color)]
 
 
@@ -80,7 +89,7 @@ class Profile(BaseModel):
 
     # Cutters
     kerf: Millimetres = Field(0, le=20)
-    speed: float | None = Field(None, gt=0, le=10_000)
+    speed: float | None = Field(None, ge=0.001, le=10_000)
     bridges: Millimetres = Field(0, le=5)
     mirror_cut: bool = False
     closed_paths: bool = False

@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from jigsaw_fab.errors import InputError, OutputError
 from jigsaw_fab.fabricate.coupons import PAIR_SIZE, STRIPS, cutter_ladder, kerf_gauge, printer_ladder
+from jigsaw_fab.files import exists
 from jigsaw_fab.generate.generator import generate
 from jigsaw_fab.generate.resolving import resolve
 from jigsaw_fab.generate.sources import Sources
@@ -66,7 +68,7 @@ def calibrate(
 
 def _write_coupons(machine: Profile, named: str, folder: Path, force: bool) -> Calibration:
     pair = generate(resolve(Design(grid=(1, 2), size=PAIR_SIZE, seed=1), [], Sources()), Sources()).puzzle
-    command = f"jigsaw-fab calibrate --profile {json.dumps(named, ensure_ascii=False) if ' ' in named else named}"
+    command = "jigsaw-fab calibrate --profile " + (named if re.fullmatch(r"[\w./-]+", named) else f'"{named}"')
     instructions = (_CUTTER if machine.cuts else _PRINTER).format(strips=STRIPS, cuts=STRIPS + 1, command=command)
     with staged(folder, lambda name: False, force=force) as stage:
         if machine.cuts:
@@ -77,7 +79,7 @@ def _write_coupons(machine: Profile, named: str, folder: Path, force: bool) -> C
             formats = [name for name in machine.formats if name not in ("photo", "step")] or ["stl"]
             files = write_plate(stage / "gap-ladder", printer_ladder(pair, machine), formats)
         files.append(stage / "instructions.txt")
-        files[-1].write_text(instructions, encoding="utf-8")
+        files[-1].write_text(instructions, encoding="utf-8", errors="replace")
     return Calibration(tuple(folder / file.name for file in files), instructions)
 
 
@@ -107,7 +109,7 @@ def _only_measured(path: Path) -> bool:
 
 def _write_profile(machine: Profile, source: Path, folder: Path, values: dict[str, float], force: bool) -> Calibration:
     target = folder / f"my-{machine.name}.toml"
-    if target.exists() and not force and not _only_measured(target):
+    if exists(target) and not force and not _only_measured(target):
         raise OutputError(f"{target} exists, and has been edited.\nChoose another --out, or add --force to replace it.")
     parent = machine.name if source in builtin_profiles().values() else Path(os.path.relpath(source, folder)).as_posix()
     lines = [
@@ -116,6 +118,6 @@ def _write_profile(machine: Profile, source: Path, folder: Path, values: dict[st
     ]
     with staged(folder, lambda name: False, force=force) as stage:
         text = "\n".join([_HEADER, *lines, ""])
-        (stage / target.name).write_text(text, encoding="utf-8")
+        (stage / target.name).write_text(text, encoding="utf-8", errors="replace")
     summary = ", ".join(f"{key} {value:g} mm" for key, value in values.items())
     return Calibration((target,), f"Your profile has {summary}. Use it with --profile {target}\n")

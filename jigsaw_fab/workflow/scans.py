@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from jigsaw_fab.artwork.color import to_srgb
 from jigsaw_fab.artwork.photo import PHOTO_SUFFIXES, decode_image, load_photo
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.files import read_file
+from jigsaw_fab.files import is_folder, read_file
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def list_scans(named: Sequence[str | Path]) -> list[Scan]:
 
 
 def _pictures(path: Path) -> list[Path]:
-    if not path.is_dir():
+    if not is_folder(path):
         return [path]
     # A Mac leaves a hidden companion beside each file on a memory card.
     found = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in PHOTO_SUFFIXES)
