@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import struct
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,12 +74,15 @@ def decode_image(data: bytes, name: str) -> Image.Image:
             image = Image.open(io.BytesIO(data), formats=[kind for kind in _SUFFIXES if kind in Image.OPEN])
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
-            ImageOps.exif_transpose(image, in_place=True)
+            image.load()
+            # Pillow turns the pixels and then rewrites the tags, which fails on the odd ones that some cameras write.
+            with suppress(TypeError, AttributeError, struct.error):
+                ImageOps.exif_transpose(image, in_place=True)
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError as error:
         cause = "is not a picture that can be read" if data else "is empty"
         raise InputError(f"{name} {cause}. Use JPEG, PNG, WebP, AVIF, HEIC or TIFF.") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, OverflowError, struct.error) as error:
         raise InputError(f"{name} is damaged: {str(error).strip()}.\nCopy or export the picture again.") from error
     return image

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree
@@ -17,7 +17,9 @@ from jigsaw_fab.units import MM_PER_INCH
 
 LARGEST_SVG = 50_000_000  # bytes
 MOST_ELEMENTS = 200_000  # with every clone counted
+FURTHEST = 1e9  # mm: past any drawing, and still safe to compute with
 _MM_PER_PX = MM_PER_INCH / 96
+_CLIP = re.compile(r"""(?:clip-path|mask)\s*:\s*url\(["']?#([^"')]+)""")
 _NEVER_DRAWN = ("marker", "pattern", "metadata", "foreignObject", "image", "text", "flowRoot")
 
 
@@ -41,22 +43,37 @@ class Svg:
     left_out: set[str]  # "text" and "image", if it has them
 
 
+class _CountingBuilder(ElementTree.TreeBuilder):
+    """Stops at the limit, before the rest of the file fills the memory."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name, self._count = name, 0
+
+    def start(self, tag: Any, attributes: Any, /) -> ElementTree.Element:
+        self._count += 1
+        _require_within_limits(self._count, 0, self._name)
+        return super().start(tag, attributes)
+
+
+@np.errstate(over="raise", invalid="raise")
 def parse_svg(data: bytes, name: str, flatness: float | None = None) -> Svg:
     """Curves become chords within the flatness; by default, within a tiny share of each shape's size."""
     try:
-        root = ElementTree.fromstring(data.lstrip(b" \t\r\n"))
+        root = ElementTree.fromstring(data.lstrip(b" \t\r\n"), ElementTree.XMLParser(target=_CountingBuilder(name)))
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(f"{name} is not an SVG file, or is damaged: {error}.\nSave it again as plain SVG.") from error
     if _tag(root) != "svg":
         raise InputError(f"{name} is not an SVG file: it starts with <{_tag(root)}>.")
     try:
-        _count_elements(root, {node.get("id"): node for node in root.iter()}, {}, name)
+        _expanded(root, {node.get("id"): node for node in root.iter()}, {}, name)
         for side in ("width", "height"):
             if re.fullmatch(r"\s*([\d.]+\s*(r?em|ex|vw|vh)|auto)\s*", root.get(side, "")):
                 del root.attrib[side]
         has_page = "viewBox" in root.attrib or all("%" not in root.get(side, "%") for side in ("width", "height"))
         left_out = _tidy(root)
-        document = svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="stop")
+        # Like a viewer, draw a faulty path up to its fault, and go on to the next.
+        document = svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="ignore")
         height = float(document.height) * _MM_PER_PX
         shapes = list(_shapes(document, "", (), height, flatness))
         page = (float(document.width) * _MM_PER_PX, height) if has_page else None
@@ -66,21 +83,38 @@ def parse_svg(data: bytes, name: str, flatness: float | None = None) -> Svg:
         raise InputError(
             f"{name} has a drawing that cannot be read ({error!r}).\nSave it again as plain SVG."
         ) from error
+    if not all(extent < FURTHEST for extent in (*map(abs, page or ()), *_extents(shapes))):
+        raise InputError(f"{name} has a part over {FURTHEST / 1e6:,g} km in size, so it is damaged. Save it again.")
     return Svg(shapes, page, left_out)
+
+
+def _extents(shapes: Iterable[Shape]) -> Iterator[float]:
+    for shape in shapes:
+        yield abs(shape.stroke_width)
+        yield from (np.abs(points).max() for points in shape.paths)
+        yield from _extents(part for clip in shape.clips for part in clip)
 
 
 def _tag(node: ElementTree.Element) -> str:
     return node.tag.rpartition("}")[2]
 
 
-def _count_elements(node: ElementTree.Element, ids: dict[Any, Any], counted: dict[Any, int], name: str) -> int:
-    if node not in counted:
+def _expanded(node: ElementTree.Element, ids: dict[Any, Any], known: dict[Any, Any], name: str) -> tuple[int, int]:
+    """The elements and the bytes of geometry that there would be, with every clone and clip written out."""
+    if node not in known:
         links = [value[1:] for key, value in node.items() if key.endswith("href") and _tag(node) == "use"]
-        parts = [*node, *(ids[link] for link in links if link in ids)]
-        counted[node] = 1 + sum(_count_elements(part, ids, counted, name) for part in parts)
-    if counted[node] > MOST_ELEMENTS:
-        raise InputError(f"{name} has more than {MOST_ELEMENTS:,} elements, with its clones. Simplify the drawing.")
-    return counted[node]
+        links += [link for key, value in node.items() for link in _CLIP.findall(f"{key}:{value}")]
+        parts = [_expanded(part, ids, known, name) for part in (*node, *(ids[link] for link in links if link in ids))]
+        own = len(node.get("d", "")) + len(node.get("points", ""))
+        known[node] = 1 + sum(count for count, _ in parts), own + sum(size for _, size in parts)
+        _require_within_limits(known[node][0], known[node][1], name)
+    return known[node]
+
+
+def _require_within_limits(elements: int, size: int, name: str) -> None:
+    if elements > MOST_ELEMENTS or size > LARGEST_SVG:
+        limit = f"{MOST_ELEMENTS:,} elements" if elements > MOST_ELEMENTS else f"{LARGEST_SVG / 1e6:g} MB of paths"
+        raise InputError(f"{name} has more than {limit}, with its clones. Simplify the drawing.")
 
 
 def _tidy(root: ElementTree.Element) -> set[str]:
@@ -88,7 +122,7 @@ def _tidy(root: ElementTree.Element) -> set[str]:
     found, definitions = set(), ElementTree.Element("defs")
     for parent in list(root.iter()):
         for node in list(parent):
-            if (tag := _tag(node)) in _NEVER_DRAWN:
+            if (tag := _tag(node)) in _NEVER_DRAWN or (tag == "path" and "d" not in node.attrib):
                 found.add(tag)
                 parent.remove(node)
             elif tag in ("symbol", "clipPath", "mask", "style"):
@@ -144,7 +178,7 @@ def _shape(node: Any, layer: str, clips: tuple[tuple[Shape, ...], ...], height: 
     )
     flat = [points.real * x + points.imag * y + shift + 1j * height for points in map(np.concatenate, paths)]
     return Shape(
-        [points for points in flat if len(points) > 1 and np.isfinite(points).all() and np.diff(points).any()],
+        [points for points in flat if len(points) > 1 and np.diff(points).any()],
         layer,
         _paint(node.fill),
         node.values.get("fill-rule") == "evenodd",

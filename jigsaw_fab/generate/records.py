@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from jigsaw_fab.generate.draft import Draft
 from jigsaw_fab.generate.spec import LONGEST_SIDE, Spec
@@ -79,6 +79,31 @@ class PuzzleRecord(BaseModel):
     pieces: list[Annotated[str, Field(pattern=r"^[A-Za-z0-9-]{1,24}$")]] = Field(min_length=2)
     edges: list[EdgeRecord]
     draft: DraftRecord | None = None
+
+    @field_validator("design")
+    @classmethod
+    def _in_range(cls, design: Spec) -> Spec:
+        """The numbers that place the picture and size the walls."""
+        left, top, right, bottom = design.window or (0, 0, 1, 1)
+        usable = {
+            "size": max(design.size) <= 2 * LONGEST_SIDE,
+            "focus": all(0 <= fraction <= 1 for fraction in design.focus),
+            "window": -1 <= left < right - 1e-6 <= 2 and -1 <= top < bottom - 1e-6 <= 2,
+            "depth": 0 <= (design.depth or 0) <= 20,
+        }
+        for key, is_usable in usable.items():
+            if not is_usable:
+                raise ValueError(f"{key} {getattr(design, key)} is out of range")
+        return design
+
+    @field_validator("edges")
+    @classmethod
+    def _within_size(cls, edges: list[EdgeRecord], info: ValidationInfo) -> list[EdgeRecord]:
+        if edges and (design := info.data.get("design")):
+            spans = np.ptp([edge.path[end][:2] for edge in edges for end in (0, -1)], axis=0)
+            if (spans > 1.05 * np.array(design.size)).any():
+                raise ValueError(f"they reach beyond the design's size, {design.size}")
+        return edges
 
 
 def curve_from(path: _Path) -> Curve:
