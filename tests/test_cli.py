@@ -68,6 +68,17 @@ def test_profiles_are_listed_and_printed(run):
     assert 'extends = "laser"' in run("profiles", "GlowForge")[1]
 
 
-def test_help_loads_no_heavy_library():
-    script = "import sys, jigsaw_fab.cli.app; print({'numpy', 'shapely', 'PIL', 'cadquery'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+@pytest.mark.parametrize("argument", ["--help", "profiles"])
+def test_help_loads_no_heavy_library(argument):
+    command = [sys.executable, "-X", "importtime", "-m", "jigsaw_fab", argument]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "typer" in imports
+    assert not {"numpy", "shapely", "PIL", "cadquery"} & set(imports)
+
+
+@pytest.mark.parametrize("command", ["make", "edit", "export", "profiles", "calibrate", "check", "solve"])
+def test_help_has_tasks_and_examples(run, command):
+    listing = run("--help")[1]
+    assert "Set up a machine" in listing
+    assert f"jigsaw-fab {command} " in listing
+    assert f"Example: jigsaw-fab {command} " in run(command, "--help")[1]

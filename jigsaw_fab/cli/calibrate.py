@@ -17,7 +17,7 @@ def calibrate(
     out: Annotated[Path | None, flag(OUTPUT, "The folder to write to.", "DIR")] = None,
     force: Annotated[bool, flag(OUTPUT, "Replace files that are there.", name="--force")] = False,
 ) -> None:
-    """Write test pieces for a machine; then, from their measurements, your own profile.
+    """Write test pieces, and from their sizes your own profile.
 
     Example: jigsaw-fab calibrate --profile glowforge
     """

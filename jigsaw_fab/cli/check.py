@@ -30,7 +30,9 @@ def check(
     as_json: Annotated[bool, flag(OUTPUT, "Print JSON, with every fault.", name="--json")] = False,
     picture: Annotated[Path | None, flag(OUTPUT, "Draw the cuts with each fault circled.", "FILE.png")] = None,
 ) -> None:
-    """Measure a puzzle and locate its faults. The exit status is 1 if it has any.
+    """Measure a puzzle and locate its faults.
+
+    The exit status is 1 if it has any.
 
     Example: jigsaw-fab check cuts.svg --picture faults.png
     """

@@ -1,5 +1,6 @@
 """`jigsaw-fab edit`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,7 @@ def edit(
     port: Annotated[int | None, typer.Option(help="On 127.0.0.1. Default: 8642, or any that is free.")] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
-    """Shape a puzzle over its photo in the browser, and download the files.
+    """Shape a puzzle over its photo, in the browser.
 
     Example: jigsaw-fab edit photo.jpg
     """
@@ -21,4 +22,5 @@ def edit(
     def announce(address: str, folder: Path) -> None:
         print(f"The editor is at {address}\nYour work is kept in {folder}. Ctrl-C stops it.", flush=True)
 
-    jigsaw_fab.edit(file, port=port, browser=not no_browser, ready=announce)
+    with suppress(KeyboardInterrupt):
+        jigsaw_fab.edit(file, port=port, browser=not no_browser, ready=announce)

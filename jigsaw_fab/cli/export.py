@@ -21,7 +21,7 @@ def export(
 ) -> None:
     """Write a saved puzzle's shapes for another machine.
 
-    Example: jigsaw-fab export out/photo/puzzle.json --profile glowforge
+    Example: jigsaw-fab export out/photo --profile glowforge
     """
     with progress_bars() as progress:
         report = jigsaw_fab.export(puzzle, fabrication, out=out, force=force, progress=progress)

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +15,24 @@ from jigsaw_fab.options import Fabrication
 def flag(panel: str, text: str, metavar: str | None = None, name: str | None = None) -> Any:
     names = [name] if name else []
     return typer.Option(*names, help=text, metavar=metavar or " ", rich_help_panel=panel, show_default=False)
+
+
+def number_flag(panel: str, text: str, metavar: str, parser: Callable[[str], float]) -> Any:
+    return typer.Option(help=text, metavar=metavar, parser=parser, rich_help_panel=panel, show_default=False)
+
+
+def decimal(text: str) -> float:
+    try:
+        return float(str(text).replace(",", "."))
+    except ValueError:
+        raise typer.BadParameter(f"'{text}' is not a number. Write it like 0.8.") from None
+
+
+def whole(text: str) -> int:
+    """Thousands may be set off in any country's way."""
+    if not re.fullmatch(r"[-+]?(\d{1,30}|[1-9]\d{0,2}([,.'_\s]\d{3}){1,9})", text.strip()):
+        raise typer.BadParameter(f"'{text}' is not a whole number. Write it like 150.")
+    return int(re.sub(r"[,.'_\s]", "", text))
 
 
 MACHINE, CUTTING, PICTURE, EXTRAS, OUTPUT = "Machine", "Cutting", "Printed picture", "Extras", "Output"

@@ -7,7 +7,7 @@ import typer
 
 import jigsaw_fab
 from jigsaw_fab.cli import flags
-from jigsaw_fab.cli.flags import flag
+from jigsaw_fab.cli.flags import decimal, flag, number_flag, whole
 from jigsaw_fab.cli.terminal import print_summary, progress_bars
 from jigsaw_fab.options import Design, Fabrication
 
@@ -18,14 +18,16 @@ SIZE, SHAPE, LIMITS = "Size and count", "Shape", "Guarantees"
 def make(
     photo: Annotated[Path | None, typer.Argument(help="JPEG, PNG, HEIC, AVIF, WebP or TIFF. Optional.")] = None,
     size: Annotated[str | None, flag(SIZE, "300x200, 12x8in, or the longer side alone.", "WxH")] = None,
-    pieces: Annotated[int | None, flag(SIZE, "About this many pieces.", "N")] = None,
+    pieces: Annotated[int | None, number_flag(SIZE, "About this many pieces.", "N", whole)] = None,
     exact: Annotated[bool, flag(SIZE, "Exactly that many, cropping the photo if need be.", name="--exact")] = False,
     grid: Annotated[str | None, flag(SIZE, "Columns by rows, such as 15x10.", "CxR")] = None,
     focus: Annotated[
         str, flag(SIZE, "The point that a crop keeps, from the left and top: 0.3,0.6.", "X,Y")
     ] = "0.5,0.5",
     layout: Annotated[str, flag(SHAPE, "grid (default), hex, rings, voronoi or sierpinski.", "NAME")] = Design.layout,
-    depth: Annotated[int | None, flag(SIZE, "Levels of a Sierpiński gasket: 4 gives 121 pieces.", "N")] = None,
+    depth: Annotated[
+        int | None, number_flag(SIZE, "Levels of a Sierpiński gasket: 4 gives 121 pieces.", "N", whole)
+    ] = None,
     lock: Annotated[str, flag(SHAPE, "classic (default), wild, dovetail or heart.", "NAME")] = Design.lock,
     outline: Annotated[
         str | None,
@@ -44,9 +46,15 @@ def make(
         bool, flag(SHAPE, "Voronoi: smaller pieces where the photo is busy.", name="--follow-detail")
     ] = False,
     corner_radius: Annotated[str, flag(SHAPE, "Round the rectangle's corners.", "MM")] = "0",
-    knob_size: Annotated[float | None, flag(SHAPE, "0.6 to 1.4. Default: 1.", "SCALE")] = Design.knob_size,
-    irregularity: Annotated[float, flag(SHAPE, "0 (neat) to 1 (lively). Default: 0.5.", "LEVEL")] = Design.irregularity,
-    seed: Annotated[int | None, flag(SHAPE, "The same seed gives the same puzzle. Default: random.", "N")] = None,
+    knob_size: Annotated[
+        float | None, number_flag(SHAPE, "0.6 to 1.4. Default: 1.", "SCALE", decimal)
+    ] = Design.knob_size,
+    irregularity: Annotated[
+        float, number_flag(SHAPE, "0 (neat) to 1 (lively). Default: 0.5.", "LEVEL", decimal)
+    ] = Design.irregularity,
+    seed: Annotated[
+        int | None, number_flag(SHAPE, "The same seed gives the same puzzle. Default: random.", "N", whole)
+    ] = None,
     min_wall: Annotated[str | None, flag(LIMITS, "Thinnest neck or bridge. Default: 12% of the pitch.", "MM")] = None,
     distinct: Annotated[str | None, flag(LIMITS, "Least difference between any two joints.", "MM")] = None,
     double_sided: Annotated[

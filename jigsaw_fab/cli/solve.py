@@ -21,7 +21,9 @@ def solve(
     out: Out = None,
     force: Annotated[bool, flag(OUTPUT, "Replace files that are there.", name="--force")] = False,
 ) -> None:
-    """Assemble a puzzle from pictures of its loose pieces. The exit status is 1 if any are left or missing.
+    """Assemble a puzzle from pictures of its loose pieces.
+
+    The exit status is 1 if any are left or missing.
 
     Example: jigsaw-fab solve scan-1.jpg scan-2.jpg
     """

@@ -1,5 +1,6 @@
 """`check`: the guarantees, measured on a saved puzzle or on anyone's cut file."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -20,6 +21,7 @@ from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.profile.loading import load_profile
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.units import Length, parse_length
+from jigsaw_fab.workflow.interrupts import uninterrupted
 from jigsaw_fab.workflow.report import Measurements, measurements
 
 _FURTHEST = 100_000  # mm from the origin
@@ -155,8 +157,10 @@ def _draw(path: Path, puzzle: Puzzle, strokes: list[Stroke], faults: list[Fault]
     lines = [Curve.through(stroke.points) for stroke in strokes] or [edge.curve for edge in puzzle.edges]
     if path.suffix.lower() != ".png":
         raise InputError(f"The picture is a PNG file, so {path} should end in .png.")
+    render_faults(lines, faults, puzzle.pitch).save(png := io.BytesIO(), "PNG")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        render_faults(lines, faults, puzzle.pitch).save(path)
+        with uninterrupted():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(png.getvalue())
     except OSError as error:
-        raise OutputError(f"Cannot write {path}: {error.strerror}.") from error
+        raise OutputError(f"Cannot write {path}: {error.strerror}.\nChoose another --picture.") from error

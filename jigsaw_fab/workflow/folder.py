@@ -5,16 +5,15 @@ import itertools
 import json
 import re
 import shutil
-import signal
 import tempfile
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from jigsaw_fab.errors import InputError, OutputError
-from jigsaw_fab.files import PUZZLE_FILE
+from jigsaw_fab.files import PUZZLE_FILE, exists, is_file
 from jigsaw_fab.generate.saved import SavedPuzzle, load_puzzle
+from jigsaw_fab.workflow.interrupts import uninterrupted
 
 _LEDGER = ".jigsaw-fab.json"  # each file written here, with its digest: all else is the user's
 _OWN_PATH = re.compile(r"(?:(?!\.\.?/)[^/\\:]+/)*(?!\.\.?$)[^/\\:]+")
@@ -22,12 +21,12 @@ _OWN_PATH = re.compile(r"(?:(?!\.\.?/)[^/\\:]+/)*(?!\.\.?$)[^/\\:]+")
 
 def fresh_folder(stem: str) -> Path:
     names = (stem if number == 1 else f"{stem}-{number}" for number in itertools.count(1))
-    return next(path for name in names if not (path := Path("out") / name).exists())
+    return next(path for name in names if not exists(path := Path("out") / name))
 
 
 def holds_same_puzzle(folder: Path, saved: SavedPuzzle, *, force: bool) -> bool:
     """Refuses a folder that holds another puzzle, unless forced."""
-    if not (folder / PUZZLE_FILE).is_file():
+    if not is_file(folder / PUZZLE_FILE):
         return False
     with suppress(InputError):
         if load_puzzle(folder / PUZZLE_FILE).fingerprint == saved.fingerprint:
@@ -45,7 +44,7 @@ def staged(folder: Path, replaces: Callable[[str], bool], *, force: bool) -> Ite
 
     Files of an earlier run that `replaces` picks are removed if nobody has changed them since.
     """
-    missing = [path for path in (folder, *folder.parents) if not path.exists()]
+    missing = [path for path in (folder, *folder.parents) if not exists(path)]
     stage = None
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -80,7 +79,7 @@ def _commit(stage: Path, folder: Path, replaces: Callable[[str], bool], force: b
             elif not force:
                 raise OutputError(f"{target} is not jigsaw-fab's to replace.\nChoose another --out, or add --force.")
     stale = stale_files(stage, folder, replaces)
-    with _uninterrupted(), _reversible(stage) as move:
+    with uninterrupted(), _reversible(stage) as move:
         for name in stale:
             if (folder / name).is_file() and _digest(folder / name) == ledger[name]:
                 move(None, folder / name)
@@ -111,19 +110,6 @@ def _reversible(stage: Path) -> Iterator[Callable[[Path | None, Path], None]]:
         for old, new in reversed(done):
             new.replace(old)
         raise
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C is too late once files have started to move."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
 
 
 def _read_ledger(folder: Path) -> dict[str, str]:

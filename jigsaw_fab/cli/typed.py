@@ -1,0 +1,26 @@
+"""Measurements typed without quotes, which the shell splits into words."""
+
+import re
+
+from jigsaw_fab.units import UNITS
+
+_BY = "(?:x|×|by)"
+
+
+def rejoined(words: list[str]) -> list[str]:
+    """`--size 300 x 200 mm` as a flag and one value."""
+    joined: list[str] = []
+    for word in words:
+        if len(joined) > 1 and joined[-2].startswith("--") and _continues(joined[-1].lower(), word.lower()):
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _continues(value: str, word: str) -> bool:
+    if not re.match(r"\.?\d", value):
+        return False
+    if re.search(rf"{_BY}$", value):
+        return word[:1].isdigit()
+    return word in UNITS or bool(re.fullmatch(rf"{_BY}([\d.,]*\d[a-z]*)?", word))
