@@ -4,6 +4,7 @@ import re
 
 from jigsaw_fab.units import UNITS
 
+_NAME_FILES = ("--out", "--profile", "--outline", "--back", "--picture", "--font", "--icc")
 _BY = "(?:x|×|by)"
 
 
@@ -11,7 +12,8 @@ def rejoined(words: list[str]) -> list[str]:
     """`--size 300 x 200 mm` as a flag and one value."""
     joined: list[str] = []
     for word in words:
-        if len(joined) > 1 and joined[-2].startswith("--") and _continues(joined[-1].lower(), word.lower()):
+        measured = len(joined) > 1 and joined[-2].startswith("--") and joined[-2] not in _NAME_FILES
+        if measured and _continues(joined[-1].lower(), word.lower()):
             joined[-1] += f" {word}"
         else:
             joined.append(word)

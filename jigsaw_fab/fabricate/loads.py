@@ -20,6 +20,8 @@ from jigsaw_fab.profile.machine import Profile
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.units import show_size
 
+_SMALLEST_SIDE = 5  # mm; no puzzle is smaller
+
 
 @dataclass(frozen=True)
 class Load:
@@ -102,7 +104,7 @@ def too_large(
     width, height = shapely.total_bounds(puzzle.polygons)[2:]
     remedy = (
         f"Make it with --size {math.floor(width * scale)}x{math.floor(height * scale)}"
-        if scale > 0
+        if min(width, height) * scale >= _SMALLEST_SIDE
         else "Check the profile's bed"
     )
     return FabricationError(

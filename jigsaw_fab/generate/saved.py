@@ -71,11 +71,14 @@ def parse_puzzle(data: bytes, name: str) -> SavedPuzzle:
         ) from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{name} is not a saved puzzle. Give the puzzle.json that 'make' wrote.")
-    if str(document.get("version")) != str(VERSION):
+    version = document.get("version")
+    if isinstance(version, int | float) and version > VERSION:
         raise InputError(
-            f"{name} has format version {document.get('version')}, and this jigsaw-fab reads version {VERSION}.\n"
+            f"{name} has format version {version}, and this jigsaw-fab reads version {VERSION}.\n"
             "Upgrade jigsaw-fab to open it."
         )
+    if version not in (VERSION, str(VERSION)):
+        raise _damaged(name, f"its version is {str(version)[:20]}")
     try:
         record = PuzzleRecord.model_validate(document)
     except ValidationError as error:

@@ -14,6 +14,7 @@ _LATTICE = np.linspace(-0.3, 0.3, 7)[:, None] + 1j * np.array([-0.2, 0.02, 0.14,
 _PROBES = np.concatenate([_LATTICE.ravel(), 0.9 * np.exp(1j * np.linspace(-0.5, np.pi + 0.5, 8))])
 _EQUAL = 1e-4  # mm
 _MOST_LISTED = 50
+_MOST_AT_ONCE = 4_000_000  # pairs of a point and a segment
 _SPACING = 1 / 400  # of a joint's length, between the points at which the exact distance is taken
 
 
@@ -96,7 +97,12 @@ def _pairs_within(tree: "scipy.spatial.KDTree", marks: Floats, reach: float) -> 
 
 def hausdorff(first: Curve, second: Curve) -> float:
     """The furthest that a point of either curve lies from the other."""
-    return float(max(distances(_spaced(a), b).max() for a, b in ((first, second), (second, first))))
+    return max(_furthest(_spaced(first), second), _furthest(_spaced(second), first))
+
+
+def _furthest(points: Points, curve: Curve) -> float:
+    """A curve of thousands of segments, which only a faulty file has, is tried with fewer points."""
+    return float(distances(points[:: len(points) * len(curve.bulges) // _MOST_AT_ONCE + 1], curve).max())
 
 
 def _spaced(curve: Curve) -> Points:

@@ -48,11 +48,10 @@ def _color(value: str, info: ValidationInfo) -> str:
     return "#" + value.strip()[-6:].upper()
 
 
-def _rectangle(sides: tuple[float, ...], info: ValidationInfo) -> tuple[float, ...]:
-    left, bottom, right, top = sides
-    if left >= right or bottom >= top:
-        raise InputError(f"{info.field_name} {list(sides)} has no area. Write it as [left, bottom, right, top].")
-    return sides
+def _rectangle(sides: tuple[float, ...]) -> tuple[float, ...]:
+    """Any two opposite corners, as left, bottom, right and top."""
+    (left, right), (bottom, top) = sorted(sides[::2]), sorted(sides[1::2])
+    return left, bottom, right, top
 
 
 Millimetres = Annotated[float, BeforeValidator(_length)]

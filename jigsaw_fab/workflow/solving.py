@@ -82,6 +82,8 @@ def _find_all(scans: list[Scan], progress: Progress) -> list[Piece]:
 def _notices(scans: list[Scan], pieces: list[Piece], verdict: Verdict) -> list[str]:
     used = {piece.image for piece in pieces}
     notices = [f"No piece was found in {scan.name}. {_ADVICE}" for n, scan in enumerate(scans) if n not in used]
+    if not verdict.joints:
+        notices.append(f"Nothing fits together, so these may not be the pieces of one puzzle. {_ADVICE}")
     size = np.sqrt(np.median([ring.area(piece.outline) for piece in pieces]))
     if verdict.reasons and size < _SMALL_PIECE:
         notices.append(f"The pieces are only {size:.0f} pixels across. Scan at a higher resolution, or from nearer.")

@@ -48,7 +48,6 @@ def test_extends_finds_a_path_beside_the_file_and_kind_alone_is_enough(tmp_path)
         ('kind = "laser"\nmark_color = "#ff0000"', "marks would be cut"),
         ('kind = "laser"\nbed = [495,5, 279]', "decimal comma"),
         ('kind = "laser"\nengraves = True', "true or false"),
-        ('kind = "fdm"\nexcluded = [[50, 50, 20, 20]]', "no area"),
         pytest.param("bed = " + "[" * 2000, "too long", id="nested"),
         pytest.param("kerf = " + "9" * 5000, "too long", id="digits"),
         ('extends = "mine.toml"', "loop"),
@@ -59,3 +58,8 @@ def test_faults_are_named(tmp_path, text, message):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(JigsawError, match=message):
         load_profile(tmp_path / "mine.toml")
+
+
+def test_an_excluded_area_may_be_given_by_any_opposite_corners(tmp_path):
+    (tmp_path / "mine.toml").write_text('kind = "fdm"\nexcluded = [[50, 40, 20, 10]]', encoding="utf-8")
+    assert load_profile(tmp_path / "mine.toml").excluded == ((20, 10, 50, 40),)
