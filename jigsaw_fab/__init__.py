@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from jigsaw_fab.profile.catalogue import profile_toml, profiles
     from jigsaw_fab.workflow.calibration import Calibration, calibrate
     from jigsaw_fab.workflow.checking import CheckReport, check
-    from jigsaw_fab.workflow.commands import export, make
+    from jigsaw_fab.workflow.exporting import export
+    from jigsaw_fab.workflow.making import make
     from jigsaw_fab.workflow.report import Report
     from jigsaw_fab.workflow.solution import Solution
     from jigsaw_fab.workflow.solving import solve
@@ -45,8 +46,8 @@ _HOMES = {
     "check": "workflow.checking",
     "Report": "workflow.report",
     "edit": "editor.serving",
-    "export": "workflow.commands",
-    "make": "workflow.commands",
+    "export": "workflow.exporting",
+    "make": "workflow.making",
     "profile_toml": "profile.catalogue",
     "profiles": "profile.catalogue",
     "Solution": "workflow.solution",

@@ -23,7 +23,7 @@ from PIL import Image
 from jigsaw_fab import Design, JigsawError, check
 from jigsaw_fab.artwork.photo import decode_photo
 from jigsaw_fab.artwork.svg import parse_svg
-from jigsaw_fab.workflow import commands, delivery
+from jigsaw_fab.workflow import delivery, making
 from tests.making import made
 
 MAKE = "make --grid 3x2 --formats svg"
@@ -270,7 +270,7 @@ def test_ctrl_c_midway_changes_nothing(run, monkeypatch, ctrl_c, library):
 
 
 def test_ctrl_c_is_too_late_once_the_files_are_in_place(run, monkeypatch, ctrl_c):
-    monkeypatch.setattr(commands, "deliver", lambda *a, **k: (delivery.deliver(*a, **k), ctrl_c())[0])
+    monkeypatch.setattr(making, "deliver", lambda *a, **k: (delivery.deliver(*a, **k), ctrl_c())[0])
     assert run(*MAKE.split())[0] == 0
 
 

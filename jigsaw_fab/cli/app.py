@@ -1,5 +1,7 @@
 """The `jigsaw-fab` command: how a refusal reaches the terminal."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import NoReturn
@@ -14,6 +16,10 @@ REFUSED = 2
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    if arguments is None:
+        # A puzzle is a great many small objects that all live to the end, so collecting them only costs time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     with watching() as ctrl_c:
         try:
             # Loaded here, so that Ctrl-C is already watched for.

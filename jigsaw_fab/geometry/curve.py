@@ -158,7 +158,8 @@ def sinc(angle: Floats) -> Floats:
 def arc_points(starts: Points, chords: Points, sweeps: Floats, fraction: float | Floats) -> Points:
     """Points part of the way along arcs, by a formula that holds for straight lines too."""
     half = _not_zero(sweeps / 2)
-    return starts + chords / np.sin(half) * np.sin(fraction * half) * np.exp(1j * (half * (fraction - 1)))
+    turn, reach = half * (fraction - 1), np.sin(fraction * half) / np.sin(half)
+    return starts + chords * (reach * np.cos(turn) + 1j * (reach * np.sin(turn)))
 
 
 def _not_zero(angle: Floats) -> Floats:
