@@ -1,6 +1,6 @@
 """Try random designs with built-in outlines at a pitch of 20 mm or more, and list those that fall short.
 
-Run it as `python benchmarks/random_designs.py FIRST_SEED COUNT`.
+Run it as `python -m benchmarks.random_designs FIRST_SEED COUNT`.
 """
 
 import math

@@ -56,12 +56,12 @@ def _without_leaks(surface: Array, view: Array, piece_size: float) -> Array:
     whole = (boxes[:, 4] < (0.3 * piece_size) ** 2)[specks]
     labels, boxes = parts(morph(whole, cv2.MORPH_ERODE, 0.03 * piece_size))
     wide = (boxes[:, 4] >= min(piece_size**2, boxes[:, 4].max()))[labels] & (labels > 0) & surface
-    bare = wide = wide if wide.any() else surface
+    wide = wide if wide.any() else surface
+    bare = wide
     for _ in range(2):
         broad = _spread(view, bare, round(np.log2(piece_size)) - 1) + 4
         difference = view - broad + 4
-        hue = np.linalg.norm(np.cross(difference, broad), axis=2) / np.linalg.norm(broad, axis=2)
-        hue = blur(hue, 1.5)
+        hue = blur(np.linalg.norm(np.cross(difference, broad), axis=2) / np.linalg.norm(broad, axis=2), 1.5)
         bare = wide & (hue <= 4 + 4 * np.median(hue[wide]))
     return bare
 

@@ -19,6 +19,7 @@ _WIDEST_CONTACT = 0.13  # half of it, in piece sizes; a piece's own waist is wid
 
 
 def rough_outlines(evidence: Evidence, mat: Array, piece_size: float, strictness: Strictness) -> list[Array]:
+    """Whatever the background cannot flow into is a piece, even where it has the background's colour."""
     closed = morph(evidence.barrier(strictness) & mat, cv2.MORPH_CLOSE, 0.012 * piece_size)
     labels, boxes = parts(morph(filled(closed), cv2.MORPH_OPEN, 0.03 * piece_size))
     if len(boxes) < 2:
@@ -35,9 +36,8 @@ def _parted(blob: Array, gaps: Array, origin: complex, typical: float) -> list[A
         cores = _worn_apart(solid, size)
         cores = cores if cores.any() else _cut_between_cusps(solid, size)
         if cores.any():
-            owner = (
-                solid * cores[tuple(distance_transform_edt(cores == 0, return_distances=False, return_indices=True))]
-            )
+            nearest = distance_transform_edt(cores == 0, return_distances=False, return_indices=True)
+            owner = solid * cores[tuple(nearest)]
     if owner is None:
         return [_outline(blob) + origin] if depth(blob).max() > _THINNEST * size else []
     return _each_parted(owner, gaps, origin, typical)
@@ -48,9 +48,8 @@ def _each_parted(labels: Array, gaps: Array, origin: complex, typical: float) ->
     for label, box in enumerate(find_objects(labels), 1):
         if box and (blob := labels[box] == label).sum() > _SMALLEST_PIECE * typical:
             blob = filled(morph(np.pad(blob, 1), cv2.MORPH_OPEN, 0.025 * np.sqrt(typical)))
-            outlines += _parted(
-                blob, np.pad(gaps[box], 1), origin + complex(box[1].start - 1, box[0].start - 1), typical
-            )
+            corner = origin + complex(box[1].start - 1, box[0].start - 1)
+            outlines += _parted(blob, np.pad(gaps[box], 1), corner, typical)
     return outlines
 
 

@@ -13,20 +13,13 @@ _BATCH = 20_000
 
 
 class Bodies:
+    """Each piece as a small map of how deep each place lies within it."""
+
     def __init__(self, rims: Rims, locks: Locks) -> None:
-        pieces = range(len(rims))
         self.reach = np.maximum.reduceat(abs(rims.points), rims.start)
         self._cell = 2.1 * self.reach / _CELLS
-        masks = (draw_filled(rims.of(p) / self._cell[p] + _CELLS / 2 * (1 + 1j), (_CELLS, _CELLS)) for p in pieces)
-        self._depths = np.stack(
-            [
-                (np.maximum(depth(mask > 127) - 1, 0) * cell).astype(np.float16)
-                for mask, cell in zip(masks, self._cell, strict=True)
-            ]
-        )
-        self.core = self._depths[:, _CELLS // 2, _CELLS // 2].astype(
-            float
-        )  # how far each piece's middle is from its rim
+        self._depths = np.stack([_depth_map(rims.of(piece), cell) for piece, cell in enumerate(self._cell)])
+        self.core = self._depths[:, _CELLS // 2, _CELLS // 2].astype(float)  # from each middle to its rim
         self._rim = rims.points[rims.start[:, None] + np.arange(_POINTS) * rims.count[:, None] // _POINTS]
 
         sockets = np.flatnonzero(~locks.is_knob)
@@ -42,18 +35,16 @@ class Bodies:
         """For each guest, moved by `turn` and `shift` into its host's frame, give or take `error`."""
         verdicts = [np.empty(0, bool)]
         for start in range(0, len(guests), _BATCH):
-            guest, host, spin, offset = (
-                column[start : start + _BATCH, None] for column in (guests, hosts, turn, shift)
-            )
-            overlap = (
-                self._depth(host, spin * self._rim[guest[:, 0]] + offset).max(axis=1)
-                > _DEEPEST_OVERLAP + error[start : start + _BATCH]
-            )
+            rows = slice(start, start + _BATCH)
+            guest, host, spin, offset = (column[rows, None] for column in (guests, hosts, turn, shift))
+            deepest = self._depth(host, spin * self._rim[guests[rows]] + offset).max(axis=1)
+            overlap = deepest > _DEEPEST_OVERLAP + error[rows]
             walled = self._walls_in(guest, host, spin, offset)
             verdicts.append(overlap | walled | self._walls_in(host, guest, spin.conj(), -offset * spin.conj()))
         return np.concatenate(verdicts)
 
     def _walls_in(self, guest: Array, host: Array, turn: Array, shift: Array) -> Array:
+        """Whether the host lies before one of the guest's sockets, with no knob in it."""
         inside, before = self._depth(host, turn * self._sockets[:, guest[:, 0]] + shift)
         return ((before > 0.04) & (inside == 0)).any(axis=1)
 
@@ -61,3 +52,8 @@ class Bodies:
         cells = points / self._cell[piece]
         row, column = (np.clip(axis + _CELLS / 2 + 0.5, 0, _CELLS - 1).astype(int) for axis in (cells.imag, cells.real))
         return self._depths[piece, row, column]
+
+
+def _depth_map(outline: Array, cell: float) -> Array:
+    mask = draw_filled(outline / cell + _CELLS / 2 * (1 + 1j), (_CELLS, _CELLS)) > 127
+    return (np.maximum(depth(mask) - 1, 0) * cell).astype(np.float16)

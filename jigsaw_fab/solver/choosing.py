@@ -7,13 +7,14 @@ from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.evidence import Evidence
 from jigsaw_fab.solver.raster import Array, box_around, draw_filled, sample, typical_area
 
+# A merit is the logarithm of how much of a piece an outline holds, less these costs.
 _UNSEEN_COST = 2.0
 _LAXNESS_COST = 0.02  # for each lower threshold, which lets more shadow and noise in
+_WOBBLE_COST = 25.0
 _LOSS_COST = 1.5
 _SHADOW_SHARE = 0.08  # of the area: a lax outline can gain this much from shadow alone
 _HOPELESS = 0.5  # a reading with this much less merit than the best is not tried
-_DIFFERENT = 0.05  # piece sizes
-_WOBBLE_COST = 25.0
+_DIFFERENT = 0.05  # piece sizes between two readings that are worth telling apart
 _LARGEST_WORTH = 1.5  # typical areas: a larger outline is more likely two pieces than a better one
 
 
@@ -73,9 +74,9 @@ def _merit(outline: Array, evidence: Evidence, typical: float) -> float:
     box, origin = box_around(outline, 1)
     strangeness = evidence.strangeness[box]
     inside = draw_filled(outline - origin, strangeness.shape) > 127
-    mass = (
-        np.clip(strangeness - 0.3 + evidence.broad_dark[box], 0.1 + 0.3 * evidence.darker[box], 1) * inside
-    ).sum() / typical
+    # A pixel counts in full if it cannot be the background, for less if it may be a shadow, and barely if it is bare.
+    counts_for = np.clip(strangeness - 0.3 + evidence.broad_dark[box], 0.1 + 0.3 * evidence.darker[box], 1)
+    mass = counts_for[inside].sum() / typical
     worth = np.log(max(mass, 1e-3)) - 3 * max(np.log(max(inside.sum(), 1) / typical / _LARGEST_WORTH), 0)
     even = ring.resample(outline, max(round(100 * ring.length(outline) / np.sqrt(typical)), 32))
     wobble = ring.wobble(even, 3).mean()

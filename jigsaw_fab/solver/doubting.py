@@ -13,12 +13,12 @@ from jigsaw_fab.solver.proposals import CLASH_COST, worth_in_place
 from jigsaw_fab.solver.raster import Array
 
 _OVER_CHANCE = 4.0  # by which what holds a piece must beat the best that chance gives
-_SMALL_GROUP_DOUBT = 2.5
+_SMALL_GROUP_DOUBT = 2.5  # the more that it must in a group of six or fewer
 _LEAST_HOLD = 2.0
 _WIDEST_CUT = 8  # joints; a cluster with more is held
 _UNCONFIRMED = 3.5  # the more that a joint needs if no loop confirms it
 _LONE_LEAD = 6.0  # and its lead over its rivals
-_TWIN_LEAD = 2.5
+_TWIN_LEAD = 2.5  # under this, two pieces cannot be told apart
 
 
 def take_back(layout: Layout, matches: Matches, bodies: Bodies, *, unsettled: float, weakest: float = WORST) -> Array:
@@ -108,9 +108,8 @@ def _clashing(layout: Layout, bodies: Bodies, joined: Array) -> Array:
     places = np.column_stack([ring.as_pairs(layout.shift), 1e4 * layout.group])
     guest, host = KDTree(places).query_pairs(2 * np.quantile(bodies.reach, 0.9), output_type="ndarray").T
     back = layout.turn[host].conj()
-    clash = bodies.clash(
-        guest, host, back * layout.turn[guest], back * (layout.shift[guest] - layout.shift[host]), np.zeros(len(guest))
-    )
+    turn, shift = back * layout.turn[guest], back * (layout.shift[guest] - layout.shift[host])
+    clash = bodies.clash(guest, host, turn, shift, error=np.zeros(len(guest)))
     # A joint's own misfit is in its worth already.
     clash &= ~np.isin(guest * len(places) + host, np.sort(joined) @ [len(places), 1])
     return np.stack([guest[clash], host[clash]], axis=1)

@@ -54,6 +54,5 @@ def find_pieces(image: Array, number: int) -> list[list[Piece]]:
 
 def _share_at_edge(outline: Array, image: Array) -> float:
     height, width = image.shape[:2]
-    return float(
-        (np.minimum.reduce([outline.real, outline.imag, width - outline.real, height - outline.imag]) < 3).mean()
-    )
+    margins = outline.real, outline.imag, width - outline.real, height - outline.imag
+    return float((np.min(margins, axis=0) < 3).mean())

@@ -18,8 +18,6 @@ FIT = np.dtype(
     [
         ("turn", complex),  # with `shift`, takes the knob's piece into the frame of the socket's
         ("shift", complex),
-        ("scale", float),  # the logarithm of how much the knob's piece had to grow
-        ("gap", float),
         ("misfit", float),  # the mean distance between the rims
         ("corners", float, 2),  # how far each pair of corners is out of line
         ("color", float),  # the difference across the joint
@@ -56,6 +54,7 @@ def fit(rims: Rims, locks: Locks, pairs: Array, slack: Slack) -> Array:
 
 
 def align(rims: Rims, locks: Locks, pairs: Array, slack: Slack) -> tuple[Array, Contact]:
+    """Iterative closest points. Both rims are evenly spaced, so the closest is found by sliding along one."""
     sockets, knobs = pairs.T
     own, facing = _first_guess(locks, sockets, knobs)
     socket_rows = rims.rows(locks.piece[sockets, None], own)
@@ -71,9 +70,8 @@ def align(rims: Rims, locks: Locks, pairs: Array, slack: Slack) -> tuple[Array, 
     for remaining in reversed(range(_ROUNDS + 1)):
         moved = fixed * turn * np.exp(scale) + shift
         rows = knob_rows()
-        facing = np.rint(facing) + np.clip(
-            ((moved - rims.points[rows]) * rims.tangents[rows].conj()).real / STEP, -6, 6
-        )
+        ahead = ((moved - rims.points[rows]) * rims.tangents[rows].conj()).real / STEP
+        facing = np.rint(facing) + np.clip(ahead, -6, 6)
         rows = knob_rows()
         normal = -1j * rims.tangents[rows]
         apart = ((moved - rims.points[rows]) * normal.conj()).real - gap
@@ -90,27 +88,27 @@ def align(rims: Rims, locks: Locks, pairs: Array, slack: Slack) -> tuple[Array, 
     middle = fixed.mean(axis=1, keepdims=True)
     fits["turn"] = turn[:, 0].conj()
     fits["shift"] = (middle - moved.mean(axis=1, keepdims=True) * turn.conj())[:, 0]
-    fits["scale"], fits["gap"] = -scale[:, 0], gap[:, 0]
     count = np.maximum(inside.sum(axis=1), 1)
     bent = np.sqrt(apart**2 + slack.gap * gap**2 + slack.scale * scale**2)
     fits["misfit"] = (np.log1p(bent / _OUTLIER) * _OUTLIER * inside).sum(axis=1) / count + (count < 8)
-    one, other = rims.looks[socket_rows], rims.looks[rows]
-    difference = np.linalg.norm(one["color"] - other["color"], axis=2)
-
-    def typical(values: Array) -> Array:
-        """A mean that a few large values do not sway."""
-        return ((np.sqrt(values) * inside).sum(axis=1) / count) ** 2
-
-    fits["color"] = typical(difference)
-    fits["change"] = typical((one["change"] + other["change"]) / 2)
-    fits["variety"] = typical(np.linalg.norm(one["color"] - other["color"][:, ::-1], axis=2))
-    fits["grain"] = ((one["grain"] * other["grain"].conj()).real * inside).sum(axis=1) / count
+    _compare_looks(fits, rims.looks[socket_rows], rims.looks[rows], inside / count[:, None])
     corners = locks.only(knobs).corners(rims)
     chord = np.diff(corners, axis=1)
     offset = locks.only(sockets).corners(rims)[:, ::-1] * turn * np.exp(scale) + shift - corners
     out_of_line = abs((offset * chord.conj()).real) / np.maximum(abs(chord), STEP)
     fits["corners"] = np.where(locks.cornered[knobs] & locks.cornered[sockets, ::-1], out_of_line, np.nan)
     return fits, Contact(socket_rows, rows, weight)
+
+
+def _compare_looks(fits: Array, one: Array, other: Array, share: Array) -> None:
+    def typical(values: Array) -> Array:
+        """A mean that a few large values do not sway."""
+        return (np.sqrt(values) * share).sum(axis=1) ** 2
+
+    fits["color"] = typical(np.linalg.norm(one["color"] - other["color"], axis=2))
+    fits["change"] = typical((one["change"] + other["change"]) / 2)
+    fits["variety"] = typical(np.linalg.norm(one["color"] - other["color"][:, ::-1], axis=2))
+    fits["grain"] = ((one["grain"] * other["grain"].conj()).real * share).sum(axis=1)
 
 
 def _first_guess(locks: Locks, sockets: Array, knobs: Array) -> tuple[Array, Array]:

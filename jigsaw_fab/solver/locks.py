@@ -107,10 +107,11 @@ def _apart(lobes: list[_Lobe], typical_depth: float, outline: Array) -> list[_Lo
         turns = (-count, 0, count)
         return any(min(one.last, other.last + turn) > max(one.first, other.first + turn) for turn in turns)
 
+    def rank(lobe: _Lobe) -> tuple[bool, float]:
+        return lobe.area < 0 and clearness(lobe) > 0.55, clearness(lobe)
+
     kept: list[_Lobe] = []
-    for lobe in sorted(
-        lobes, key=lambda lobe: (lobe.area < 0 and clearness(lobe) > 0.55, clearness(lobe)), reverse=True
-    ):
+    for lobe in sorted(lobes, key=rank, reverse=True):
         if clearness(lobe) > _LEAST_DEPTH and not any(overlap(lobe, other) for other in kept):
             kept.append(lobe)
     return kept

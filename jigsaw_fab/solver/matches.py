@@ -12,10 +12,11 @@ from jigsaw_fab.solver.rims import Rims
 
 WORST = -4.5  # one flawed outline must not outweigh several good joints
 _FIRST_CANDIDATES = 24
+# Rounded from logistic regressions on the true and false pairs of solved scans.
 _SHAPE_WEIGHT, _CORNER_WEIGHT, _COLOR_WEIGHT, _GRAIN_WEIGHT = 8.8, 1.5, 6.5, 3.5
-_USUAL_CHANCE, _MOST_BONUS = 3.5, 8.0
+_USUAL_CHANCE, _MOST_BONUS = 3.5, 8.0  # scores
 _FEWEST_FOR_NORMS = 4
-_LEAST_MISFIT = 0.0008
+_LEAST_MISFIT = 0.0008  # so that a very clean scan does not condemn its few rough outlines
 _COLOR_NOISE = 4.0  # CIELAB; it keeps colour from counting on a blank puzzle
 
 

@@ -14,9 +14,8 @@ def shrink(image: Array, factor: float) -> Array:
     if factor >= 1:
         return image
     height, width = image.shape[:2]
-    return cv2.resize(
-        image, (max(round(width * factor), 1), max(round(height * factor), 1)), interpolation=cv2.INTER_AREA
-    )
+    size = max(round(width * factor), 1), max(round(height * factor), 1)
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
 def rescale(points: Array, source: Array, target: Array) -> Array:
@@ -87,7 +86,7 @@ def draw_filled(outline: Array, shape: tuple[int, ...]) -> Array:
 
 
 def typical_area(areas: Array) -> float:
-    """The area of the part that a random covered pixel lies in, so that dust does not count."""
+    """A median in which large parts count for more, so that dust does not count."""
     ordered = np.sort(areas)
-    weight = np.cumsum(np.sqrt(ordered) ** 1.5)
+    weight = np.cumsum(ordered**0.75)
     return float(ordered[np.searchsorted(weight, weight[-1] / 2)])

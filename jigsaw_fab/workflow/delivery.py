@@ -1,6 +1,7 @@
 """A job's files, written into the output folder as one whole."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -27,9 +28,12 @@ def deliver(job: Job, folder: Path, *, force: bool) -> Report:
     def replaces(name: str) -> bool:
         return not same or any(name.startswith(own) and not name.startswith(own + REMAKES) for own in rewritten)
 
-    with staged(folder, replaces, force=force or same) as stage:
+    with staged(folder, replaces, force=force or same) as stage, ThreadPoolExecutor(1) as background:
+        # Pillow lets go of Python's lock, so the preview is drawn while the machines' files are written.
+        preview = background.submit(_write_preview, job, stage, folder, same)
         machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
         _write_puzzle(job, stage, folder, same)
+        preview.result()
         report = _report(job, folder, machines, write_models(job, stage))
         if same and (stale := stale_files(stage, folder, replaces)):
             listed = ", ".join(stale[:3]) + (f" and {len(stale) - 3} more" if len(stale) > 3 else "")
@@ -47,14 +51,15 @@ def _write_puzzle(job: Job, stage: Path, folder: Path, same: bool) -> None:
     for name, photo in job.photos.items():
         if not (same and (folder / name).exists()):
             (stage / name).write_bytes(photo.data)
-    if not (same and (folder / "preview.png").exists()):
-        job.progress("Drawing the preview", 0, 1)
-        render_preview(saved.puzzle, job.picture).save(stage / "preview.png", compress_level=1)
-        job.progress("Drawing the preview", 1, 1)
     if job.options.labels:
         from jigsaw_fab.writers.solution_map import write_solution_map
 
         write_solution_map(stage / "solution-map.pdf", saved.puzzle)
+
+
+def _write_preview(job: Job, stage: Path, folder: Path, same: bool) -> None:
+    if not (same and (folder / "preview.png").exists()):
+        render_preview(job.saved.puzzle, job.picture).save(stage / "preview.png", compress_level=1)
 
 
 def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models: tuple[str, ...]) -> Report:

@@ -1,5 +1,6 @@
 """Which writer serves which format. Writers load on use: their libraries take long to import."""
 
+import gc
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -48,6 +49,7 @@ def write_photo(stem: Path, sheet: PhotoSheet, profile: Profile, press: Press | 
     if profile.paper:
         paths.insert(0, Path(f"{stem}-{profile.paper}.pdf"))
         write_tiles(paths[0], sheet, profile.paper)
+    gc.collect()  # a finished PDF holds its page's pixels in a cycle, and the sheets would pile up
     return paths
 
 
