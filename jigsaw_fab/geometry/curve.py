@@ -158,7 +158,7 @@ def sinc(angle: Floats) -> Floats:
 def arc_points(starts: Points, chords: Points, sweeps: Floats, fraction: float | Floats) -> Points:
     """Points part of the way along arcs, by a formula that holds for straight lines too."""
     half = _not_zero(sweeps / 2)
-    turn, reach = half * (fraction - 1), np.sin(fraction * half) / np.sin(half)
+    turn, reach = sweeps / 2 * (fraction - 1), np.sin(fraction * half) / np.sin(half)
     return starts + chords * (reach * np.cos(turn) + 1j * (reach * np.sin(turn)))
 
 

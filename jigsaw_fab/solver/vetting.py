@@ -10,6 +10,7 @@ from jigsaw_fab.solver.pieces import Piece, piece_sizes, tabulate
 
 _CRUMB = 0.4  # of the typical area
 _MERIT_WEIGHT = 10.0
+_TRUE_LOCK = 8.0  # what a lock with an ordinary true match adds; a bite out of the art must add nothing
 _FIRST_CHOICE = 1.0  # the score that the picture's own best reading has in hand
 
 
@@ -35,8 +36,8 @@ def vetted(found: list[list[Piece]]) -> list[Piece]:
         reading = locks.piece[matches.pairs]
         piece = np.searchsorted(starts, reading, "right")
         witnessed = np.isin(reading[:, ::-1], starts) & (piece != piece[:, ::-1])
-        np.maximum.at(best, matches.pairs, matches.scores[:, None] * witnessed)
-        merit += np.bincount(locks.piece, np.minimum(best, matches.norms.typical + 2), len(readings))
+        np.maximum.at(best, matches.pairs, (matches.scores[:, None] - matches.norms.typical + _TRUE_LOCK) * witnessed)
+        merit += np.bincount(locks.piece, np.minimum(best, _TRUE_LOCK + 2), len(readings))
     chosen = (start + int(merit[start : start + count].argmax()) for start, count in zip(starts, counts, strict=True))
     return [
         readings[index]

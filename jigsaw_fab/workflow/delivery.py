@@ -33,7 +33,9 @@ def deliver(job: Job, folder: Path, *, force: bool) -> Report:
         preview = background.submit(_write_preview, job, stage, folder, same)
         machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
         _write_puzzle(job, stage, folder, same)
+        job.progress("Drawing the preview", 0, 1)
         preview.result()
+        job.progress("Drawing the preview", 1, 1)
         report = _report(job, folder, machines, write_models(job, stage))
         if same and (stale := stale_files(stage, folder, replaces)):
             listed = ", ".join(stale[:3]) + (f" and {len(stale) - 3} more" if len(stale) > 3 else "")
