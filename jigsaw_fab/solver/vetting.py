@@ -9,7 +9,7 @@ from jigsaw_fab.solver.matches import Matches
 from jigsaw_fab.solver.pieces import Piece, piece_sizes, tabulate
 
 _CRUMB = 0.4  # of the typical area
-_MERIT_WEIGHT = 10.0
+_MERIT_WEIGHT = 18.0
 _TRUE_LOCK = 8.0  # what a lock with an ordinary true match adds; a bite out of the art must add nothing
 _FIRST_CHOICE = 1.0  # the score that the picture's own best reading has in hand
 
