@@ -72,7 +72,9 @@ def _find_all(scans: list[Scan], progress: Progress) -> list[Piece]:
             raise InputError(
                 f"There are more than {MOST_PIECES:,} pieces, which is the limit. Solve one part at a time."
             )
+    progress("Checking outlines", 0, 1)
     pieces = vetted(found)
+    progress("Checking outlines", 1, 1)
     if len(pieces) < 2:
         where = scans[0].path if len(scans) == 1 else f"the {len(scans)} pictures"
         raise InputError(f"{'Only one piece' if pieces else 'No piece'} was found in {where}.\n{_ADVICE}")

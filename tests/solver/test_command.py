@@ -7,6 +7,7 @@ import shapely
 from PIL import Image
 from scipy import ndimage
 
+from jigsaw_fab import solve
 from tests.making import design
 from tests.scanning import Scanner, scan
 
@@ -79,6 +80,13 @@ def test_pictures_with_one_name_stay_apart(run, scans, tmp_path):
     assert run("solve", "a", "b", "--out", "o")[0] == 0
     assert {piece["image"] for piece in read(tmp_path / "o")["pieces"]} == {"a/scan.jpg", "b/scan.jpg"}
     assert len(list((tmp_path / "o").glob("*-numbered.jpg"))) == 2
+
+
+def test_every_step_of_the_progress_runs_to_its_end(scans, tmp_path):
+    steps = {}
+    solve(scans, out=tmp_path, progress=lambda step, done, total: steps.update({step: done == total}))
+    assert list(steps) == ["Finding pieces", "Checking outlines", "Matching", "Assembling", "Drawing"]
+    assert all(steps.values())
 
 
 def test_pieces_left_over_exit_1_with_the_reason(run, scans):
