@@ -12,6 +12,7 @@ from jigsaw_fab.errors import FabricationError
 from jigsaw_fab.fabricate.page import Area, Page, lay_page, usable_areas
 from jigsaw_fab.fabricate.sections import sections
 from jigsaw_fab.fabricate.spreading import spread
+from jigsaw_fab.generate.spec import SHORTEST_SIDE
 from jigsaw_fab.geometry.curve import Curve, Floats, Points
 from jigsaw_fab.geometry.nest import STEP
 from jigsaw_fab.geometry.offset import offset_regions
@@ -19,8 +20,6 @@ from jigsaw_fab.model.puzzle import Puzzle
 from jigsaw_fab.profile.machine import Profile
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.units import show_size
-
-_SMALLEST_SIDE = 5  # mm; no puzzle is smaller
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ def too_large(
     width, height = shapely.total_bounds(puzzle.polygons)[2:]
     remedy = (
         f"Make it with --size {math.floor(width * scale)}x{math.floor(height * scale)}"
-        if min(width, height) * scale >= _SMALLEST_SIDE
+        if min(width, height) * scale >= SHORTEST_SIDE
         else "Check the profile's bed"
     )
     return FabricationError(

@@ -8,14 +8,13 @@ from jigsaw_fab.artwork.outlines import OUTLINES
 from jigsaw_fab.errors import DesignError, InputError
 from jigsaw_fab.generate.sizing import DEFAULT_ASPECT, DEFAULT_PITCH, Shape, Sizing, size_gasket, size_grid, size_shape
 from jigsaw_fab.generate.sources import Sources
-from jigsaw_fab.generate.spec import LONGEST_SIDE, MOST_PIECES, Spec
+from jigsaw_fab.generate.spec import LONGEST_SIDE, MOST_PIECES, SHORTEST_SIDE, Spec
 from jigsaw_fab.layouts import LAYOUTS
 from jigsaw_fab.locks import LOCKS
 from jigsaw_fab.options import Design, choose, within
 from jigsaw_fab.profile.machine import Profile
 from jigsaw_fab.units import parse_grid, parse_length, parse_position, parse_size, show_size
 
-_SHORTEST_SIDE = 5
 _DEEPEST = 9
 
 
@@ -118,8 +117,8 @@ def _check_combination(design: Design, layout: str, sources: Sources, *, rounded
 
 def _check_sides(sides: tuple[float, ...]) -> None:
     for side in sides:
-        if not _SHORTEST_SIDE <= side <= LONGEST_SIDE:
+        if not SHORTEST_SIDE <= side <= LONGEST_SIDE:
             raise DesignError(
-                f"A side of {side:g} mm is out of range: from {_SHORTEST_SIDE} to {LONGEST_SIDE:,} mm.\n"
+                f"A side of {side:g} mm is out of range: from {SHORTEST_SIDE} to {LONGEST_SIDE:,} mm.\n"
                 "Give a --size in millimetres, or with its unit: 300x200, 30cm, 12x8in."
             )

@@ -10,6 +10,7 @@ from jigsaw_fab.layouts.sierpinski import HEIGHT
 from jigsaw_fab.model.limits import Limits
 
 MOST_PIECES = 100_000
+SHORTEST_SIDE = 5
 LONGEST_SIDE = 10_000
 WALL_SHARE = 0.12  # of the pitch
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from jigsaw_fab.geometry.curve import Flags, Ints
+from jigsaw_fab.geometry.groups import connected
 from jigsaw_fab.model.puzzle import Puzzle
 
 
@@ -29,8 +29,7 @@ def holding(puzzle: Puzzle, holds: Flags) -> Holding:
     pairs = np.array([(edge.left, edge.right) for edge in puzzle.inner_edges], int).reshape(-1, 2)
     neighbours = np.bincount(np.unique(np.sort(pairs), axis=0).ravel(), minlength=count)
     joints = np.bincount(pairs[holds].ravel(), minlength=count)
-    graph = scipy.sparse.coo_array((np.ones(holds.sum()), pairs[holds].T), shape=(count, count))
-    _, group_of = scipy.sparse.csgraph.connected_components(graph, directed=False)
+    group_of = connected(count, pairs[holds])
     ordinary = ~np.isin(np.arange(count), list(puzzle.whimsies))
     sizes = np.bincount(group_of[ordinary])
     return Holding(

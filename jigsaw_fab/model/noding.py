@@ -11,6 +11,7 @@ import shapely
 from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, segments_of
 from jigsaw_fab.geometry.distance import project
 from jigsaw_fab.geometry.flatten import Region, flatten_segments, to_lines, to_points, to_polygon, to_xy
+from jigsaw_fab.geometry.groups import connected
 
 SNAP = 0.02  # mm: a seam that passes this near a corner runs through it
 
@@ -54,8 +55,7 @@ def _find_corners(curves: Sequence[Curve]) -> Points:
     ends = np.concatenate([to_points(shapely.get_point(parts, index)) for index in (0, -1)])
     points = np.unique(np.concatenate([ends, [curve.start for curve in curves]]))
     near = scipy.spatial.KDTree(to_xy(points)).query_pairs(2 * SNAP, output_type="ndarray")
-    graph = scipy.sparse.coo_array((np.ones(len(near)), near.T), shape=(len(points),) * 2)
-    return points[np.unique(scipy.sparse.csgraph.connected_components(graph, directed=False)[1], return_index=True)[1]]
+    return points[np.unique(connected(len(points), near), return_index=True)[1]]
 
 
 def _find_stops(corners: Points, segments: Curve) -> tuple[Ints, Ints, Floats]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from jigsaw_fab.solver import ring
+from jigsaw_fab.geometry.flatten import to_xy
 from jigsaw_fab.solver.assembling import Assembly
 from jigsaw_fab.solver.raster import Array
 from jigsaw_fab.solver.verdict import Joint, Verdict
@@ -32,15 +32,15 @@ def arrange(assembly: Assembly, groups: Array) -> Arrangement:
     clouds = [placed[groups[rims.owner] == group] for group in range(groups.max() + 1)]
     turn = np.array([_squaring(cloud) for cloud in clouds])
     turn[0] *= _sky_up(turn[0] * clouds[0], rims.looks["color"][groups[rims.owner] == 0])
-    turned = [ring.as_pairs(cloud * spin) for cloud, spin in zip(clouds, turn, strict=True)]
+    turned = [to_xy(cloud * spin) for cloud, spin in zip(clouds, turn, strict=True)]
     sizes = np.array([np.ptp(cloud, axis=0) + _MARGIN for cloud in turned])
     corners, extent = _shelves(sizes)
     shift = (corners + _MARGIN - [cloud.min(axis=0) for cloud in turned]) @ [1, 1j]
     extent = extent + _MARGIN
     scale = min(assembly.piece_size, np.sqrt(_MOST_PIXELS / extent.prod()), _LONGEST_SIDE / extent.max())
     turn, shift = turn * scale, shift * scale
-    target = ring.as_pairs(turn[groups[rims.owner]] * placed + shift[groups[rims.owner]])
-    source = np.column_stack([ring.as_pairs(assembly.pixels), np.ones(len(placed))])
+    target = to_xy(turn[groups[rims.owner]] * placed + shift[groups[rims.owner]])
+    source = np.column_stack([to_xy(assembly.pixels), np.ones(len(placed))])
     own_rows = (slice(start, start + count) for start, count in zip(rims.start, rims.count, strict=True))
     transforms = np.stack([np.linalg.lstsq(source[rows], target[rows])[0].T for rows in own_rows])
     width, height = np.ceil(extent * scale).astype(int).tolist()
@@ -59,7 +59,7 @@ def in_reading_order(verdict: Verdict, arrangement: Arrangement) -> list[Joint]:
 
 def _squaring(cloud: Array) -> complex:
     """The turn that lays these points in their smallest box, with its longer side across."""
-    box = cv2.boxPoints(cv2.minAreaRect(ring.as_pairs(cloud).astype(np.float32))) @ np.array([1, 1j])
+    box = cv2.boxPoints(cv2.minAreaRect(to_xy(cloud).astype(np.float32))) @ np.array([1, 1j])
     side = max(box[1] - box[0], box[2] - box[1], key=abs)
     return complex(np.exp(-1j * np.angle(side if side.real > 0 else -side)))
 

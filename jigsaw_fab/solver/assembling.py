@@ -45,7 +45,8 @@ def assemble(pieces: list[Piece], progress: Progress) -> Assembly:
     locks, slack = find_locks(rims), UNCALIBRATED
     for passes_left in reversed(range(_PASSES)):
         progress("Matching", 0, 1)
-        matches, bodies = Matches(lenses.rims(), locks, slack), Bodies(lenses.rims(), locks)
+        corrected = lenses.rims()
+        matches, bodies = Matches(corrected, locks, slack), Bodies(corrected, locks)
         progress("Matching", 1, 1)
         layout = Layout.loose(len(pieces), locks)
         grow(layout, matches, bodies, {}, progress)

@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.flatten import to_xy
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.evidence import Evidence
 from jigsaw_fab.solver.raster import Array, box_around, draw_filled, sample, typical_area
@@ -23,7 +24,7 @@ def ranked_outlines(by_strictness: list[list[Array]], evidence: Evidence) -> lis
     outlines = [outline for level in by_strictness for outline in level]
     if not outlines:
         return []
-    polygons = np.array([shapely.Polygon(ring.as_pairs(outline[::4])).buffer(0) for outline in outlines])
+    polygons = np.array([shapely.Polygon(to_xy(outline[::4])).buffer(0) for outline in outlines])
     areas = shapely.area(polygons)
     typical = typical_area(areas)
     merits = np.array([_merit(outline, evidence, typical) for outline in outlines])
@@ -54,7 +55,7 @@ def unlike_any(outlines: list[Array], others: list[Array], distance: float) -> l
     """The outlines that are somewhere more than `distance` from each of the others."""
     if not outlines or not others:
         return outlines
-    new, old = (np.array([shapely.LineString(ring.as_pairs(x[::4])) for x in group]) for group in (outlines, others))
+    new, old = (np.array([shapely.LineString(to_xy(x[::4])) for x in group]) for group in (outlines, others))
     one, other = shapely.STRtree(shapely.centroid(old)).query(shapely.centroid(new), "dwithin", distance)
     repeated = set(one[shapely.hausdorff_distance(new[one], old[other]) < distance].tolist())
     return [outline for index, outline in enumerate(outlines) if index not in repeated]

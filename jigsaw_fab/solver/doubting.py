@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from jigsaw_fab.solver import ring
+from jigsaw_fab.geometry.flatten import to_xy
 from jigsaw_fab.solver.adjusting import adjust
 from jigsaw_fab.solver.bodies import Bodies
 from jigsaw_fab.solver.graphs import bridges, cuts
@@ -105,7 +105,7 @@ def undecided(layout: Layout, matches: Matches) -> Array:
 
 def _clashing(layout: Layout, bodies: Bodies, joined: Array) -> Array:
     """Rows of two pieces of one group that cannot both be where they are."""
-    places = np.column_stack([ring.as_pairs(layout.shift), 1e4 * layout.group])
+    places = np.column_stack([to_xy(layout.shift), 1e4 * layout.group])
     guest, host = KDTree(places).query_pairs(2 * np.quantile(bodies.reach, 0.9), output_type="ndarray").T
     back = layout.turn[host].conj()
     turn, shift = back * layout.turn[guest], back * (layout.shift[guest] - layout.shift[host])

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
+from jigsaw_fab.geometry.flatten import to_points, to_xy
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.layout import Layout
 from jigsaw_fab.solver.matches import Matches
@@ -54,14 +55,14 @@ def fill_holes(layout: Layout, matches: Matches) -> None:
 def placed_bodies(layout: Layout, rims: Rims) -> Array:
     """Each piece as a polygon, where it lies in its group."""
     outlines = (layout.place(piece, rims.of(piece)[::2]) for piece in range(len(rims)))
-    return shapely.buffer([shapely.Polygon(ring.as_pairs(outline)) for outline in outlines], 0)
+    return shapely.buffer([shapely.Polygon(to_xy(outline)) for outline in outlines], 0)
 
 
 def _holes(bodies: Array) -> list[Array]:
     whole = shapely.union_all(shapely.buffer(shapely.simplify(bodies, 0.001), _SEAM, quad_segs=2))
     rings = [hole for part in shapely.get_parts(whole) for hole in part.interiors]
     grown = (shapely.Polygon(hole).buffer(_SEAM).exterior for hole in rings)
-    outlines = (shapely.get_coordinates(hole)[:-1] @ np.array([1, 1j]) for hole in grown)
+    outlines = (to_points(hole)[:-1] for hole in grown)
     return [ring.positive(outline) for outline in outlines]
 
 
@@ -81,7 +82,7 @@ def _color_jump(layout: Layout, rims: Rims, piece: int) -> float:
     """Across a piece's whole rim. It tells which way round a star goes."""
     near = (layout.group == layout.group[piece]) & (abs(layout.shift - layout.shift[piece]) < 5)
     own, others = np.flatnonzero(rims.owner == piece), np.flatnonzero(near[rims.owner] & (rims.owner != piece))
-    here, there = (ring.as_pairs(layout.place(rims.owner[rows], rims.points[rows])) for rows in (own, others))
+    here, there = (to_xy(layout.place(rims.owner[rows], rims.points[rows])) for rows in (own, others))
     colors = rims.looks["color"]
     return float(np.linalg.norm(colors[own] - colors[others[KDTree(there).query(here)[1]]], axis=1).mean())
 
@@ -98,10 +99,10 @@ def _ways_in(outline: Array, hole: Array) -> list[_Laid]:
 
 def _settled(points: Array, hole: Array, turn: complex, shift: complex) -> _Laid:
     wall = ring.resample(hole, round(2 * ring.length(hole) / STEP))
-    tree, normals = KDTree(ring.as_pairs(wall)), ring.outward(ring.smooth(wall, 2))
+    tree, normals = KDTree(to_xy(wall)), ring.outward(ring.smooth(wall, 2))
     for _ in range(10):
         moved = turn * points + shift
-        distance, nearest = tree.query(ring.as_pairs(moved))
+        distance, nearest = tree.query(to_xy(moved))
         normal = normals[nearest]
         apart = ((moved - wall[nearest]) * normal.conj()).real
         slopes = np.stack([normal.real, normal.imag, (1j * (moved - shift) * normal.conj()).real, -np.ones(_POINTS)], 1)

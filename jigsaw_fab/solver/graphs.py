@@ -4,16 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from jigsaw_fab.solver.raster import Array
-
-
-def connected(count: int, links: Array) -> Array:
-    """A label for each of `count` things, shared by those that rows of `links` connect."""
-    graph = coo_array((np.ones(len(links)), tuple(links.T)), shape=(count, count))
-    return connected_components(graph, directed=False)[1]
 
 
 def cuts(links: Array, order: Array, most: int) -> Iterator[list[int]]:

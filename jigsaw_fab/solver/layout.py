@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jigsaw_fab.solver.graphs import connected
+from jigsaw_fab.geometry.groups import connected
 from jigsaw_fab.solver.locks import Locks
 from jigsaw_fab.solver.raster import Array
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from jigsaw_fab.solver import ring
+from jigsaw_fab.geometry.flatten import to_xy
 from jigsaw_fab.solver.raster import Array, box_around, draw_filled
 
 _TABLE = (58, 60, 66)
@@ -29,7 +29,7 @@ def blank_table(width: int, height: int) -> Array:
 
 def paint_piece(table: Array, image: Array, outline: Array, transform: Array) -> None:
     """Copy a piece from its picture in one step, so that it is resampled only once."""
-    placed = (ring.as_pairs(outline) @ transform[:, :2].T + transform[:, 2]) @ np.array([1, 1j])
+    placed = (to_xy(outline) @ transform[:, :2].T + transform[:, 2]) @ np.array([1, 1j])
     (source, source_origin), (target, origin) = box_around(outline, 6), box_around(placed, 2)
     local = transform.copy()
     local[:, 2] += transform[:, :2] @ [source_origin.real, source_origin.imag] - [origin.real, origin.imag]
@@ -51,7 +51,7 @@ def numbered(image: Array, piece_size: float, labels: Sequence[Label], left_over
         draw.text((place.real, place.imag), text, color, font, "mm", stroke_width=stroke, stroke_fill="black")
 
     for piece, outline in left_over.items():
-        draw.line(ring.as_pairs(np.append(outline, outline[0]) * scale).ravel().tolist(), _LEFT_OVER, stroke)
+        draw.line(to_xy(np.append(outline, outline[0]) * scale).ravel().tolist(), _LEFT_OVER, stroke)
         write(outline.mean() * scale, f"piece {piece}", large, "#ff8080")
     for place, number, note in labels:
         color = _LABEL_COLORS[number % len(_LABEL_COLORS)]

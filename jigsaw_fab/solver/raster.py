@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from jigsaw_fab.geometry.flatten import to_xy
+
 Array = NDArray[Any]
 
 
@@ -81,7 +83,7 @@ def box_around(points: Array, margin: int) -> tuple[tuple[slice, slice], complex
 
 def draw_filled(outline: Array, shape: tuple[int, ...]) -> Array:
     """From 0 outside to 255 inside, with soft edges."""
-    corners = np.rint(np.stack([outline.real, outline.imag], axis=1) * 16).astype(np.int32)
+    corners = np.rint(to_xy(outline) * 16).astype(np.int32)
     return cv2.fillPoly(np.zeros(shape[:2], np.uint8), [corners], (255,), cv2.LINE_AA, 4)
 
 

@@ -47,7 +47,3 @@ def turning(ring: Array, reach: int) -> Array:
 def positive(ring: Array) -> Array:
     """Turned, if need be, so that its area is positive."""
     return ring if area(ring) > 0 else ring[::-1]
-
-
-def as_pairs(points: Array) -> Array:
-    return np.stack([points.real, points.imag], axis=-1)

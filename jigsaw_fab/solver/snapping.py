@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.flatten import to_points, to_xy
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.raster import Array
 
@@ -75,9 +76,9 @@ def _between_steps(merit: Array, path: Array) -> Array:
 
 def _untangled(outline: Array) -> Array:
     """Without the small loops that form where an outline moves inward past a corner."""
-    polygon = shapely.Polygon(ring.as_pairs(outline))
+    polygon = shapely.Polygon(to_xy(outline))
     if polygon.is_valid:
         return outline
     largest = max(shapely.get_parts(shapely.make_valid(polygon, method="structure")), key=shapely.area)
-    points = shapely.get_coordinates(largest.exterior)[:-1] @ np.array([1, 1j])
+    points = to_points(largest.exterior)[:-1]
     return ring.resample(ring.positive(points), len(outline))

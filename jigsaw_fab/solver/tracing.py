@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from jigsaw_fab.solver import ring
+from jigsaw_fab.geometry.flatten import to_xy
 from jigsaw_fab.solver.raster import Array, box_around, channel_sum, sample
 from jigsaw_fab.solver.snapping import STEP, across, snap
 
@@ -46,7 +46,7 @@ def settle(image: Array, plain: Array, outlines: list[Array], examples: list[int
     reach = max(round(0.04 * piece_size / STEP), 6)
     looked_at = STEP * np.arange(-reach, _OUTWARD_STEPS + 1 + _OUTSIDE[-1])
     offsets = looked_at[: -_OUTSIDE[-1]]
-    middles = ring.as_pairs(np.array([outline.mean() for outline in outlines]))
+    middles = to_xy(np.array([outline.mean() for outline in outlines]))
     neighbours = KDTree(middles[examples]).query(middles, list(range(1, min(_NEIGHBOURS, len(examples)) + 1)))[1]
 
     def merit(index: int, points: Array, normals: Array) -> Array:

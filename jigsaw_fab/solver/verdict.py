@@ -6,10 +6,11 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
+from jigsaw_fab.geometry.flatten import to_xy
+from jigsaw_fab.geometry.groups import connected
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.assembling import Assembly
 from jigsaw_fab.solver.filling import placed_bodies
-from jigsaw_fab.solver.graphs import connected
 from jigsaw_fab.solver.layout import FREE
 from jigsaw_fab.solver.raster import Array
 
@@ -87,7 +88,7 @@ def _unnoticed_joints(bodies: Array, groups: Array, known: set[tuple[int, ...]])
 def _holes(places: Array) -> int:
     if not len(places):
         return 0
-    together = KDTree(ring.as_pairs(places)).query_pairs(0.4, output_type="ndarray")
+    together = KDTree(to_xy(places)).query_pairs(0.4, output_type="ndarray")
     return int((np.bincount(connected(len(places), together)) > 1).sum())
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.flatten import to_xy
 from jigsaw_fab.progress import Progress, silent, track
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.arranging import Arrangement, arrange, in_reading_order
@@ -57,7 +58,7 @@ def _solved_pieces(
         yield SolvedPiece(
             id=index,
             image=scans[piece.image].name,
-            outline=ring.as_pairs(piece.outline[::2]).round(2).tolist(),
+            outline=to_xy(piece.outline[::2]).round(2).tolist(),
             group=int(verdict.groups[index]),
             transform=arrangement.transforms[index].round(6).tolist(),
             left_over=verdict.reasons.get(index),
