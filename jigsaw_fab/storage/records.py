@@ -144,7 +144,7 @@ class PuzzleRecord(_Record):
     sources: list[FileRecord] = []
     jobs: list[JobRecord] = []
     whimsies: list[_WhimsyPiece] = []
-    pieces: list[Annotated[str, Field(pattern=r"^[A-Za-z0-9-]{1,24}$")]] = Field(min_length=2)
+    pieces: list[Annotated[str, Field(pattern=r"^[A-Za-z0-9-]{1,24}$")]] = Field(min_length=1)
     edges: list[_EdgeRecord]
     draft: _DraftRecord | None = None
 
