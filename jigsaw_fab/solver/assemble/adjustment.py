@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array, diags_array
-from scipy.sparse.linalg import spsolve
+from scipy.sparse.linalg import splu
 
 from jigsaw_fab.solver.assemble.placement import Placement
 from jigsaw_fab.solver.match.matches import Matches
@@ -58,7 +58,9 @@ def least_squares(slopes: csr_array, residual: Array, weight: Array, damping: Ar
     """The step that best cancels the residuals."""
     weighted = diags_array(weight**2) @ slopes
     matrix = (slopes.T @ weighted + diags_array(damping)).tocsc()
-    return -spsolve(matrix, weighted.T @ residual, permc_spec="MMD_AT_PLUS_A")  # the ordering for a symmetric matrix
+    # The matrix is symmetric and positive, so it needs no pivoting, which would fill it in.
+    factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    return -factors.solve(weighted.T @ residual)
 
 
 def move(placement: Placement, step: Array) -> None:

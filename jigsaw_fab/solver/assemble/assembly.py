@@ -1,6 +1,7 @@
 """From pieces to groups that are certain: match, grow, take back, learn the pictures' distortions, repeat."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,18 +31,23 @@ _FIRST_UNSETTLED = 0.3  # of the sockets: the least that is assumed before any r
 _LEAST_UNSETTLED = 0.004  # and after one
 _POOL_WEIGHT = 0.3  # of the share open before the retries, in a geometric mean with the share open after one
 
+Finish = Callable[[Placement, Matches, Bodies], Placement]
+"""Goes on from what is certain, for a caller who knows more about the pieces."""
+
 
 @dataclass(frozen=True)
 class Assembly:
     pieces: list[Reading]  # the one that was chosen for each
     placement: Placement
     rims: Rims  # each in its piece's own frame, which the placement moves
+    tiles: Rims  # the same, moved to the middle of the cuts, so that neighbours meet
     pixels: Array  # each row of the rims, in its picture
     piece_size: float  # in the pixels of a typical picture
     look_alikes: Array  # pieces that fit a place no better than another piece does
 
 
-def assemble(pieces: list[Reading], progress: Progress) -> Assembly:
+def assemble(pieces: list[Reading], progress: Progress, finish: Finish | None = None) -> Assembly:
+    """After a `finish`, every joint is closed along its whole length, for shapes that are to be measured."""
     sizes = piece_sizes(pieces)
     rims, pixels = tabulate(pieces, sizes)
     places = np.add.reduceat(pixels, rims.start) / rims.count / sizes
@@ -50,8 +56,11 @@ def assemble(pieces: list[Reading], progress: Progress) -> Assembly:
     placement, unsettled = _mended(placement, matches, bodies, progress)
     alike = _lift_look_alikes(placement, matches, bodies, unsettled)
     fill_holes(placement, matches)
+    if finish and len((placement := finish(placement, matches, bodies)).joints):
+        lenses.calibrate(placement, matches, placement.joints)
     progress("Assembling", 1, 1)
-    return Assembly(pieces, placement, rims.moved(lenses.flattened()), pixels, float(np.median(sizes)), alike)
+    flat = rims.moved(lenses.flattened())
+    return Assembly(pieces, placement, flat, lenses.rims(), pixels, float(np.median(sizes)), alike)
 
 
 def _grown(locks: Locks, lenses: Lenses, progress: Progress) -> tuple[Placement, Matches, Bodies]:

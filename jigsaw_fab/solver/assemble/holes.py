@@ -28,6 +28,7 @@ _LEAD = 1.6  # by this factor every other piece, and every other hole, must fit 
 _SOUND_JOINT = 3.0  # the worth of most of the locks that such a piece does have
 _POINTS = 200  # around a piece
 _NEARLY = 0.98  # of the best agreement, for another way round to be tried
+_MOST_TRIED = 6  # pieces in one hole
 _MOST_WAYS = 8
 _ROUNDS = 10  # of closest points
 
@@ -45,17 +46,24 @@ def fill_holes(placement: Placement, matches: Matches) -> None:
     if not loose or len(loose) == len(rims):
         return
     holes = _holes(placed_bodies(placement, rims)[placement.group == group])
-    misfits, ways = _try_all([rims.of(piece) for piece in loose], holes)
-    for row, column in np.argwhere(misfits < 2 * matches.norms.misfit + _LOOSE_FIT).tolist():
-        piece, misfit = loose[column], misfits[row, column]
-        rivals = np.append(np.delete(misfits[row], column), np.delete(misfits[:, column], row))
+    ways = _try_all([rims.of(piece) for piece in loose], holes)
+    tried, misfits = np.array(list(ways), int), np.array([min(way.misfit for way in own) for own in ways.values()])
+    for index in np.flatnonzero(misfits < 2 * matches.norms.misfit + _LOOSE_FIT):
+        (row, column), misfit = tried[index].tolist(), misfits[index]
+        piece, rivals = loose[column], misfits[(tried == tried[index]).sum(axis=1) == 1]
         if (rivals <= _LEAD * misfit).any():
             continue
         alike = [way for way in ways[row, column] if way.misfit < _LEAD * misfit + _SAME_FIT]
         trials = [_with(placement, piece, group, way) for way in alike]
-        best = min(trials, key=lambda trial: _color_jump(trial, rims, piece))
+        best = min(trials, key=lambda trial: _color_jump(trial, rims, piece)) if len(trials) > 1 else trials[0]
         if misfit < matches.norms.misfit + _NEAR_PERFECT or _locks_agree(best, matches, piece):
             placement.group, placement.turn, placement.shift = best.group, best.turn, best.shift
+
+
+def nearly_fitting(outlines: list[Array], holes: list[Array]) -> set[int]:
+    """The holes that one of these outlines follows for most of its length."""
+    ways = _try_all(outlines, holes) if outlines else {}
+    return {row for (row, _), own in ways.items() if any(np.isfinite(way.misfit) for way in own)}
 
 
 def placed_bodies(placement: Placement, rims: Rims) -> Array:
@@ -71,15 +79,24 @@ def _holes(bodies: Array) -> list[Array]:
     return [ring.positive(to_points(hole.exterior)[:-1]) for hole in holes]
 
 
-def _try_all(outlines: list[Array], holes: list[Array]) -> tuple[Array, dict[tuple[int, int], list[_Laid]]]:
-    """By hole and outline: the least misfit, and the ways in. Only outlines of about a hole's area are tried."""
+def _try_all(outlines: list[Array], holes: list[Array]) -> dict[tuple[int, int], list[_Laid]]:
+    """By hole and outline: the ways in. Each hole is tried with the few outlines that are most like it."""
     areas = np.array([ring.area(outline) for outline in outlines])
-    misfits, ways = np.full((len(holes), len(outlines)), np.inf), {}
+    spectra = np.array([_spectrum(outline) for outline in outlines])
+    ways = {}
     for row, hole in enumerate(holes):
-        for column in np.flatnonzero(abs(areas / ring.area(hole) - _AREA_SHARE) < _AREA_SLACK).tolist():
-            ways[row, column] = _ways_in(outlines[column], hole)
-            misfits[row, column] = min(way.misfit for way in ways[row, column])
-    return misfits, ways
+        columns = np.flatnonzero(abs(areas / ring.area(hole) - _AREA_SHARE) < _AREA_SLACK)
+        # For each way of pairing the points, the correlation tells how well they agree, and at what turn.
+        agreement = np.fft.ifft(_spectrum(hole) * spectra[columns].conj())
+        for index in np.argsort(-abs(agreement).max(axis=1, initial=0))[:_MOST_TRIED].tolist():
+            ways[row, int(columns[index])] = _ways_in(outlines[columns[index]], hole, agreement[index])
+    return ways
+
+
+def _spectrum(outline: Array) -> Array:
+    points = ring.resample(outline, _POINTS)
+    spectrum = np.fft.fft(points - points.mean())
+    return spectrum / np.linalg.norm(spectrum)
 
 
 def _with(placement: Placement, piece: int, group: int, way: _Laid) -> Placement:
@@ -104,11 +121,9 @@ def _color_jump(placement: Placement, rims: Rims, piece: int) -> float:
     return float(np.linalg.norm(colors[own] - colors[others[nearest]], axis=1).mean())
 
 
-def _ways_in(outline: Array, hole: Array) -> list[_Laid]:
+def _ways_in(outline: Array, hole: Array, agreement: Array) -> list[_Laid]:
     """The piece in the hole, each way round that it nearly goes."""
     points, target = ring.resample(outline, _POINTS), ring.resample(hole, _POINTS)
-    # For each way of pairing the points, the correlation tells how well they agree, and at what turn.
-    agreement = np.fft.ifft(np.fft.fft(target - target.mean()) * np.fft.fft(points - points.mean()).conj())
     size = abs(agreement)
     is_peak = size >= np.maximum(np.roll(size, 1), np.roll(size, -1))
     peaks = np.flatnonzero(is_peak & (size > _NEARLY * size.max()))

@@ -44,10 +44,19 @@ class Moves:
 
     def carry(self, groups: Array, points: Array) -> tuple[Array, Array, Array]:
         """For things in these groups at these points: each move that takes one, which, and where to."""
-        move, things = _members(groups, self.moving)
+        movers = np.flatnonzero(np.isin(groups, self.moving))
+        move, things = _members(groups[movers], self.moving)
+        things = movers[things]
         there = self.turn[move] * points[things] + self.shift[move]
         near = abs(there - self.place[move]) < self.reach
         return move[near], things[near], there[near]
+
+    def hosting(self, groups: Array, points: Array) -> Array:
+        """Those of such things that a guest could meet. So one move costs no more in a large puzzle."""
+        is_host = np.isin(groups, self.host)
+        if len(self.host) == 1:
+            is_host &= abs(points - self.place) < self.reach + _NEARBY
+        return np.flatnonzero(is_host)
 
 
 @dataclass(frozen=True)
@@ -127,8 +136,11 @@ def _moves(placement: Placement, matches: Matches, anchors: Array, middles: Arra
 def _clashes(placement: Placement, bodies: Bodies, moves: Moves) -> tuple[Array, Array]:
     """Which moves put no piece right on top of another; and their clashes, as rows of move, guest and host."""
     move, guests, there = moves.carry(placement.group, placement.shift)
-    ranks = list(range(1, min(_NEIGHBOURS, len(placement.group)) + 1))
-    distance, hosts = _tree(spaced(placement.shift, placement.group)).query(spaced(there, moves.host[move]), ranks)
+    near = moves.hosting(placement.group, placement.shift)
+    ranks = list(range(1, min(_NEIGHBOURS, len(near)) + 1))
+    tree = _tree(spaced(placement.shift[near], placement.group[near]))
+    distance, nearest = tree.query(spaced(there, moves.host[move]), ranks)
+    hosts = near[nearest]
     crushed = (distance < bodies.core[guests, None] + bodies.core[hosts] - _CRUSHED).any(axis=1)
     possible = np.bincount(move, crushed, len(moves.host)) == 0
 
@@ -147,11 +159,12 @@ def _meetings(placement: Placement, moves: Moves, middles: Array, wanted: Array)
     groups, is_knob = placement.group[placement.locks.piece[free]], placement.locks.is_knob[free]
     move, guests, there = moves.carry(groups, middles[free])
     # A group's knobs and its sockets are spaced apart too, and each guest looks among the opposite kind.
-    tree = _tree(spaced(middles[free], 2 * groups + is_knob))
+    near = moves.hosting(groups, middles[free])
+    tree = _tree(spaced(middles[free[near]], 2 * groups[near] + is_knob[near]))
     sought = spaced(there, 2 * moves.host[move] + ~is_knob[guests])
     distance, hosts = tree.query(sought, distance_upper_bound=_SAME_PLACE)
     meets = np.isfinite(distance) & wanted[move]
-    return _Meetings(move[meets], free[guests[meets]], free[hosts[meets]])
+    return _Meetings(move[meets], free[guests[meets]], free[near[hosts[meets]]])
 
 
 def _as_joints(placement: Placement, moves: Moves, met: _Meetings) -> tuple[Array, Pose, Pose]:

@@ -46,7 +46,7 @@ def snap(outlines: list[Array], merit: Merit, offsets: Array, *, smoothing: floa
         moves = offsets[0] + STEP_PX * _between_steps(merits, _best_paths(merits, stiffness))
         for index, move in zip(batch, moves, strict=True):
             points, normals = frames[index]
-            moved = _untangled(ring.smooth(points + normals * move, _BLUR_AFTER))
+            moved = untangled(ring.smooth(points + normals * move, _BLUR_AFTER))
             # An outline that is suddenly shorter has closed over a socket or lost a knob.
             if ring.length(moved) > (1 - _MOST_SHORTENING) * ring.length(points):
                 snapped[index] = moved
@@ -98,7 +98,7 @@ def _between_steps(merit: Array, path: Array) -> Array:
     return middle + np.clip((after - before) / (2 * curvature), -_FURTHEST_PEAK, _FURTHEST_PEAK)
 
 
-def _untangled(outline: Array) -> Array:
+def untangled(outline: Array) -> Array:
     """Without the small loops that form where an outline moves inward past a corner."""
     polygon = shapely.Polygon(to_xy(outline))
     if polygon.is_valid:

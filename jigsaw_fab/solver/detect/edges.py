@@ -46,7 +46,7 @@ def trace(image: Array, strangeness: Array, outlines: list[Array], piece_size: f
         strange = np.clip(_read(strangeness, places) - 1, 0, 1)
         beyond = np.cumsum(strange[:, ::-1], axis=1)[:, ::-1]
         left_out = np.pad(beyond[:, _BLUR_STEPS:], ((0, 0), (0, _BLUR_STEPS)))
-        return _edges(_read(image, places)) - _STRANGE_COST * left_out
+        return edge_merit(_read(image, places)) - _STRANGE_COST * left_out
 
     return snap(outlines, merit, offsets, smoothing=_SMOOTHING, stiffness=_TRACE_STIFFNESS)
 
@@ -73,7 +73,7 @@ def settle(image: Array, plain: Array, outlines: list[Array], examples: list[int
         unlike = _unlikeness(colors, _expected(usual, normals))
         just_inside = _read(plain, points[:, None] + normals[:, None] * (offsets - _JUST_INSIDE))
         taken_in = cv2.blur(np.clip(just_inside, 0, 1), (_INSIDE_STEPS, 1))
-        return _edges(colors)[:, : len(offsets)] - unlike - taken_in - _OUTWARD_COST * np.maximum(offsets, 0)
+        return edge_merit(colors)[:, : len(offsets)] - unlike - taken_in - _OUTWARD_COST * np.maximum(offsets, 0)
 
     for _ in range(_SETTLE_ROUNDS):
         learnt = np.stack([_surroundings(image, outlines[index]) for index in examples])
@@ -109,7 +109,7 @@ def _unlikeness(colors: Array, expected: Array) -> Array:
     return unlike
 
 
-def _edges(colors: Array) -> Array:
+def edge_merit(colors: Array) -> Array:
     """The merit of the change of colour along each row. It is a logarithm, so that faint edges count too."""
     smooth = blur(colors, _EDGE_BLUR)
     change = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, ksize=1, scale=0.5 / STEP_PX, borderType=cv2.BORDER_REPLICATE)

@@ -58,8 +58,8 @@ class Evidence:
 
 def weigh(image: Array, background: Background, piece_size: float) -> Evidence:
     color = cv2.resize(np.rint(background.color).astype(np.uint8), image.shape[1::-1])
-    hue, brighter, sharpness, shade = _features_in_bands(image, color)
-    hue_noise, brightness_noise, sharp_noise = _noise_limits([hue, brighter, sharpness], background.bare)
+    hue, brighter, sharp, shade = _features_in_bands(image, color)
+    hue_noise, brightness_noise, sharp_noise = _noise_limits([hue, brighter, sharp], background.bare)
 
     darker = brighter < -brightness_noise
     deep = (shade > _DEEP_SHADE) & (brighter < -_DEEP_LEVELS)
@@ -70,7 +70,7 @@ def weigh(image: Array, background: Background, piece_size: float) -> Evidence:
     hue_limit = hue_noise + _SHADOW_TINT * np.maximum(-brighter, 0) * (1 - shade)
     strangeness = np.maximum(hue / hue_limit, brighter / brightness_noise)
     plain = (strangeness < _PLAIN) & (shade < _DEEP_SHADE)
-    return Evidence(strangeness, sharpness / sharp_noise, darker, plain, broad_dark, grey)
+    return Evidence(strangeness, sharp / sharp_noise, darker, plain, broad_dark, grey)
 
 
 def _noise_limits(features: list[Array], bare: Array) -> list[float]:
@@ -97,7 +97,10 @@ def _features(image: Array, background: Array) -> Array:
     level = np.sqrt(channel_sum(base * base))
     brighter = channel_sum(difference * base) / level
     hue = np.sqrt(np.maximum(channel_sum(difference * difference) - brighter**2, 0))
-    # More blur flattens a sharp edge, but hardly a soft one.
+    return np.stack([hue, brighter, sharpness(image), -brighter / level])
+
+
+def sharpness(image: Array) -> Array:
+    """In levels for each pixel. More blur flattens a sharp edge, but hardly a soft one."""
     fine = blur(image, _FINE_BLUR)
-    sharpness = np.maximum(slope(fine) - _SOFT_WEIGHT * slope(blur(fine, _SOFT_BLUR)), 0)
-    return np.stack([hue, brighter, sharpness, -brighter / level])
+    return np.maximum(slope(fine) - _SOFT_WEIGHT * slope(blur(fine, _SOFT_BLUR)), 0)

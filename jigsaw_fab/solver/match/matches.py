@@ -1,5 +1,7 @@
 """How likely each knob is to belong in each socket, judged against the joints that are beyond doubt."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +14,7 @@ from jigsaw_fab.solver.raster import Array
 
 WORST = -4.5  # a score: one flawed outline must not outweigh several good joints
 _FIRST_CANDIDATES = 24  # for each lock
+_ROOM = 1.3  # times the rows that there are
 _FEWEST_FOR_NORMS = 4  # joints
 _CHANCE_QUANTILE = 0.9  # of the locks' second choices
 _USUAL_CHANCE, _MOST_BONUS = 3.5, 8.0  # scores
@@ -72,6 +75,16 @@ def ranks(locks: Array, scores: Array) -> Array:
     return found
 
 
+def _extended(table: Array, rows: Array) -> Array:
+    """A view of a larger array, so that a few more rows seldom mean copying them all."""
+    room, count = table.base, len(table) + len(rows)
+    if room is None or len(room) < count:
+        room = np.empty((round(_ROOM * count), *table.shape[1:]), table.dtype)
+        room[: len(table)] = table
+    room[len(table) : count] = rows
+    return room[:count]
+
+
 class Matches:
     """The pairs of socket and knob that have been fitted so far. Each is fitted once, when first asked for."""
 
@@ -99,10 +112,18 @@ class Matches:
         if len(self._rows) > known:
             new = pairs[first[rows >= known]]
             fits = fit(self.rims, self.locks, new, self.slack)
-            self.pairs = np.concatenate([self.pairs, new])
-            self.fits = np.concatenate([self.fits, fits])
-            self.scores = np.concatenate([self.scores, self.norms.score(fits)])
+            self.pairs, self.fits = _extended(self.pairs, new), _extended(self.fits, fits)
+            self.scores = _extended(self.scores, self.norms.score(fits))
         return rows[back]
+
+    @contextmanager
+    def swayed(self, changes: Array) -> Iterator[None]:
+        """For a while, with these added to the scores of the rows so far."""
+        true_scores, self.scores = self.scores, self.scores + changes
+        try:
+            yield
+        finally:
+            self.scores[: len(true_scores)] = true_scores
 
     def chance(self) -> float:
         """A score that a false joint seldom reaches: most locks have a second choice below it."""

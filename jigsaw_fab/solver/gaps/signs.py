@@ -1,0 +1,58 @@
+"""What tells a hole from an even patch of the art, or from a plain piece."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from jigsaw_fab.solver import ring
+from jigsaw_fab.solver.gaps.paper import CLOSE
+from jigsaw_fab.solver.gaps.tracing import Opening
+from jigsaw_fab.solver.match.locks import clear_locks
+from jigsaw_fab.solver.match.rims import STEP
+from jigsaw_fab.solver.raster import Array, blur, depth, mask_of, sample
+
+# Lengths, in piece sizes.
+_BEYOND_CUT = np.linspace(0.04, 0.09, 4)
+_WIDEST_CUT = 0.045
+_RAY = np.linspace(0.05, 0.2, 12)  # along which a cut that leads off must show
+_CLEAR_OF_HOLE = 0.1  # the end of such a ray
+_SAME_CUT = 0.25  # along the outline
+_WOBBLE_BLUR = 0.03
+
+_FAN = np.exp(1j * np.radians(np.arange(-70, 71, 5)))  # about the outline's normal
+_MOST_OF_RAY = 0.2  # the quantile of it that counts
+_FAINTEST_CUT, _OVER_GRAIN = 5, 2.5  # levels; and times the median of the surroundings
+
+
+class Signs(NamedTuple):
+    contrast: float  # the share of the outline beyond which the colour is another
+    locks: int
+    cuts: int  # that lead off from it
+    wobble: float  # in piece sizes
+
+
+def signs_of(opening: Opening) -> Signs:
+    size = opening.piece_size
+    outline = ring.resample(opening.outline, max(round(ring.length(opening.outline) / size / STEP), ring.FEWEST_POINTS))
+    normals = ring.normals(outline)
+    beyond = sample(blur(opening.view, 1), outline[:, None] + normals[:, None] * size * _BEYOND_CUT)
+    return Signs(
+        contrast=float((np.median(opening.paper.strangeness(beyond, CLOSE), axis=1) > 1).mean()),
+        locks=clear_locks(outline / size),
+        cuts=_cuts(opening.view, outline, normals, size),
+        wobble=float(ring.wobble(outline, _WOBBLE_BLUR / STEP).mean() / size),
+    )
+
+
+def _cuts(view: Array, outline: Array, normals: Array, size: float) -> int:
+    """Thin lines, dark or light, that run straight off from the outline."""
+    width = 2 * max(round(_WIDEST_CUT * size / 2), 2) + 1
+    disc, soft = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width)), blur(view, 0.7)
+    thin = np.maximum(*(cv2.morphologyEx(soft, way, disc).max(axis=2) for way in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)))
+    rays = outline[:, None, None] + size * (normals[:, None] * _FAN)[..., None] * _RAY
+    along = sample(thin, rays.reshape(len(outline), -1)).reshape(rays.shape)
+    is_clear = sample(depth(~mask_of(outline, view.shape)), rays[..., -1]) > _CLEAR_OF_HOLE * size
+    strength = (np.quantile(along, _MOST_OF_RAY, axis=2) * is_clear).max(axis=1)
+    starts = np.flatnonzero(strength > _FAINTEST_CUT + _OVER_GRAIN * np.median(along))
+    return int((np.diff(starts, append=starts[:1] + len(outline)) * STEP > _SAME_CUT).sum())

@@ -1,0 +1,100 @@
+"""Puzzles with a piece missing, and how far a replacement is from the piece that was lost."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import shapely
+from PIL import Image
+from scipy.spatial import KDTree
+
+_POINTS = 600
+
+
+def _around(polygon, count):
+    ring = shapely.orient_polygons(polygon).exterior
+    return shapely.get_coordinates(ring.interpolate(np.arange(count) / count, normalized=True)) @ (1, 1j)
+
+
+def distance_between(made, true):
+    """The mean distance between two outlines, both ways, once one is laid on the other. It is not scaled or mirrored."""
+    points, target, dense = _around(made, _POINTS), _around(true, _POINTS), _around(true, 10 * _POINTS)
+    points, tree = points - points.mean(), KDTree(np.c_[dense.real, dense.imag])
+    agreement = np.fft.ifft(np.fft.fft(target - target.mean()) * np.fft.fft(points).conj())
+    size = abs(agreement)
+    peaks = np.flatnonzero((size >= np.roll(size, 1)) & (size >= np.roll(size, -1)) & (size > 0.9 * size.max()))
+    means = []
+    for peak in peaks:
+        moved = points * np.sign(agreement[peak]) + target.mean()
+        for _ in range(40):
+            nearest = dense[tree.query(np.c_[moved.real, moved.imag])[1]]
+            moved = (moved - moved.mean()) * np.sign(np.vdot(moved - moved.mean(), nearest)) + nearest.mean()
+        laid = shapely.LinearRing(np.c_[moved.real, moved.imag])
+        there = shapely.distance(shapely.points(moved.real, moved.imag), true.exterior)
+        means.append((there.mean() + shapely.distance(shapely.points(target.real, target.imag), laid).mean()) / 2)
+    return min(means)
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A pretend camera over an assembled puzzle that lies on paper. Lengths are millimetres."""
+
+    paper: tuple[int, int, int] = (40, 170, 70)
+    wall: tuple[int, int, int] = (125, 108, 85)
+    width: float = 90
+    pixels: int = 900  # across; the picture is 4:3
+    distance: float = 1e5  # a scanner's is endless
+    lean: float = 0  # degrees
+    toward: float = 90  # degrees: where the camera stands
+    aside: complex = 0  # of the hole from the middle of the picture
+    thickness: float = 2
+    shadow: float = 0.45  # the share of the light that it takes
+    shadow_fall: complex = 0.6 + 0.9j
+    softness: float = 0.45
+    noise: float = 2.5
+
+
+def photograph(face, density, holes, shot):
+    """`face` shows the whole puzzle at so many pixels to a millimetre, and `holes` are polygons in its pixels.
+
+    Each ray is followed through the plane of the faces, and ends on a face, on a wall or on the paper.
+    """
+    fine, height = 2, shot.pixels * 3 // 4
+    target = complex(*holes[0].centroid.coords[0]) / density - shot.aside
+    axis = np.radians(shot.lean) * 1j * np.exp(1j * np.radians(shot.toward))
+    turn = cv2.Rodrigues(np.array([axis.real, axis.imag, 0]))[0].astype(np.float32)
+    x, y = (
+        (np.arange(n * fine, dtype=np.float32) + 0.5 - n * fine / 2) / fine / shot.pixels for n in (shot.pixels, height)
+    )
+    eye = -shot.distance * turn[:, 2].astype(float)
+
+    def hits(x, y, below):
+        rays = [row[0] * x + row[1] * y + row[2] for row in turn.astype(float)]
+        reach = (below - eye[2]) / rays[2]
+        return eye[0] + reach * rays[0] + 1j * (eye[1] + reach * rays[1])
+
+    spread = shot.width / shot.distance
+    spread *= shot.width / abs(np.diff(hits(np.array([-0.5, 0.5]) * spread, 0, 0))[0])
+    top, bottom = (target + hits(x * spread, y[:, None] * spread, below) for below in (0, shot.thickness))
+
+    def read(image, places):
+        at = places * density
+        return cv2.remap(image, at.real.astype(np.float32), at.imag.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
+
+    def in_hole(places):
+        area = shapely.union_all(holes)
+        shapely.prepare(area)
+        return shapely.contains_xy(area, places.real * density, places.imag * density)
+
+    is_open = in_hole(top)
+    is_paper = is_open.copy()
+    is_paper[is_open] = in_hole(bottom[is_open]) & in_hole((top[is_open] + bottom[is_open]) / 2)
+    sky = cv2.fillPoly(np.zeros(face.shape[:2], np.float32), [np.int32(hole.exterior.coords) for hole in holes], 1)
+    light = 1 - shot.shadow * (1 - read(cv2.GaussianBlur(sky, (0, 0), shot.softness * density), bottom - shot.shadow_fall))
+    inside = np.where(is_paper[..., None], np.float32(shot.paper), np.float32(shot.wall))
+    # A shadow is lit by the room, which is bluer than the lamp.
+    image = np.where(is_open[..., None], inside * light[..., None] ** np.float32((1.05, 1, 0.9)), read(face, top))
+    image = cv2.resize(image.astype(np.float32), (shot.pixels, height), interpolation=cv2.INTER_AREA)
+    image *= (1 - 0.3 * (x[::fine] - 0.2) ** 2 - 0.3 * y[::fine, None] ** 2)[..., None]
+    image = cv2.GaussianBlur(image, (0, 0), 0.6) + np.random.default_rng(0).normal(0, shot.noise, image.shape)
+    return Image.fromarray(image.clip(0, 255).astype(np.uint8))
