@@ -26,6 +26,9 @@ _WAYS = (
 _ROUGH_RADIUS, _ROUGH_REACH = 22, 15  # pixels that a patch's radius is shrunk to; and radii within which a hole ends
 _THREAD = 0.09  # radii: half the width of a cut that leads off from the hole
 _LEAST_SHARP, _SHARP_QUANTILES = 1.5, 3  # an edge has these levels for each pixel, or this many times the paper's
+_RAGGED = 0.0045  # piece sizes of wobble, beyond which a rough outline is not worth tracing
+_BEYOND_SHADOW, _MOSTLY_BARE = 0.13, 0.85  # so many piece sizes within a hole, this share is unshaded paper
+_MOST_PIECES = 14  # in one hole
 _SAME_OUTLINE = 0.985  # of their union that two rough outlines share
 
 _SIZE_IN_RADII = 2.9  # a usual piece's size over the radius of the largest circle in it
@@ -40,6 +43,7 @@ _JUST_OUTSIDE = np.linspace(0.015, 0.035, 5)  # piece sizes
 _JUST_INSIDE = 0.03  # piece sizes
 _CLEAR_EDGE = 2.2  # merit
 _WOBBLE_POINTS, _WOBBLE_BLUR = 100, 3  # points to a piece size, and those that wobble is measured over
+_CUT_OFF_COST = 0.3  # merit: paper that leaks into the art often reaches the edge of the picture
 _LEFT_OUT_COST, _CROSSED_COST, _WOBBLE_COST = 1.5, 1.0, 60.0  # for a share of the outline; or a piece size of wobble
 
 
@@ -54,14 +58,13 @@ class Opening:
     piece_size: float
     paper: Paper
     is_cut_off: bool  # by the edge of the picture
-    crossed: float  # the length of the edges within it, over its own
     merit: float
 
 
 def opening_at(image: Array, patch: Patch) -> Opening | None:
     """The outline that is most like a hole's, unless this colour goes on too far for one."""
     openings = [_traced(image, outline, size, patch.paper) for outline, size in _rough_outlines(image, patch)]
-    return max(openings, key=lambda opening: opening.merit, default=None)
+    return max(openings, key=lambda opening: opening.merit - _CUT_OFF_COST * opening.is_cut_off, default=None)
 
 
 def _window(image: Array, points: Array, margin: float, zoom: float) -> tuple[Array, complex, float]:
@@ -81,6 +84,7 @@ def _rough_outlines(image: Array, patch: Patch) -> Iterator[tuple[Array, float]]
     seed, _ = box_around(np.array([middle]), round(radius / 2))
     soft, sharp = blur(view, 0.7), sharpness(view)
     is_edge = sharp > _sharp_limit(sharp[seed])
+    is_bare = patch.paper.strangeness(soft, CLOSE) < 1
     earlier: list[Array] = []
     for latitude, stops_at_edges in _WAYS:
         is_paper = (patch.paper.strangeness(soft, latitude) < 1) & ~(is_edge & stops_at_edges)
@@ -94,8 +98,17 @@ def _rough_outlines(image: Array, patch: Patch) -> Iterator[tuple[Array, float]]
         is_new = all((mask & other).sum() < _SAME_OUTLINE * (mask | other).sum() for other in earlier)
         if is_new and abs(outline - middle).max() < (_ROUGH_REACH - 1) * radius:
             earlier.append(mask)
-            size = min(np.sqrt(mask.sum()), _SIZE_IN_RADII * depth(np.pad(mask, 1)).max())
-            yield origin + zoom * outline, zoom * size
+            inside = depth(np.pad(mask, 1))[1:-1, 1:-1]
+            size = min(np.sqrt(mask.sum()), _SIZE_IN_RADII * inside.max())
+            is_even = is_bare[inside >= min(_BEYOND_SHADOW * size, inside.max())].mean() > _MOSTLY_BARE
+            if is_even and wobble_of(outline, size) < _RAGGED and mask.sum() < _MOST_PIECES * size**2:
+                yield origin + zoom * outline, zoom * size
+
+
+def wobble_of(outline: Array, piece_size: float) -> float:
+    """In piece sizes. A die or a laser leaves next to none."""
+    count = max(round(_WOBBLE_POINTS * ring.length(outline) / piece_size), ring.FEWEST_POINTS)
+    return float(ring.wobble(ring.resample(outline, count), _WOBBLE_BLUR).mean() / piece_size)
 
 
 def _sharp_limit(on_paper: Array) -> float:
@@ -122,12 +135,12 @@ def _traced(image: Array, rough: Array, size: float, paper: Paper) -> Opening:
         [outline] = snap([outline], merit, offsets, smoothing=smoothing, stiffness=_STIFFNESS)
     height, width = image.shape[:2]
     is_cut_off = min(rough.real.min(), rough.imag.min(), width - rough.real.max(), height - rough.imag.max()) < 2 * zoom
-    crossed = _crossed(view, outline, size)
-    rating = _rating(view, strange, outline, size) - _CROSSED_COST * crossed
-    return Opening(view, origin, zoom, outline, size, paper, bool(is_cut_off), crossed, rating)
+    rating = _rating(view, strange, outline, size) - _CROSSED_COST * _crossed(view, outline, size)
+    return Opening(view, origin, zoom, outline, size, paper, bool(is_cut_off), rating)
 
 
 def _crossed(view: Array, outline: Array, size: float) -> float:
+    """The length of the edges within an outline, over its own."""
     inside, sharp = depth(mask_of(outline, view.shape)), sharpness(view)
     within = inside > min(max(_JUST_INSIDE * size, _LEAST_MOVE), inside.max() / 2)
     if not within.any():
@@ -141,6 +154,5 @@ def _rating(view: Array, strange: Array, outline: Array, size: float) -> float:
     normals = ring.normals(outline)[:, None]
     edges = edge_merit(sample(view, outline[:, None] + normals * STEP_PX * np.arange(-3, 4)))[:, 3]
     left_out = 1 - sample(strange, outline[:, None] + normals * size * _JUST_OUTSIDE).clip(0, 1).max(axis=1)
-    count = max(round(_WOBBLE_POINTS * ring.length(outline) / size), ring.FEWEST_POINTS)
-    wobble = ring.wobble(ring.resample(outline, count), _WOBBLE_BLUR).mean() / size
+    wobble = wobble_of(outline, size)
     return float(np.minimum(edges - _CLEAR_EDGE, 0).mean() - _LEFT_OUT_COST * left_out.mean() - _WOBBLE_COST * wobble)

@@ -5,6 +5,7 @@ shows wherever the outline faces away from that spot, as wide as the shift acros
 the hole, therefore gives the width all round; the right one has an edge there and none nearer.
 """
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,11 @@ from jigsaw_fab.solver.raster import Array, sample
 
 _WIDEST = 0.085  # piece sizes: a usual piece's wall, seen from 45°
 _GROWTHS = np.array([0, 0.007, 0.014, 0.022, 0.03])  # the thickness over the camera's distance
+_RIMS = (0, 2, 4, 6)  # steps: the faces may have a worn or darker rim, as wide all round
 _NARROWEST = 4  # steps; a narrower wall is lost in the blur of the paper's edge
 _BLUR_STEPS = 3  # an edge's blur reaches this far
-_LEAST_SEEN = 0.12  # of the outline must show a wall
-_LEAST_GAIN, _LEAST_AGREEMENT = 0.3, 0.72  # the mean merit that its edge stands out by; the share of it that does
+_LEAST_SEEN = 0.25  # of the outline must show a wall
+_LEAST_GAIN, _LEAST_AGREEMENT = 0.12, 0.63  # the mean merit that its edge stands out by; the share of it that does
 _SMOOTHING = 2.0  # points
 _COARSE = 2  # steps between the shifts that are tried first
 
@@ -34,20 +36,21 @@ def beyond_walls(view: Array, outline: Array, piece_size: float) -> Walls:
     gains = _gains(edge_merit(sample(view, points[:, None] + normals[:, None] * STEP_PX * np.arange(steps + 2))))
     outward = ((points - points.mean()) * normals.conj()).real / STEP_PX
 
-    def rated(shifts: Array, growth: float) -> tuple[Array, Array, Array]:
-        """For each shift, in steps: its widths, where they can be seen, and the gains there."""
+    def rated(shifts: Array, growth: float, rim: int) -> tuple[Array, Array, Array]:
+        """For each shift, in steps: the walls' widths, where they can be seen, and the gains there."""
         widths = (shifts[:, None] * normals.conj()).real + growth * outward
-        is_seen = widths >= _NARROWEST
-        return widths, is_seen, gains[np.arange(len(points)), np.rint(widths).astype(int).clip(0, steps)] * is_seen
+        columns = np.rint(np.maximum(widths, 0) + rim).astype(int).clip(0, steps)
+        return widths, (columns >= _NARROWEST) & (widths > 1), gains[np.arange(len(points)), columns]
 
-    def best(shifts: Array) -> tuple[complex, float]:
-        totals = np.array([rated(shifts, growth)[2].sum(axis=1) for growth in _GROWTHS])
-        growth, shift = np.unravel_index(totals.argmax(), totals.shape)
-        return shifts[shift], _GROWTHS[growth]
+    def best(shifts: Array) -> tuple[complex, float, int]:
+        ways = list(product(_GROWTHS, _RIMS))
+        totals = np.array([rated(shifts, *way)[2].sum(axis=1) for way in ways])
+        way, shift = np.unravel_index(totals.argmax(), totals.shape)
+        return shifts[shift], *ways[way]
 
-    shift, _ = best(_disc(steps, _COARSE))
-    shift, growth = best(shift + _disc(_COARSE, 0.5))
-    [widths], [is_seen], [gain] = rated(np.array([shift]), growth)
+    shift, *_ = best(_disc(steps, _COARSE))
+    shift, growth, rim = best(shift + _disc(_COARSE, 0.5))
+    [widths], [is_seen], [gain] = rated(np.array([shift]), growth, rim)
     if is_seen.mean() < _LEAST_SEEN or gain[is_seen].mean() < _LEAST_GAIN or (gain[is_seen] > 0).mean() < _LEAST_AGREEMENT:
         return Walls(outline, 0)
     # The edge that was traced lies within a wall that is too narrow to be told apart.
@@ -59,11 +62,10 @@ def _gains(edges: Array) -> Array:
     """For each point and width: how much clearer an edge is there than within the wall and just beyond it."""
     gains = np.zeros_like(edges)
     for width in range(_NARROWEST, edges.shape[1]):
-        within = edges[:, _BLUR_STEPS : max(width - _BLUR_STEPS, _BLUR_STEPS) + 1].max(axis=1)
+        within = edges[:, _BLUR_STEPS : max(width - _BLUR_STEPS, _BLUR_STEPS) + 1]
         beyond = edges[:, min(width + _BLUR_STEPS + 1, edges.shape[1] - 1)]
-        gains[:, width] = edges[:, width] - (within + beyond) / 2
-    # A line at one distance all round is the worn edge of the faces.
-    return gains - np.maximum(np.quantile(gains, 0.4, axis=0), 0)
+        gains[:, width] = edges[:, width] - ((within.mean(axis=1) + within.max(axis=1)) / 2 + beyond) / 2
+    return gains
 
 
 def _disc(radius: float, spacing: float) -> Array:

@@ -25,7 +25,8 @@ _NARROWEST_NECK = 1e-3  # piece sizes: keeps a closed neck from dividing by 0
 _LEAST_DEPTH = 0.05  # a shallower stretch is nearly straight
 _LEAST_AREA = 0.13  # of the typical socket's; less is the fillet beside a knob
 _LEAST_CLEARNESS, _CLEAR_SOCKET = 0.3, 0.55  # of the typical socket's depth
-_PLAIN_DEPTH, _PLAIN_AREA = 0.9, 0.012  # of a lock that needs no comparison: well over a half circle's depth
+_PLAIN_DEPTH, _PLAIN_AREA = 1.1, 0.015  # of a lock that needs no comparison: well over a half circle's depth
+_PLAIN_ROUNDNESS = 0.72  # its area, over that of a circle as long round
 _CORNERED_KNOB = 0.5  # the share of its clearness that is left to a knob with a sharp corner
 _MIDDLE_POINTS = 24  # averaged for a lobe's middle
 
@@ -104,8 +105,13 @@ def find_locks(rims: Rims) -> Locks:
 def clear_locks(outline: Array) -> int:
     """How many one rim has that are plain to see, with no other pieces to compare it with."""
     smooth = ring.smooth(outline, _RIM_BLUR)
-    round_lobes = [lobe for lobe in _lobes(smooth) if lobe.depth > _PLAIN_DEPTH and abs(lobe.area) > _PLAIN_AREA]
-    return len(_apart(round_lobes, _PLAIN_DEPTH, smooth))
+
+    def is_plain(lobe: _Lobe) -> bool:
+        around = ring.length(smooth.take(np.arange(lobe.first, lobe.last + 1), mode="wrap"))
+        is_round = 4 * np.pi * abs(lobe.area) > _PLAIN_ROUNDNESS * around**2
+        return is_round and lobe.depth > _PLAIN_DEPTH and abs(lobe.area) > _PLAIN_AREA
+
+    return len(_apart(list(filter(is_plain, _lobes(smooth))), _PLAIN_DEPTH, smooth))
 
 
 def _knobs_and_sockets(outlines: list[Array]) -> Iterator[list[Found]]:

@@ -1,0 +1,143 @@
+"""The holes in a picture of an assembled puzzle."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import shapely
+
+from jigsaw_fab.geometry.polylines import to_xy
+from jigsaw_fab.solver import ring
+from jigsaw_fab.solver.gaps.camera import Camera, carried, lean_of, levelling
+from jigsaw_fab.solver.gaps.gap import VIEW_REACH, VIEW_SIZE, Gap
+from jigsaw_fab.solver.gaps.paper import CLOSE, even_patches
+from jigsaw_fab.solver.gaps.signs import Signs, signs_of
+from jigsaw_fab.solver.gaps.tracing import Opening, opening_at
+from jigsaw_fab.solver.gaps.walls import beyond_walls
+from jigsaw_fab.solver.raster import Array, blur, mask_of, shrink
+
+_VIEWS = (1200, 3000)  # pixels along the longer side; the second is for one small hole in a whole puzzle
+_LEAST_SIZE = 36  # pixels across a piece
+_LEAST_CONTRAST = 0.85
+_MOST_WOBBLE = 0.0014  # piece sizes
+_WOBBLE_PX = 0.06  # the more that any traced outline has
+_LEAST_MERIT = -0.9
+_FEWEST_LOCKS, _FEWEST_CUTS = 2, 2
+_VIVID, _RARE = 0.25, 0.01  # a hole with no locks needs paper this saturated, and no more of its colour elsewhere
+_RARITY_VIEW = 400  # pixels
+_SAME_PAPER = 1.0  # strangeness
+_SMALLEST_SHARE = 0.55  # of the surest hole's piece size, for another in the same picture
+_CLEAN_CONTRAST, _CLEAN_MERIT = 0.96, -0.45  # with less, an outline may have strayed
+_NOTABLE_LEAN = 12  # degrees
+
+
+class Hole(NamedTuple):
+    opening: Opening
+    signs: Signs
+
+    @property
+    def outline(self) -> Array:
+        """In the picture's pixels."""
+        return self.opening.origin + self.opening.zoom * self.opening.outline
+
+    @property
+    def piece_size(self) -> float:
+        return self.opening.zoom * self.opening.piece_size
+
+    @property
+    def is_among_cuts(self) -> bool:
+        return self.signs.cuts >= _FEWEST_CUTS
+
+
+def find_holes(image: Array) -> list[Hole]:
+    """In reading order, with any that the picture's edge cuts off. All show the same paper."""
+    holes = _candidates(image, _VIEWS[0])
+    if max(image.shape) > _VIEWS[0] * 4 / 3 and not any(hole.piece_size > max(image.shape) / 12 for hole in holes):
+        holes = _candidates(image, _VIEWS[1], holes)
+    if not holes:
+        return []
+    surest = max(holes, key=_sureness)
+    alike = [
+        hole
+        for hole in holes
+        if surest.opening.paper.strangeness(hole.opening.paper.color[None, None]).item() < _SAME_PAPER
+        and hole.piece_size > _SMALLEST_SHARE * surest.piece_size
+    ]
+    return sorted(alike, key=lambda hole: (hole.outline.mean().imag // surest.piece_size, hole.outline.mean().real))
+
+
+def _candidates(image: Array, longest_side: int, known: list[Hole] | None = None) -> list[Hole]:
+    holes = list(known or [])
+    for patch in even_patches(image, longest_side):
+        taken = [shapely.Polygon(to_xy(hole.outline)) for hole in holes]
+        if shapely.contains_xy(taken, *to_xy(np.array(patch.middle))).any() or not (found := opening_at(image, patch)):
+            continue
+        is_clear = found.merit > _LEAST_MERIT and found.zoom * found.piece_size > _LEAST_SIZE
+        if is_clear and _is_hole(hole := Hole(found, signs_of(found)), image):
+            holes.append(hole)
+    return holes
+
+
+def _is_hole(hole: Hole, image: Array) -> bool:
+    signs, opening = hole.signs, hole.opening
+    if signs.wobble > _MOST_WOBBLE + _WOBBLE_PX / opening.piece_size:
+        return False
+    if opening.is_cut_off:
+        return signs.locks >= _FEWEST_LOCKS and hole.is_among_cuts
+    if signs.contrast < _LEAST_CONTRAST:
+        return False
+    return signs.locks >= _FEWEST_LOCKS or (signs.cuts > _FEWEST_CUTS and _is_unlike_the_art(hole, image))
+
+
+def _is_unlike_the_art(hole: Hole, image: Array) -> bool:
+    view = shrink(image, _RARITY_VIEW / max(image.shape))
+    alike = (hole.opening.paper.strangeness(view, CLOSE) < 1).mean()
+    elsewhere = alike - ring.area(hole.outline) / (image.shape[0] * image.shape[1])
+    return hole.opening.paper.saturation > _VIVID and elsewhere < _RARE and hole.signs.contrast > _CLEAN_CONTRAST
+
+
+def _sureness(hole: Hole) -> tuple[bool, bool, bool, float]:
+    is_whole = not hole.opening.is_cut_off
+    return is_whole, hole.signs.locks >= _FEWEST_LOCKS, hole.is_among_cuts, hole.signs.contrast**4 * hole.piece_size
+
+
+def gaps_of(holes: list[Hole], shown: Array, density: float, camera: Camera | None) -> list[Gap]:
+    """`shown` is the picture in true colours, at so many pixels to a millimetre. A scanner has no camera."""
+    walls = [beyond_walls(hole.opening.view, hole.opening.outline, hole.opening.piece_size) for hole in holes]
+    outlines = [hole.opening.origin + hole.opening.zoom * wall.outline for hole, wall in zip(holes, walls, strict=True)]
+    lean, level = 0j, np.eye(3)
+    if camera:
+        shifts = [hole.opening.zoom * wall.shift for hole, wall in zip(holes, walls, strict=True)]
+        leans = [lean_of(camera, shown.shape, at.mean(), by) for at, by in zip(outlines, shifts, strict=True) if by]
+        lean = complex(np.mean(leans or [0]))
+        level = levelling(camera, shown.shape, lean)
+    outlines = [carried(outline, level) for outline in outlines]
+    gaps = []
+    for hole, outline in zip(holes, outlines, strict=True):
+        zoom = min(VIEW_SIZE / hole.piece_size, 1)
+        low, high = (bound(to_xy(outline), axis=0) for bound in (np.min, np.max))
+        corner, size = low - VIEW_REACH * hole.piece_size, zoom * (high - low + 2 * VIEW_REACH * hole.piece_size)
+        framing, extent = np.array([[zoom, 0, -zoom * corner[0]], [0, zoom, -zoom * corner[1]], [0, 0, 1]]), size.astype(int)
+        source = shown if zoom > 2 / 3 else blur(shown, 0.4 / zoom).astype(np.uint8)  # or it would alias
+        view = cv2.warpPerspective(source, framing @ level, extent.tolist(), flags=cv2.INTER_CUBIC)
+        seen = cv2.warpPerspective(np.ones(shown.shape[:2], np.uint8), framing @ level, extent.tolist()) > 0
+        for other in outlines:
+            seen &= ~mask_of(carried(other, framing), seen.shape)
+        gaps.append(Gap(carried(outline, framing), view, seen, zoom * density, zoom * hole.piece_size, _doubts(hole, lean)))
+    return gaps
+
+
+def _doubts(hole: Hole, lean: complex) -> tuple[str, ...]:
+    degrees = np.degrees(np.arcsin(abs(lean)))
+    doubts = {
+        "has no cuts round it that can be seen. If that shape is a loose piece and no hole, this is a copy of it": (
+            not hole.is_among_cuts
+        ),
+        "has an outline that is faint in places. Paper of a colour that the puzzle lacks gives a surer one": (
+            hole.signs.contrast < _CLEAN_CONTRAST or hole.opening.merit < _CLEAN_MERIT
+        ),
+        f"was photographed from about {degrees:.0f}° to one side. That is allowed for, but from straight above is surer": (
+            degrees > _NOTABLE_LEAN
+        ),
+    }
+    return tuple(doubt for doubt, applies in doubts.items() if applies)
