@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions
+from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions, ReplaceOptions
 from jigsaw_fab.options.declaration import Option, declared
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
@@ -15,10 +15,11 @@ HEAD = """# Options
 """
 SECTIONS = {
     "Design: `make`": Design,
-    "Fabrication: `make` and `export`": Fabrication,
-    "Where files go: `make`, `export`, `calibrate` and `solve`": Destination,
+    "Fabrication: `make`, `export` and `replace`": Fabrication,
+    "Where files go: `make`, `export`, `calibrate`, `solve` and `replace`": Destination,
     "`check`": CheckOptions,
     "`calibrate`": CalibrateOptions,
+    "`replace`": ReplaceOptions,
     "`edit`": EditOptions,
 }
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from jigsaw_fab.api.inspection import CheckReport
     from jigsaw_fab.api.make import make
     from jigsaw_fab.api.puzzle import Piece, Puzzle
+    from jigsaw_fab.api.replace import Replacement, replace
     from jigsaw_fab.api.solution import Solution
     from jigsaw_fab.api.solve import solve
     from jigsaw_fab.editor.server import edit
@@ -31,6 +32,7 @@ __all__ = [
     "JigsawError",
     "Piece",
     "Puzzle",
+    "Replacement",
     "Report",
     "Solution",
     "calibrate",
@@ -40,6 +42,7 @@ __all__ = [
     "make",
     "profile_toml",
     "profiles",
+    "replace",
     "solve",
 ]
 
@@ -57,6 +60,8 @@ _HOMES = {
     "make": "api.make",
     "profile_toml": "machines.listing",
     "profiles": "machines.listing",
+    "Replacement": "api.replace",
+    "replace": "api.replace",
     "Solution": "api.solution",
     "solve": "api.solve",
 }

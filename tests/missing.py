@@ -79,7 +79,9 @@ def photograph(face, density, holes, shot):
 
     def read(image, places):
         at = places * density
-        return cv2.remap(image, at.real.astype(np.float32), at.imag.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
+        return cv2.remap(
+            image, at.real.astype(np.float32), at.imag.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT
+        )
 
     def in_hole(places):
         area = shapely.union_all(holes)
@@ -90,7 +92,9 @@ def photograph(face, density, holes, shot):
     is_paper = is_open.copy()
     is_paper[is_open] = in_hole(bottom[is_open]) & in_hole((top[is_open] + bottom[is_open]) / 2)
     sky = cv2.fillPoly(np.zeros(face.shape[:2], np.float32), [np.int32(hole.exterior.coords) for hole in holes], 1)
-    light = 1 - shot.shadow * (1 - read(cv2.GaussianBlur(sky, (0, 0), shot.softness * density), bottom - shot.shadow_fall))
+    light = 1 - shot.shadow * (
+        1 - read(cv2.GaussianBlur(sky, (0, 0), shot.softness * density), bottom - shot.shadow_fall)
+    )
     inside = np.where(is_paper[..., None], np.float32(shot.paper), np.float32(shot.wall))
     # A shadow is lit by the room, which is bluer than the lamp.
     image = np.where(is_open[..., None], inside * light[..., None] ** np.float32((1.05, 1, 0.9)), read(face, top))

@@ -38,9 +38,9 @@ def solve(
     """Find the pieces in these pictures (or folders of pictures), assemble them, and write the solution."""
     scans = list_scans([images] if isinstance(images, str | Path) else images)
     with output_folder(out, "solved") as folder, staged(folder, is_solution_file, force=force) as stage:
-        assembly = assemble(_find_all(scans, progress), progress)
+        assembly = assemble(_two_or_more(loose_pieces(scans, progress), scans), progress)
         verdict = judge(assembly)
-        if not verdict.joints and _are_scraps(assembly.pieces):
+        if not verdict.joints and are_scraps(assembly.pieces):
             raise _too_few(scans, "No piece")
         arrangement = arrange(assembly, verdict.groups)
         joints = in_reading_order(verdict, arrangement)
@@ -70,7 +70,7 @@ def _solved_pieces(
         )
 
 
-def _find_all(scans: list[Scan], progress: Progress) -> list[Reading]:
+def loose_pieces(scans: list[Scan], progress: Progress) -> list[Reading]:
     found: list[list[Reading]] = []
     for number, scan in enumerate(track(scans, "Finding pieces", progress)):
         things = find_pieces(scan.recorded_pixels(), number)
@@ -82,6 +82,10 @@ def _find_all(scans: list[Scan], progress: Progress) -> list[Reading]:
     progress("Checking outlines", 0, 1)
     pieces = vetted(found)
     progress("Checking outlines", 1, 1)
+    return pieces
+
+
+def _two_or_more(pieces: list[Reading], scans: list[Scan]) -> list[Reading]:
     if len(pieces) < 2:
         raise _too_few(scans, "Only one piece" if pieces else "No piece")
     return pieces
@@ -100,7 +104,7 @@ def _sizes(pieces: list[Reading]) -> Floats:
     return np.sqrt([ring.area(piece.outline) for piece in pieces])
 
 
-def _are_scraps(pieces: list[Reading]) -> bool:
+def are_scraps(pieces: list[Reading]) -> bool:
     """Whether things that do not fit together are only patches of some picture: too small, or of all sizes."""
     sizes = _sizes(pieces)
     usual = np.median(sizes)

@@ -13,7 +13,8 @@ import jigsaw_fab
 from jigsaw_fab.cli import summaries
 from jigsaw_fab.cli.flags import command, typed
 from jigsaw_fab.cli.progress_bars import progress_bars
-from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions
+from jigsaw_fab.cli.replacement import print_replacement
+from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions, ReplaceOptions
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
 
@@ -130,10 +131,25 @@ def solve(images: tuple[str, ...], **_: Any) -> None:
     sys.exit(0 if solution.complete else _FOUND_WANTING)
 
 
+@command(ReplaceOptions, Fabrication, Destination)
+@click.argument("images", nargs=-1, required=True)
+def replace(images: tuple[str, ...], **_: Any) -> None:
+    """Make a piece that any puzzle has lost.
+
+    IMAGES show the assembled puzzle round the hole, on paper of another colour; or the loose pieces round it.
+
+    Example: jigsaw-fab replace hole.png --thickness 2 --photo box.jpg
+    """
+    fabrication = Fabrication(**typed(Fabrication))
+    with progress_bars() as progress:
+        made = jigsaw_fab.replace(images, fabrication, **typed(ReplaceOptions), **typed(Destination), progress=progress)
+    print_replacement(made)
+
+
 _TASKS = {
     "Make a puzzle": (make, edit, export),
     "Set up a machine": (profiles, calibrate),
-    "Check or solve a puzzle": (check, solve),
+    "Check, solve or mend a puzzle": (check, solve, replace),
 }
 
 

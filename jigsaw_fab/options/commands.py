@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jigsaw_fab.options.declaration import option
-from jigsaw_fab.options.kinds import Choice, ColorList, File, Millimetres, Names, Switch, Whole
+from jigsaw_fab.options.kinds import Choice, ColorList, File, Millimetres, Names, Number, Switch, Whole
 from jigsaw_fab.options.units import DRAWING_UNITS, Length
 
 _LIMITS, _READING, _MEASURED, _OUTPUT = "Limits", "Reading a cut file", "What you measured", "Output"
+_PICTURES = "The pictures"
 _PROFILE = File((".toml",), placeholder="NAME|FILE")
 
 
@@ -66,6 +67,25 @@ class CalibrateOptions:
     opening: Length | None = option(None, _MEASURED, Millimetres(), "The opening in the kerf gauge.")
     kerf: Length | None = option(None, _MEASURED, Millimetres(), "The kerf itself, if you know it.")
     gap: Length | None = option(None, _MEASURED, Millimetres(), "The label of the pair that fitted best.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplaceOptions:
+    dpi: float | None = option(
+        None, _PICTURES, Number(20, 20_000), "Of the scans.", otherwise="their own", label="Scan's dpi", leading=True
+    )
+    width: Length | None = option(
+        None,
+        _PICTURES,
+        Millimetres(low=1),
+        "The real width of all that the first picture shows, for a camera.",
+        label="Real width",
+        leading=True,
+    )
+    backs: bool = option(False, _PICTURES, Switch(), "The pictures show the backs of the pieces.", leading=True)
+    photo: str | Path | None = option(
+        None, _PICTURES, File(), "The box's picture, from which the piece's own is taken.", label="Box's picture"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,13 +2,13 @@
 
 import re
 
-from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions
+from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions, ReplaceOptions
 from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
 from jigsaw_fab.wording import SWITCHED_ON, worded
 
-_RECORDS = (EditOptions, CalibrateOptions, CheckOptions, Destination, Fabrication, Design)
+_RECORDS = (ReplaceOptions, EditOptions, CalibrateOptions, CheckOptions, Destination, Fabrication, Design)
 OPTIONS = {name: option for record in _RECORDS for name, option in declared(record).items()}
 
 

@@ -6,7 +6,7 @@ from flask import Flask
 
 from jigsaw_fab.editor.desk import Desk
 from jigsaw_fab.editor.guards import guard
-from jigsaw_fab.editor.routes import changes, files, judging, machines, pictures
+from jigsaw_fab.editor.routes import changes, files, judging, machines, pictures, replacing
 from jigsaw_fab.editor.workspace import Workspace
 
 mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which browsers refuse
@@ -17,6 +17,6 @@ def create_app(workspace: Workspace) -> Flask:
     app.extensions["desk"] = Desk(workspace)
     guard(app)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
-    for module in (changes, files, judging, machines, pictures):
+    for module in (changes, files, judging, machines, pictures, replacing):
         app.register_blueprint(module.routes, url_prefix="/api")
     return app

@@ -7,6 +7,7 @@ import { showDesignFields } from "./panels/design.js";
 import { followDownload, showFabricationFields } from "./panels/files.js";
 import { loadMachines } from "./panels/machine-list.js";
 import "./panels/machines.js";
+import "./panels/replace.js";
 import "./panels/solve.js";
 import "./panels/spare.js";
 import { showFigures } from "./panels/whimsies.js";

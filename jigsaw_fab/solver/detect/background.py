@@ -71,7 +71,7 @@ def _find(image: Array, scale: float) -> Background | None:
     best = next(index for index, merit in enumerate(merits) if merit >= _ABOUT_AS_GOOD * max(merits))
     size = np.sqrt(typical_area(holes[best]))
     bare = _of_one_hue(_without_leaks(surfaces[best], size), view, size)
-    color = _spread(view, bare, _COLOR_HALVINGS)
+    color = spread(view, bare, _COLOR_HALVINGS)
     return Background(color, bare, _mat(surfaces[best]), size * len(image) / len(view))
 
 
@@ -109,7 +109,7 @@ def _of_one_hue(surface: Array, view: Array, piece_size: float) -> Array:
     halvings = round(np.log2(piece_size)) - 1
     bare = surface
     for _ in range(2):  # the second time, those places no longer taint their surroundings
-        broad = _spread(view, bare, halvings) + BLACK_LIFT
+        broad = spread(view, bare, halvings) + BLACK_LIFT
         difference = view - broad + BLACK_LIFT
         hue = np.linalg.norm(np.cross(difference, broad), axis=2) / np.linalg.norm(broad, axis=2)
         hue = blur(hue, _HUE_BLUR)
@@ -117,7 +117,7 @@ def _of_one_hue(surface: Array, view: Array, piece_size: float) -> Array:
     return bare
 
 
-def _spread(view: Array, known: Array, halvings: int) -> Array:
+def spread(view: Array, known: Array, halvings: int) -> Array:
     """The known colours, smoothed by halving the view this often, and carried on under whatever hides them."""
     weight = known.astype(np.float32)
     levels: list[Array] = [np.dstack([view * weight[..., None], weight])]

@@ -8,8 +8,8 @@ import shapely
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.polylines import to_points, to_xy
 from jigsaw_fab.solver import ring
-from jigsaw_fab.solver.assemble.placement import Placement
 from jigsaw_fab.solver.assemble.holes import placed_bodies
+from jigsaw_fab.solver.assemble.placement import Placement
 from jigsaw_fab.solver.gaps.frame import Bridge, bridges
 from jigsaw_fab.solver.match.borders import plain_sides
 from jigsaw_fab.solver.match.rims import STEP, Rims

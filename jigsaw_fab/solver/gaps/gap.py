@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.raster import Array
 
 VIEW_SIZE = 240  # pixels across a piece: 300 dpi for a usual one
@@ -19,11 +18,6 @@ class Gap:
     density: float  # pixels to a millimetre
     piece_size: float
     doubts: tuple[str, ...] = ()  # each goes on from the piece's name
-
-    @property
-    def pieces(self) -> float:
-        """About how many are missing here."""
-        return ring.area(self.outline) / self.piece_size**2
 
     def mirrored(self) -> "Gap":
         outline = self.view.shape[1] - 1 - self.outline[::-1].conj()

@@ -19,15 +19,15 @@ from jigsaw_fab.solver.raster import Array, blur, mask_of, shrink
 _VIEWS = (1200, 3000)  # pixels along the longer side; the second is for one small hole in a whole puzzle
 _LEAST_SIZE = 36  # pixels across a piece
 _LEAST_CONTRAST = 0.85
-_MOST_WOBBLE = 0.0014  # piece sizes
+_MOST_WOBBLE = 0.0009  # piece sizes
 _WOBBLE_PX = 0.06  # the more that any traced outline has
-_LEAST_MERIT = -0.9
+_LEAST_SHARP = 0.7  # of the outline
+_BARE = 3.5  # levels of markings. A hole with more, from a hard shadow or a cloth, must be clean in every other way
 _FEWEST_LOCKS, _FEWEST_CUTS = 2, 2
 _VIVID, _RARE = 0.25, 0.01  # a hole with no locks needs paper this saturated, and no more of its colour elsewhere
 _RARITY_VIEW = 400  # pixels
-_SAME_PAPER = 1.0  # strangeness
 _SMALLEST_SHARE = 0.55  # of the surest hole's piece size, for another in the same picture
-_CLEAN_CONTRAST, _CLEAN_MERIT = 0.96, -0.45  # with less, an outline may have strayed
+_CLEAN_CONTRAST, _CLEAN_SHARP = 0.96, 0.8  # with less, an outline may have strayed
 _NOTABLE_LEAN = 12  # degrees
 
 
@@ -48,6 +48,11 @@ class Hole(NamedTuple):
     def is_among_cuts(self) -> bool:
         return self.signs.cuts >= _FEWEST_CUTS
 
+    @property
+    def is_beyond_doubt(self) -> bool:
+        is_plain = self.signs.markings < _BARE / 2 and self.signs.locks > _FEWEST_LOCKS
+        return is_plain and self.is_among_cuts and _is_clean(self.signs) and not self.opening.is_cut_off
+
 
 def find_holes(image: Array) -> list[Hole]:
     """In reading order, with any that the picture's edge cuts off. All show the same paper."""
@@ -60,8 +65,7 @@ def find_holes(image: Array) -> list[Hole]:
     alike = [
         hole
         for hole in holes
-        if surest.opening.paper.strangeness(hole.opening.paper.color[None, None]).item() < _SAME_PAPER
-        and hole.piece_size > _SMALLEST_SHARE * surest.piece_size
+        if surest.opening.paper.may_be(hole.opening.paper) and hole.piece_size > _SMALLEST_SHARE * surest.piece_size
     ]
     return sorted(alike, key=lambda hole: (hole.outline.mean().imag // surest.piece_size, hole.outline.mean().real))
 
@@ -69,36 +73,48 @@ def find_holes(image: Array) -> list[Hole]:
 def _candidates(image: Array, longest_side: int, known: list[Hole] | None = None) -> list[Hole]:
     holes = list(known or [])
     for patch in even_patches(image, longest_side):
+        if any(hole.is_beyond_doubt and not hole.opening.paper.may_be(patch.paper) for hole in holes):
+            continue
         taken = [shapely.Polygon(to_xy(hole.outline)) for hole in holes]
         if shapely.contains_xy(taken, *to_xy(np.array(patch.middle))).any() or not (found := opening_at(image, patch)):
             continue
-        is_clear = found.merit > _LEAST_MERIT and found.zoom * found.piece_size > _LEAST_SIZE
-        if is_clear and _is_hole(hole := Hole(found, signs_of(found)), image):
+        if found.zoom * found.piece_size > _LEAST_SIZE and _is_hole(hole := Hole(found, signs_of(found)), image):
             holes.append(hole)
     return holes
 
 
 def _is_hole(hole: Hole, image: Array) -> bool:
     signs, opening = hole.signs, hole.opening
-    if signs.wobble > _MOST_WOBBLE + _WOBBLE_PX / opening.piece_size:
+    wobble = signs.wobble - _WOBBLE_PX / opening.piece_size
+    is_clean = _is_clean(signs) and wobble < _MOST_WOBBLE / 2 and signs.locks > _FEWEST_LOCKS and hole.is_among_cuts
+    if wobble > _MOST_WOBBLE or (signs.markings > _BARE and not is_clean):
         return False
     if opening.is_cut_off:
         return signs.locks >= _FEWEST_LOCKS and hole.is_among_cuts
-    if signs.contrast < _LEAST_CONTRAST:
+    if signs.contrast < _LEAST_CONTRAST or signs.sharp < _LEAST_SHARP:
         return False
     return signs.locks >= _FEWEST_LOCKS or (signs.cuts > _FEWEST_CUTS and _is_unlike_the_art(hole, image))
+
+
+def _is_clean(signs: Signs) -> bool:
+    return signs.contrast > _CLEAN_CONTRAST and signs.sharp > _CLEAN_SHARP
 
 
 def _is_unlike_the_art(hole: Hole, image: Array) -> bool:
     view = shrink(image, _RARITY_VIEW / max(image.shape))
     alike = (hole.opening.paper.strangeness(view, CLOSE) < 1).mean()
     elsewhere = alike - ring.area(hole.outline) / (image.shape[0] * image.shape[1])
-    return hole.opening.paper.saturation > _VIVID and elsewhere < _RARE and hole.signs.contrast > _CLEAN_CONTRAST
+    return hole.opening.paper.saturation > _VIVID and elsewhere < _RARE and _is_clean(hole.signs)
 
 
 def _sureness(hole: Hole) -> tuple[bool, bool, bool, float]:
     is_whole = not hole.opening.is_cut_off
-    return is_whole, hole.signs.locks >= _FEWEST_LOCKS, hole.is_among_cuts, hole.signs.contrast**4 * hole.piece_size
+    return (
+        is_whole,
+        hole.signs.locks >= _FEWEST_LOCKS,
+        hole.is_among_cuts,
+        hole.signs.contrast**4 * hole.piece_size / (1 + hole.signs.markings),
+    )
 
 
 def gaps_of(holes: list[Hole], shown: Array, density: float, camera: Camera | None) -> list[Gap]:
@@ -117,13 +133,18 @@ def gaps_of(holes: list[Hole], shown: Array, density: float, camera: Camera | No
         zoom = min(VIEW_SIZE / hole.piece_size, 1)
         low, high = (bound(to_xy(outline), axis=0) for bound in (np.min, np.max))
         corner, size = low - VIEW_REACH * hole.piece_size, zoom * (high - low + 2 * VIEW_REACH * hole.piece_size)
-        framing, extent = np.array([[zoom, 0, -zoom * corner[0]], [0, zoom, -zoom * corner[1]], [0, 0, 1]]), size.astype(int)
+        framing, extent = (
+            np.array([[zoom, 0, -zoom * corner[0]], [0, zoom, -zoom * corner[1]], [0, 0, 1]]),
+            size.astype(int),
+        )
         source = shown if zoom > 2 / 3 else blur(shown, 0.4 / zoom).astype(np.uint8)  # or it would alias
         view = cv2.warpPerspective(source, framing @ level, extent.tolist(), flags=cv2.INTER_CUBIC)
         seen = cv2.warpPerspective(np.ones(shown.shape[:2], np.uint8), framing @ level, extent.tolist()) > 0
         for other in outlines:
             seen &= ~mask_of(carried(other, framing), seen.shape)
-        gaps.append(Gap(carried(outline, framing), view, seen, zoom * density, zoom * hole.piece_size, _doubts(hole, lean)))
+        gaps.append(
+            Gap(carried(outline, framing), view, seen, zoom * density, zoom * hole.piece_size, _doubts(hole, lean))
+        )
     return gaps
 
 
@@ -134,9 +155,9 @@ def _doubts(hole: Hole, lean: complex) -> tuple[str, ...]:
             not hole.is_among_cuts
         ),
         "has an outline that is faint in places. Paper of a colour that the puzzle lacks gives a surer one": (
-            hole.signs.contrast < _CLEAN_CONTRAST or hole.opening.merit < _CLEAN_MERIT
+            not _is_clean(hole.signs)
         ),
-        f"was photographed from about {degrees:.0f}° to one side. That is allowed for, but from straight above is surer": (
+        f"was photographed from about {degrees:.0f}° aside. That is allowed for, but straight above is surer": (
             degrees > _NOTABLE_LEAN
         ),
     }

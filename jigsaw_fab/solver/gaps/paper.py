@@ -20,6 +20,8 @@ _CORE = 0.7  # of a patch's radius gives its colour
 _AROUND = 3.5 * np.exp(2j * np.pi * np.arange(32) / 32)  # radii from a patch's middle: beyond a single piece
 _LEAST_UNLIKE = 0.35  # of those places
 _MOST_PATCHES = 24
+_BEYOND_SHADOW = 0.17  # piece sizes within a hole
+_MARKING_BLURS, _MARKED = (0.012, 0.04), 0.95  # piece sizes between which art shows; the quantile that counts
 _LEAST_NOISE, _NOISE_MEDIANS = 5.0, 3.0  # paper strays from its colour by these levels, plus these medians
 _VIVID_TINT = 0.22  # the more that a vivid paper's hue may stray, for each unit of its saturation
 
@@ -46,6 +48,9 @@ class Paper:
         """0 for grey, and about 0.8 for a pure red."""
         lifted = self.color + BLACK_LIFT
         return float(np.linalg.norm(lifted - lifted.mean()) / np.linalg.norm(lifted))
+
+    def may_be(self, other: "Paper") -> bool:
+        return bool(self.strangeness(other.color[None, None]).item() < 1)
 
     def strangeness(self, image: Array, latitude: Latitude = USUAL) -> Array:
         """Under 1 where a colour may be this paper's, in light or in shadow."""
@@ -88,6 +93,14 @@ def even_patches(image: Array, longest_side: int) -> list[Patch]:
             kept.append(patch)
     zoom = len(image) / len(view)
     return [Patch(complex(rescale(np.array(at), view, image)), zoom * radius, paper) for at, radius, paper in kept]
+
+
+def markings_in(view: Array, inside: Array, piece_size: float) -> float:
+    """In levels: what is finer than a shadow, and coarser than the grain of paper. `inside` is each pixel's depth."""
+    box = find_objects((inside > 0).astype(int))[0]
+    fine, broad = (blur(view[box], max(share * piece_size, 1)) for share in _MARKING_BLURS)
+    is_deep = inside[box] >= min(_BEYOND_SHADOW * piece_size, inside.max())
+    return float(np.quantile(np.linalg.norm((fine - broad)[is_deep], axis=1), _MARKED))
 
 
 def _paper_at(view: Array, middle: complex, radius: float) -> Paper:

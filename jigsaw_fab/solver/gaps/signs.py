@@ -7,7 +7,7 @@ import numpy as np
 
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.detect.evidence import sharpness
-from jigsaw_fab.solver.gaps.paper import CLOSE
+from jigsaw_fab.solver.gaps.paper import CLOSE, markings_in
 from jigsaw_fab.solver.gaps.tracing import Opening, wobble_of
 from jigsaw_fab.solver.match.locks import clear_locks
 from jigsaw_fab.solver.match.rims import STEP
@@ -18,11 +18,9 @@ _BEYOND_CUT = np.linspace(0.04, 0.09, 4)
 _WIDEST_CUT = 0.045
 _RAY = np.linspace(0.05, 0.2, 12)  # along which a cut that leads off must show
 _CLEAR_OF_HOLE = 0.1  # the end of such a ray
-_DEEP, _MARKING_BLURS = 0.16, (0.012, 0.04)  # within the outline; and the blurs between which art shows
 _SAME_CUT = 0.25  # along the outline
 
 _AT_EDGE, _SHARP = np.arange(-2, 3), 1.5  # pixels across the outline, and levels for each
-_MARKED = 0.95  # the quantile of the inside that counts
 _FAN = np.exp(1j * np.radians(np.arange(-70, 71, 5)))  # about the outline's normal
 _MOST_OF_RAY = 0.2  # the quantile of it that counts
 _FAINTEST_CUT, _OVER_GRAIN = 5, 2.5  # levels; and times the median of the surroundings
@@ -46,26 +44,20 @@ def signs_of(opening: Opening) -> Signs:
     return Signs(
         contrast=float((np.median(opening.paper.strangeness(beyond, CLOSE), axis=1) > 1).mean()),
         sharp=float((sample(sharpness(opening.view), across).max(axis=1) > _SHARP).mean()),
-        markings=_markings(opening.view, outline, size),
+        markings=markings_in(opening.view, depth(mask_of(outline, opening.view.shape)), size),
         locks=clear_locks(outline / size),
         cuts=_cuts(opening.view, outline, normals, size),
         wobble=wobble_of(outline, size),
     )
 
 
-def _markings(view: Array, outline: Array, size: float) -> float:
-    """Finer than a shadow, and coarser than the grain of paper."""
-    inside = depth(mask_of(outline, view.shape))
-    fine, broad = (blur(view, share * size) for share in _MARKING_BLURS)
-    strays = np.linalg.norm(fine - broad, axis=2)[inside >= min(_DEEP * size, inside.max())]
-    return float(np.quantile(strays, _MARKED))
-
-
 def _cuts(view: Array, outline: Array, normals: Array, size: float) -> int:
     """Thin lines, dark or light, that run straight off from the outline."""
     width = 2 * max(round(_WIDEST_CUT * size / 2), 2) + 1
     disc, soft = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width)), blur(view, 0.7)
-    thin = np.maximum(*(cv2.morphologyEx(soft, way, disc).max(axis=2) for way in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)))
+    thin = np.maximum(
+        *(cv2.morphologyEx(soft, way, disc).max(axis=2) for way in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT))
+    )
     rays = outline[:, None, None] + size * (normals[:, None] * _FAN)[..., None] * _RAY
     along = sample(thin, rays.reshape(len(outline), -1)).reshape(rays.shape)
     is_clear = sample(depth(~mask_of(outline, view.shape)), rays[..., -1]) > _CLEAR_OF_HOLE * size

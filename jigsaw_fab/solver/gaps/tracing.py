@@ -11,7 +11,8 @@ from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.detect.best_paths import STEP_PX, snap
 from jigsaw_fab.solver.detect.edges import edge_merit
 from jigsaw_fab.solver.detect.evidence import sharpness
-from jigsaw_fab.solver.gaps.paper import CLOSE, USUAL, Latitude, Paper, Patch
+from jigsaw_fab.solver.gaps.paper import CLOSE, USUAL, Latitude, Paper, Patch, markings_in
+from jigsaw_fab.solver.match.locks import clear_locks
 from jigsaw_fab.solver.raster import Array, blur, borders, box_around, depth, filled, mask_of, morph, parts, sample
 
 # No one latitude suits both a deep shadow and art that is nearly the paper's colour. True stops at sharp edges too.
@@ -23,11 +24,11 @@ _WAYS = (
     (Latitude(0.08, 0.8, 0.5), False),
     (Latitude(0.08, 0.8, 0.5), True),
 )
-_ROUGH_RADIUS, _ROUGH_REACH = 22, 15  # pixels that a patch's radius is shrunk to; and radii within which a hole ends
+_ROUGH_RADIUS, _ROUGH_REACH = 18, 14  # pixels that a patch's radius is shrunk to; and radii within which a hole ends
 _THREAD = 0.09  # radii: half the width of a cut that leads off from the hole
 _LEAST_SHARP, _SHARP_QUANTILES = 1.5, 3  # an edge has these levels for each pixel, or this many times the paper's
 _RAGGED = 0.0045  # piece sizes of wobble, beyond which a rough outline is not worth tracing
-_BEYOND_SHADOW, _MOSTLY_BARE = 0.13, 0.85  # so many piece sizes within a hole, this share is unshaded paper
+_MARKED, _PICTURED = 3.5, 9  # levels of markings that little paper has, and that none has
 _MOST_PIECES = 14  # in one hole
 _SAME_OUTLINE = 0.985  # of their union that two rough outlines share
 
@@ -49,7 +50,7 @@ _LEFT_OUT_COST, _CROSSED_COST, _WOBBLE_COST = 1.5, 1.0, 60.0  # for a share of t
 
 @dataclass(frozen=True)
 class Opening:
-    """Paper that shows. Lengths are in the pixels of `view`, whose point `z` is at `origin + zoom * z` in the picture."""
+    """Paper that shows. Lengths are pixels of `view`, whose point `z` is at `origin + zoom * z` in the picture."""
 
     view: Array
     origin: complex
@@ -84,7 +85,6 @@ def _rough_outlines(image: Array, patch: Patch) -> Iterator[tuple[Array, float]]
     seed, _ = box_around(np.array([middle]), round(radius / 2))
     soft, sharp = blur(view, 0.7), sharpness(view)
     is_edge = sharp > _sharp_limit(sharp[seed])
-    is_bare = patch.paper.strangeness(soft, CLOSE) < 1
     earlier: list[Array] = []
     for latitude, stops_at_edges in _WAYS:
         is_paper = (patch.paper.strangeness(soft, latitude) < 1) & ~(is_edge & stops_at_edges)
@@ -100,9 +100,16 @@ def _rough_outlines(image: Array, patch: Patch) -> Iterator[tuple[Array, float]]
             earlier.append(mask)
             inside = depth(np.pad(mask, 1))[1:-1, 1:-1]
             size = min(np.sqrt(mask.sum()), _SIZE_IN_RADII * inside.max())
-            is_even = is_bare[inside >= min(_BEYOND_SHADOW * size, inside.max())].mean() > _MOSTLY_BARE
-            if is_even and wobble_of(outline, size) < _RAGGED and mask.sum() < _MOST_PIECES * size**2:
+            if _may_be_a_hole(view, outline, inside, size):
                 yield origin + zoom * outline, zoom * size
+
+
+def _may_be_a_hole(view: Array, outline: Array, inside: Array, size: float) -> bool:
+    """A first look, to save tracing most patches of the art."""
+    if wobble_of(outline, size) > _RAGGED or ring.area(outline) > _MOST_PIECES * size**2:
+        return False
+    markings = markings_in(view, inside, size)
+    return markings < _MARKED or (markings < _PICTURED and clear_locks(outline / size) > 1)
 
 
 def wobble_of(outline: Array, piece_size: float) -> float:

@@ -51,7 +51,11 @@ def beyond_walls(view: Array, outline: Array, piece_size: float) -> Walls:
     shift, *_ = best(_disc(steps, _COARSE))
     shift, growth, rim = best(shift + _disc(_COARSE, 0.5))
     [widths], [is_seen], [gain] = rated(np.array([shift]), growth, rim)
-    if is_seen.mean() < _LEAST_SEEN or gain[is_seen].mean() < _LEAST_GAIN or (gain[is_seen] > 0).mean() < _LEAST_AGREEMENT:
+    if (
+        is_seen.mean() < _LEAST_SEEN
+        or gain[is_seen].mean() < _LEAST_GAIN
+        or (gain[is_seen] > 0).mean() < _LEAST_AGREEMENT
+    ):
         return Walls(outline, 0)
     # The edge that was traced lies within a wall that is too narrow to be told apart.
     moves = STEP_PX * np.maximum(widths, 0) * np.clip(widths / _NARROWEST, 0.5, 1)

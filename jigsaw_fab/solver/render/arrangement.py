@@ -33,7 +33,7 @@ def arrange(assembly: Assembly, groups: Array) -> Arrangement:
     placed = assembly.placement.place(rims.owner, rims.points)
     group_of = groups[rims.owner]
     clouds = [placed[group_of == group] for group in range(groups.max() + 1)]
-    turn = np.array([_squaring(cloud) for cloud in clouds])
+    turn = np.array([squaring(cloud) for cloud in clouds])
     turn[0] *= _sky_up(turn[0] * clouds[0], rims.looks["color"][group_of == 0])
 
     turned = [to_xy(cloud * spin) for cloud, spin in zip(clouds, turn, strict=True)]
@@ -44,7 +44,8 @@ def arrange(assembly: Assembly, groups: Array) -> Arrangement:
     scale = min(assembly.piece_size, np.sqrt(_MOST_PIXELS / extent.prod()), _LONGEST_SIDE / extent.max())
     turn, shift = turn * scale, shift * scale
     width, height = np.ceil(extent * scale).astype(int).tolist()
-    return Arrangement(width, height, turn, shift, _transforms(assembly, turn[group_of] * placed + shift[group_of]))
+    transforms = transforms_to(assembly, turn[group_of] * placed + shift[group_of], np.arange(len(rims)))
+    return Arrangement(width, height, turn, shift, transforms)
 
 
 def in_reading_order(verdict: Verdict, arrangement: Arrangement) -> list[Joint]:
@@ -58,15 +59,16 @@ def in_reading_order(verdict: Verdict, arrangement: Arrangement) -> list[Joint]:
     return [Joint(pieces, place) for *_, pieces, place in sorted(ranked)]
 
 
-def _transforms(assembly: Assembly, targets: Array) -> Array:
-    """For each piece, the affine map that best takes its rim from its picture to these points."""
-    rims = assembly.rims
-    source, target = np.column_stack([to_xy(assembly.pixels), np.ones(len(targets))]), to_xy(targets)
-    own_rows = (slice(start, start + count) for start, count in zip(rims.start, rims.count, strict=True))
-    return np.stack([np.linalg.lstsq(source[rows], target[rows])[0].T for rows in own_rows])
+def transforms_to(assembly: Assembly, targets: Array, pieces: Array) -> Array:
+    """For each of these pieces, the affine map that best takes its rim from its picture to its rows of the targets."""
+    rims, maps = assembly.rims, []
+    for start, count in zip(rims.start[pieces], rims.count[pieces], strict=True):
+        source = np.column_stack([to_xy(assembly.pixels[start : start + count]), np.ones(count)])
+        maps.append(np.linalg.lstsq(source, to_xy(targets[start : start + count]))[0].T)
+    return np.stack(maps)
 
 
-def _squaring(cloud: Array) -> complex:
+def squaring(cloud: Array) -> complex:
     """The turn that lays these points in their smallest box, with its longer side across."""
     box = from_xy(cv2.boxPoints(cv2.minAreaRect(to_xy(cloud).astype(np.float32))))
     side = max(box[1] - box[0], box[2] - box[1], key=abs)

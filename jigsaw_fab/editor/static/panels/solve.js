@@ -1,9 +1,10 @@
 // Assembling scans of loose pieces.
 
-import { $, counted, download, element } from "../dom.js";
+import { $, counted, element } from "../dom.js";
 import { onFiles } from "../drops.js";
 import { reporting } from "../messages.js";
 import { ask, watching, withFiles } from "../requests.js";
+import { jpeg, notesList, zipButton } from "./pictured-result.js";
 
 function show({ complete, pieces, left, missing, notices, picture, archive }) {
   const placed = pieces - Object.values(left).reduce((sum, count) => sum + count, 0);
@@ -12,14 +13,12 @@ function show({ complete, pieces, left, missing, notices, picture, archive }) {
     ...(missing ? [`${counted(missing, "place")} stayed empty.`] : []),
     ...notices,
   ];
-  const button = element("button", { class: "primary" }, "Download the numbered scans");
-  button.addEventListener("click", () => download(new Blob([Uint8Array.from(atob(archive), (byte) => byte.charCodeAt())]), "solved.zip"));
   $("#solve-result").replaceChildren(element("div", { class: "card" },
     element("h2", { class: complete ? "" : "bad" }, `${complete ? "Solved" : "Not complete"}: ${placed} of ${counted(pieces, "piece")}`),
-    element("ul", { class: "notes" }, ...notes.map((note) => element("li", {}, note))),
-    element("img", { src: `data:image/jpeg;base64,${picture}`, alt: "The pieces, assembled" }),
+    notesList(notes),
+    jpeg(picture, "The pieces, assembled"),
     element("p", { class: "hint" }, "On the numbered scans, equal numbers join."),
-    button));
+    zipButton("Download the numbered scans", archive, "solved.zip")));
 }
 
 onFiles("solve-file", (...files) => {

@@ -1,0 +1,118 @@
+"""Gaps as a saved puzzle: their outlines in lines and arcs, side by side, over one picture of their faces."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import shapely
+from PIL import Image
+
+from jigsaw_fab.artwork.photos.photo import decode_photo
+from jigsaw_fab.design.planner import make_plan
+from jigsaw_fab.design.sources import Sources
+from jigsaw_fab.geometry.arc_fit import fit_region
+from jigsaw_fab.geometry.areas import opened, polygons_of
+from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.polylines import flatten, to_xy
+from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.model.limits import SMALLEST_PIECE
+from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
+from jigsaw_fab.options.design import Design
+from jigsaw_fab.solver import ring
+from jigsaw_fab.solver.gaps.gap import Gap
+from jigsaw_fab.solver.raster import CHANNELS, WHITE, Array
+from jigsaw_fab.storage.attachments import Attachment, attach_photo
+from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
+
+# Lengths, in piece sizes.
+_STEP, _SMOOTHING = 0.005, 0.009  # between an outline's points; and the blur that takes out the cardboard's fibres
+_THINNEST = 0.035  # a thinner tip is the start of a cut between two neighbours
+_TOLERANCE = 0.0012  # of the arcs
+
+_BLEED = 4.0  # mm of picture round each piece
+_LEAST_DENSITY, _MOST_PIXELS = 12.0, 40e6  # pixels to a millimetre of that picture, about 300 dpi; and in all
+
+
+class NewPiece(NamedTuple):
+    name: str
+    gap: Gap
+    loop: Curve  # in the puzzle's millimetres
+    origin: complex  # of the gap's view, in the same
+
+    @property
+    def size(self) -> tuple[float, float]:
+        width, height = np.ptp(to_xy(flatten(self.loop)), axis=0).tolist()
+        return width, height
+
+    @property
+    def in_view(self) -> Array:
+        return (flatten(self.loop) - self.origin).conj() * self.gap.density
+
+
+def laid_out(gaps: Sequence[Gap]) -> list[NewPiece]:
+    """In rows from the top left, each turned as in its view."""
+    loops = [_fitted(gap) for gap in gaps]
+    lows, highs = (np.array([bound(to_xy(flatten(loop)), axis=0) for loop in loops]) for bound in (np.min, np.max))
+    cell, columns = (highs - lows).max(axis=0) + 2 * _BLEED, int(np.ceil(np.sqrt(len(gaps))))
+    rows, across = np.divmod(np.arange(len(gaps)), columns)
+    shifts = (np.stack([across, rows.max() - rows], axis=1) * cell - lows) @ [1, 1j]
+    return [
+        NewPiece(f"m{number}", gap, loop.placed(shift).rounded(), shift)
+        for number, (gap, loop, shift) in enumerate(zip(gaps, loops, shifts, strict=True), 1)
+    ]
+
+
+def _fitted(gap: Gap) -> Curve:
+    points = ring.resample(gap.outline, round(ring.length(gap.outline) / gap.piece_size / _STEP))
+    once = ring.smooth(points, _SMOOTHING / _STEP)
+    # Smoothing twice and adding back the loss keeps a knob's size.
+    area = shapely.Polygon(to_xy((2 * once - ring.smooth(once, _SMOOTHING / _STEP)).conj() / gap.density)).buffer(0)
+    size = gap.piece_size / gap.density
+    body = shapely.Polygon(polygons_of(opened(area, _THINNEST * size))[0].exterior)
+    return fit_region(body, _TOLERANCE * size)[0]
+
+
+def as_puzzle(pieces: Sequence[NewPiece], faces: Sequence[Array] | None, profiles: Sequence[Profile]) -> SavedPuzzle:
+    edges = tuple(Edge(piece.loop, index, index, index, OUTSIDE) for index, piece in enumerate(pieces))
+    tiling = Tiling(edges, tuple(piece.name for piece in pieces))
+    # Beside a gap of many pieces, a single one would count as a crumb. A whimsy may have any size.
+    areas = shapely.area(tiling.polygons)
+    if areas.min() < SMALLEST_PIECE * np.median(areas):
+        tiling = replace(
+            tiling, whimsies=dict.fromkeys(np.flatnonzero(areas < SMALLEST_PIECE * areas.max()).tolist(), ())
+        )
+    width, height = shapely.total_bounds(tiling.polygons)[2:].round(4).tolist()
+    request = Design(lock="none", seed=0)
+    plan = replace(make_plan(request, profiles, Sources()), size=(width, height), pieces=len(pieces), grid=None)
+    if faces is None:
+        return SavedPuzzle(plan, tiling, request=request)
+    picture, window = _picture(pieces, faces, width, height)
+    return SavedPuzzle(replace(plan, window=window), tiling, picture, request=request)
+
+
+def _picture(
+    pieces: Sequence[NewPiece], faces: Sequence[Array], width: float, height: float
+) -> tuple[Attachment, tuple[float, float, float, float]]:
+    """With the part of it that the pieces span."""
+    extent = np.array([width, height]) + 2 * _BLEED
+    density = min(max(_LEAST_DENSITY, *(piece.gap.density for piece in pieces)), np.sqrt(_MOST_PIXELS / extent.prod()))
+    columns, rows = np.ceil(extent * density).astype(int).tolist()
+    sheet = np.full((rows, columns, CHANNELS), WHITE, np.uint8)
+    for piece, face in zip(pieces, faces, strict=True):
+        zoom = density / piece.gap.density
+        origin = density * complex(piece.origin.real + _BLEED, height + _BLEED - piece.origin.imag) - (0.5 + 0.5j)
+        xy, margin = to_xy(zoom * piece.in_view + origin), _BLEED * density
+        (left, top), (right, bottom) = (
+            (xy.min(axis=0) - margin).clip(0).astype(int),
+            (xy.max(axis=0) + margin + 2).astype(int),
+        )
+        cell = sheet[top:bottom, left:right]
+        framing = np.array([[zoom, 0, origin.real - left], [0, zoom, origin.imag - top]])
+        cell[:] = cv2.warpAffine(face, framing, cell.shape[1::-1], None, cv2.INTER_CUBIC, cv2.BORDER_REFLECT)
+    Image.fromarray(sheet).save(png := io.BytesIO(), "PNG")
+    across, down = density / columns, density / rows
+    window = _BLEED * across, _BLEED * down, (_BLEED + width) * across, (_BLEED + height) * down
+    return attach_photo(decode_photo(png.getvalue(), "replacement.png"), "picture", "replacement.png"), window

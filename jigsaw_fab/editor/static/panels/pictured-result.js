@@ -1,0 +1,13 @@
+// What the results of solving and of replacing share.
+
+import { download, element } from "../dom.js";
+
+export const notesList = (notes) => element("ul", { class: "notes" }, ...notes.map((note) => element("li", {}, note)));
+
+export const jpeg = (picture, alt) => element("img", { src: `data:image/jpeg;base64,${picture}`, alt });
+
+export function zipButton(text, archive, name) {
+  const button = element("button", { class: "primary" }, text);
+  button.addEventListener("click", () => download(new Blob([Uint8Array.from(atob(archive), (byte) => byte.charCodeAt())]), name));
+  return button;
+}
