@@ -1,7 +1,8 @@
 """Refusals. Each message gives the cause, the numbers and a remedy."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from jigsaw_fab.wording import first_mentioned, in_python, worded
 
@@ -20,6 +21,14 @@ class JigsawError(Exception):
 
 class InputError(JigsawError):
     """An option or a file cannot be understood."""
+
+
+class DrawingError(InputError):
+    """A drawing of cuts has faults at known places. `picture` is a PNG file that marks them."""
+
+    def __init__(self, message: str, lines: Sequence[Any], marks: Sequence[tuple[str, complex]]) -> None:
+        super().__init__(message, field="cuts")
+        self.lines, self.marks, self.picture = lines, marks, b""
 
 
 class DesignError(JigsawError):

@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from jigsaw_fab.api.fault_pictures import marked_drawing
+from jigsaw_fab.artwork.drawings.cut_file import LARGEST_CUT_FILES
 from jigsaw_fab.artwork.photos.photo import decode_photo, load_photo
+from jigsaw_fab.design.engravings import engravings_for
 from jigsaw_fab.design.remedies import design_puzzle
 from jigsaw_fab.design.sources import Files, free_name, gather, load_sources
+from jigsaw_fab.errors import DrawingError
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.options.design import MOST_PIECES, Design
@@ -37,12 +41,38 @@ def create(
     progress: Progress,
     most_pieces: int = MOST_PIECES,
 ) -> Created:
-    """It opens no file."""
-    sources, back = load_sources(request, files, picture.photo if picture else None), back_of(request, files)
-    made = design_puzzle(request, profiles, sources, most_pieces, progress)
-    attached = attach_sources(files, (picture, back))
-    saved = SavedPuzzle(made.plan, made.tiling, picture, back, made.draft, request, attached, notices=made.notices)
+    """It opens no file. With no photo, a drawing of cuts is its own picture."""
+    picture = None if picture and is_of_drawing(picture) else picture
+    try:
+        sources = load_sources(request, files, picture.photo if picture else None)
+        made = design_puzzle(request, profiles, sources, most_pieces, progress)
+    except DrawingError as refusal:
+        refusal.picture = marked_drawing(refusal)
+        raise
+    if sources.cuts and made.drawn_box and not picture:
+        from jigsaw_fab.artwork.drawings.own_colors import own_colors  # few designs need its readers
+
+        colors = own_colors(sources.cuts, made.drawn_box, made.plan.size)
+        picture = attach_photo(colors, "picture", sources.cuts.name) if colors else None
+    back = back_of(request, files)
+    engravings, notices = engravings_for(request, files, made.tiling, made.plan.size[0], made.draft.whimsies)
+    saved = SavedPuzzle(
+        made.plan,
+        made.tiling,
+        picture,
+        back,
+        made.draft,
+        request,
+        attach_sources(files, (picture, back)),
+        notices=made.notices + notices,
+        engravings=engravings,
+    )
     return Created(saved, made.survey)
+
+
+def is_of_drawing(picture: Attachment) -> bool:
+    """Whether it is a drawing's own colours, which are drawn again with its cuts."""
+    return Path(picture.name).suffix.lower() in LARGEST_CUT_FILES
 
 
 def back_of(request: Design, files: Files) -> Attachment | None:

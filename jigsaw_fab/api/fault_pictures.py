@@ -2,16 +2,18 @@
 
 import hashlib
 import io
+import itertools
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, PngImagePlugin
 
-from jigsaw_fab.errors import OutputError
-from jigsaw_fab.files import is_file
+from jigsaw_fab.errors import DrawingError, OutputError
+from jigsaw_fab.files import exists, is_file
 from jigsaw_fab.wording import mention
 
 _SIGNATURE = "jigsaw-fab faults"  # a text chunk, with the digest of the pixels: an editor may keep the chunk
+_MARGIN = 0.1  # of a drawing, round it on both sides together
 _LARGEST_PX = 4000  # along the longer side of any that was ever written
 
 # The first release did not sign its pictures.
@@ -24,6 +26,26 @@ def signed_png(image: Image.Image) -> bytes:
     notes.add_text(_SIGNATURE, _digest(image))
     image.save(png := io.BytesIO(), "PNG", pnginfo=notes)
     return png.getvalue()
+
+
+def marked_drawing(refusal: DrawingError) -> bytes:
+    from jigsaw_fab.fabricate.paper.preview import render_faults  # `check` need not wait for these
+    from jigsaw_fab.measure.survey import Fault
+
+    points = np.concatenate([line.points for line in refusal.lines])
+    margin = _MARGIN * max(np.ptp(points.real), np.ptp(points.imag))
+    faults = [Fault(kind, "", place) for kind, place in refusal.marks]
+    return signed_png(render_faults(list(refusal.lines), faults, margin))
+
+
+def with_picture_written(refusal: DrawingError, path: Path) -> DrawingError:
+    """The same refusal, naming its picture. Another's file of that name stays."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    path = next(each for each in itertools.chain([path], numbered) if not exists(each) or _is_own(each))
+    write_picture(path, refusal.picture)
+    told = DrawingError(f"{refusal.unworded}\n{path} marks each place.", refusal.lines, refusal.marks)
+    told.picture = refusal.picture
+    return told
 
 
 def require_replaceable(path: Path) -> None:

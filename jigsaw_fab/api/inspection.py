@@ -106,7 +106,7 @@ def _machine_needs(values: Mapping[str, Any]) -> Needs:
 def _limits(subject: Subject, needs: Needs, values: Mapping[str, Any]) -> Limits:
     own, wall = subject.own, needs.wall if values["min_wall"] is None else values["min_wall"]
     # As in `make`, look-alikes that were measured then, and are no copies, get only a notice.
-    usual_distance = SAME_JOINT if own else needs.play
+    usual_distance = (0 if own.as_drawn else SAME_JOINT) if own else needs.play
     distinct = usual_distance if values["distinct"] is None else values["distinct"]
     return Limits(
         wall=wall,
@@ -119,6 +119,7 @@ def _limits(subject: Subject, needs: Needs, values: Mapping[str, Any]) -> Limits
         mirrors=values["double_sided"] or bool(own and own.mirrors),
         interlocks=own.interlocks if own else True,
         limbs=own.limbs if own and values["min_wall"] is None else True,
+        as_drawn=bool(own and own.as_drawn),
         precision=SNAP if subject.cuts else 0,
     )
 

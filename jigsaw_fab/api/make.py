@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from jigsaw_fab.api.creation import create_from_paths
-from jigsaw_fab.errors import InputError
+from jigsaw_fab.api.fault_pictures import with_picture_written
+from jigsaw_fab.errors import DrawingError, InputError
 from jigsaw_fab.jobs.delivery import deliver
 from jigsaw_fab.jobs.folder import output_folder
 from jigsaw_fab.jobs.job import Job
@@ -13,6 +14,8 @@ from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.wording import mention
+
+_FAULTS = "faults.png"
 
 
 def make(
@@ -31,6 +34,11 @@ def make(
         raise InputError(
             f"{mention('only')} would remake pieces of a new, random puzzle.\nUse it with 'export', on the saved one."
         )
-    with output_folder(out, Path(photo or "puzzle").stem) as folder:
-        saved, survey = create_from_paths(photo, design, machines.named, progress)
+    with output_folder(out, Path(photo or design.cuts or "puzzle").stem) as folder:
+        try:
+            saved, survey = create_from_paths(photo, design, machines.named, progress)
+        except DrawingError as refusal:
+            # A folder that was not named must stay fresh for the next try.
+            path = folder / _FAULTS if out is not None else folder.with_name(f"{folder.name}-{_FAULTS}")
+            raise with_picture_written(refusal, path) from None
         return deliver(Job(saved, survey, machines, progress), folder, force=force)

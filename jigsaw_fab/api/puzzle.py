@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Any
 import shapely
 
 from jigsaw_fab.errors import InputError, OutputError
+from jigsaw_fab.fabricate.engraving import Engraved
 from jigsaw_fab.fabricate.paper.preview import render_preview
 from jigsaw_fab.fabricate.solids.body import load_kernel
 from jigsaw_fab.fabricate.solids.plate import bodies_in_place
+from jigsaw_fab.fabricate.solids.recesses import printable
 from jigsaw_fab.files import ARCHIVE_ENDING, exists, puzzle_file
 from jigsaw_fab.jobs.folder import write_whole
 from jigsaw_fab.jobs.job import measure_again
+from jigsaw_fab.jobs.lettering import engraved_on
 from jigsaw_fab.jobs.machines import choose_machines
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.model.tiling import Tiling
@@ -38,8 +41,8 @@ Modify = Callable[["Piece", "cadquery.Solid"], Any]
 class Piece:
     """One piece of a `Puzzle`. Lengths are millimetres from the puzzle's lower left, with y up."""
 
-    def __init__(self, tiling: Tiling, index: int) -> None:
-        self._tiling, self._index = tiling, index
+    def __init__(self, saved: SavedPuzzle, index: int) -> None:
+        self._saved, self._tiling, self._index = saved, saved.tiling, index
 
     @property
     def id(self) -> str:
@@ -58,7 +61,7 @@ class Piece:
 
     def solid(self, profile: str | Path = "fdm") -> "cadquery.Solid":
         """In its place on z = 0, as that machine leaves it: with its play, its thickness and its sloped edges."""
-        return _solids(self._tiling.part([self._index]), profile)[0]
+        return _solids(self._tiling.part([self._index]), self._saved, profile)[0]
 
     def __repr__(self) -> str:
         return f"<Piece {self.id}>"
@@ -108,7 +111,7 @@ class Puzzle:
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
         """In reading order, and the whimsies last."""
-        return tuple(Piece(self._saved.tiling, index) for index in range(len(self._saved.tiling.ids)))
+        return tuple(Piece(self._saved, index) for index in range(len(self._saved.tiling.ids)))
 
     @property
     def size(self) -> tuple[float, float]:
@@ -118,7 +121,9 @@ class Puzzle:
     def assembly(self, profile: str | Path = "fdm") -> "cadquery.Assembly":
         """Every piece's solid, in its place and named by its id."""
         tiling = self._saved.tiling
-        return load_kernel().assembly("puzzle", dict(zip(tiling.ids, _solids(tiling, profile), strict=True)))
+        return load_kernel().assembly(
+            "puzzle", dict(zip(tiling.ids, _solids(tiling, self._saved, profile), strict=True))
+        )
 
     def __repr__(self) -> str:
         return f"<Puzzle of {len(self.pieces):,} pieces, {show_size(*self.size)}>"
@@ -127,7 +132,8 @@ class Puzzle:
         """A notebook shows this."""
         saved = self._saved
         photo = saved.picture.photo if saved.picture else None
-        image = render_preview(saved.tiling, saved.plan.picture(photo) if photo else None, _NOTEBOOK_PX)
+        picture = saved.plan.picture(photo) if photo else None
+        image = render_preview(saved.tiling, picture, _NOTEBOOK_PX, engraved=engraved_on(saved).front)
         image.save(png := io.BytesIO(), "PNG")
         return png.getvalue()
 
@@ -136,6 +142,7 @@ class Puzzle:
         return self._survey
 
 
-def _solids(tiling: Tiling, profile: str | Path) -> list["cadquery.Solid"]:
+def _solids(tiling: Tiling, saved: SavedPuzzle, profile: str | Path) -> list["cadquery.Solid"]:
     [machine] = choose_machines(Fabrication(profiles=[profile])).named
-    return [load_kernel().solid_of(body) for body in bodies_in_place(tiling, machine)]
+    engraved = Engraved(*(printable(side, machine) for side in engraved_on(saved)))
+    return [load_kernel().solid_of(body) for body in bodies_in_place(tiling, machine, engraved)]

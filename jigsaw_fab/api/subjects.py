@@ -8,22 +8,18 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.artwork.drawings.cut_file import read_cuts
+from jigsaw_fab.artwork.drawings.cut_pieces import TOO_LARGE, cut_pieces, is_too_large, without_frame
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.curve import Curve, Points
 from jigsaw_fab.geometry.polylines import Geometries, to_xy
 from jigsaw_fab.measure.survey import Fault
-from jigsaw_fab.model.cut_map import CutMap, doubled_runs, map_cuts
-from jigsaw_fab.model.gaps import likely_bridges, stated_bridges
-from jigsaw_fab.model.legend import BORDER_LAYER, LONGEST_RUN_OUT, Legend, box_of
+from jigsaw_fab.model.cut_map import doubled_runs
+from jigsaw_fab.model.legend import Legend, box_of
 from jigsaw_fab.model.limits import Limits, Needs
-from jigsaw_fab.model.rims import ideal_rims
-from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.units import show_size
-from jigsaw_fab.wording import counted, mention
+from jigsaw_fab.wording import mention
 
-_FURTHEST = 100_000  # mm from the origin
-_LONGEST_CUT = 2_000_000  # mm in all: a hundred sheets' worth
 _LIKELY_SIDES = (25, 2500)  # mm: a puzzle in inches is smaller if read in millimetres, and larger the other way round
 READING_OPTIONS = ("units", "width", "cut_layers", "cut_colors")
 
@@ -53,38 +49,24 @@ def saved_subject(data: bytes, name: str, options: Mapping[str, Any]) -> Subject
 def drawn_subject(data: bytes, name: str, options: Mapping[str, Any]) -> Subject:
     units, width, layers, colors = (options[key] for key in READING_OPTIONS)
     lines, stated, notices, scale_notice = read_cuts(data, name, units=units, width=width, layers=layers, colors=colors)
-    cuts = [Curve.through(line.points) for line in lines]
-    _require_within_limits(cuts, name)
-    notices = [*filter(None, [scale_notice or (None if stated else _size_notice(cuts))]), *notices]
-    legend = stated or Legend()
-    rim = [line.points for line in lines if legend.spread or BORDER_LAYER in line.layers]
-    inner = [line.points for line in lines if not legend.spread and BORDER_LAYER not in line.layers]
-    legend = legend.following(rim)
-    rim += stated_bridges(rim, legend.rim_bridges)
-    inner += stated_bridges(inner, legend.bridges)
-    if lines and not stated and (guessed := likely_bridges(rim + inner)):
-        inner += guessed
-        usual = np.median([abs(last - first) for first, last in guessed])
-        notices.append(f"{counted(len(guessed), 'gap')} of about {usual:.1f} mm were read as holding bridges.")
-    if not lines or not (found := _pieces_between(rim, inner, legend.offset)):
+    if is_too_large(lines := without_frame(lines, stated)):
+        raise InputError(
+            f"{name} {TOO_LARGE}.\n"
+            f"If its scale is wrong, give {mention('units')}, or the real {mention('width')} of the cuts."
+        )
+    cuts, (found, legend, of_bridges) = [Curve.through(line.points) for line in lines], cut_pieces(lines, stated)
+    notices = [*filter(None, [scale_notice or (None if stated else _size_notice(cuts))]), *notices, *of_bridges]
+    if not found:
         cause = f"{name} has no cuts that enclose a piece. A puzzle needs its border drawn too."
         raise InputError("\n".join([cause, *notices]))
     faults = [
         *_run_faults("doubled", "is cut twice", doubled_runs([line.points for line in lines])),
         *_run_faults("stray", "of cut parts no two pieces", found.stray),
     ]
-    own = Limits(interlocks=stated.interlocks, limbs=stated.limbs) if stated else None
+    own = Limits(interlocks=stated.interlocks, limbs=stated.limbs, as_drawn=stated.as_drawn) if stated else None
     return Subject(
         _with_whimsies(found.tiling, legend), own, legend.needs, legend.smallest_piece, cuts, faults, notices
     )
-
-
-def _require_within_limits(cuts: list[Curve], name: str) -> None:
-    if any(np.abs(cut.points).max() > _FURTHEST for cut in cuts) or sum(cut.length for cut in cuts) > _LONGEST_CUT:
-        raise InputError(
-            f"{name} is too large: over 100 m across, or over 2 km of cut.\n"
-            f"If its scale is wrong, give {mention('units')}, or the real {mention('width')} of the cuts."
-        )
 
 
 def _size_notice(cuts: list[Curve]) -> str | None:
@@ -96,17 +78,6 @@ def _size_notice(cuts: list[Curve]) -> str | None:
     if _LIKELY_SIDES[0] < max(width, height) < _LIKELY_SIDES[1]:
         return None
     return f"The cuts span {show_size(width, height)}. If that is wrong, give {mention('units')} or {mention('width')}."
-
-
-def _pieces_between(rim: list[Points], inner: list[Points], offset: float) -> CutMap | None:
-    """The ideal pieces, for a rim that is drawn so far outside them."""
-    rims = ideal_rims(rim, offset, mitred=bool(inner))
-    if not (lines := rims.lines + inner) or not (found := map_cuts(lines)):
-        return None
-    solid = np.flatnonzero(~rims.is_waste(shapely.point_on_surface(found.tiling.polygons))).tolist()
-    # A cut runs on from the ideal border to the drawn one.
-    stray = [run for run in found.stray if Curve.through(run).length > LONGEST_RUN_OUT * abs(offset) + SNAP]
-    return CutMap(found.tiling.part(solid), stray) if solid else None
 
 
 def _with_whimsies(tiling: Tiling, legend: Legend) -> Tiling:

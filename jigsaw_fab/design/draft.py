@@ -44,8 +44,10 @@ class Draft:
 
     @property
     def boundary(self) -> tuple[Curve, ...]:
-        """The outline, with a hole for each whimsy."""
-        return self.outline + tuple(part.loop.reversed() for part in parts_of(self.whimsies))
+        """The outline, with a hole for each whimsy, and an island in that for each counter."""
+        return self.outline + tuple(
+            loop for part in parts_of(self.whimsies) for loop in (part.loop.reversed(), *part.counters)
+        )
 
 
 def inner_lines(plain: Tiling) -> Geometries:

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
 
 from jigsaw_fab.design.attempts import Attempt, best_attempt
-from jigsaw_fab.design.draft import Draft
-from jigsaw_fab.design.ids import name_pieces
+from jigsaw_fab.design.boards import generate_board
+from jigsaw_fab.design.ids import as_named, name_pieces
 from jigsaw_fab.design.joints.joiner import LookAlikeError
 from jigsaw_fab.design.layouts import LAYOUTS
+from jigsaw_fab.design.outcome import Generated
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.promises import count_tolerance, fills_outline, limits_of
 from jigsaw_fab.design.refusals import not_exact, safe_pitch, too_alike, too_fine, too_narrow
@@ -16,8 +16,6 @@ from jigsaw_fab.design.shapes.border import Border, draw_border
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.design.terrain.reading import read_terrain
 from jigsaw_fab.geometry.polylines import to_polygon
-from jigsaw_fab.measure.survey import Survey
-from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress, silent
 
 _ALLOWANCES = (1.04, 1.15, 1.35, 1.7)  # the pitch that walls are drawn for, over the planned one
@@ -25,17 +23,15 @@ _ROUGH = 0.1  # mm of flatness, in judging why an outline failed
 _HOPELESS = 0.6  # of the pitch that is sure to work
 
 
-class Generated(NamedTuple):
-    plan: Plan  # with the size and the count that came out
-    tiling: Tiling
-    survey: Survey
-    notices: tuple[str, ...]
-    draft: Draft
-
-
 def generate(plan: Plan, sources: Sources, progress: Progress = silent) -> Generated:
     """A puzzle that keeps the guarantees, or a refusal that names a request that can."""
     layout = LAYOUTS[plan.layout]
+    if sources.cuts:
+        from jigsaw_fab.design.drawn.generator import generate_drawn  # few designs need all that it loads
+
+        return generate_drawn(plan, sources, progress)
+    if layout.is_board:
+        return generate_board(plan, sources, progress)
     # Merging raises the pitch, and with it the wall that is owed, so each round allows for more of that.
     for allowance in (1, *_ALLOWANCES) if fills_outline(plan) else _ALLOWANCES:
         border = draw_border(plan, sources.silhouette, allowance)
@@ -67,7 +63,8 @@ def _finished(plan: Plan, attempt: Attempt, notices: tuple[str, ...]) -> Generat
         raise not_exact(plan, count)
     if abs(count / plan.pieces - 1) > count_tolerance(plan):
         notices += (f"This design gives {count} sound pieces, not {plan.pieces}.",)
-    return Generated(plan, name_pieces(found.tiling, found.plain, plan), found.survey, notices, attempt.draft)
+    tiling, measured = name_pieces(found.tiling, found.plain, plan), as_named(found.survey, found.plain, plan)
+    return Generated(plan, tiling, measured, notices, attempt.draft)
 
 
 def _settled(plan: Plan, border: Border, sources: Sources) -> Plan:

@@ -1,18 +1,38 @@
 """Ids for pieces, in reading order."""
 
+import itertools
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
 
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.plan import Plan
-from jigsaw_fab.geometry.polylines import to_points
+from jigsaw_fab.geometry.polylines import Geometries, to_points
+from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.model.tiling import Tiling
+
+_ROUGHLY = 1.0  # mm to which the middle of a piece is found
+_LONGEST_STEM = 52  # letters, so that an id with its number has at most 60
 
 
 def name_pieces(tiling: Tiling, plain: Tiling, plan: Plan) -> Tiling:
     """As the layout names them. Whimsies keep theirs, and come last."""
+    order, ids = reading_order(plain, plan)
+    ordered = tiling.part([*order, *tiling.whimsies])
+    return Tiling(ordered.edges, (*ids, *ordered.ids[len(ids) :]), ordered.whimsies)
+
+
+def as_named(measured: Survey, plain: Tiling, plan: Plan) -> Survey:
+    """With the pieces that it names counted in that order too."""
+    place = np.argsort(reading_order(plain, plan)[0]).tolist()
+    return replace(measured, unheld=tuple(sorted(place[piece] for piece in measured.unheld)))
+
+
+def reading_order(plain: Tiling, plan: Plan) -> tuple[list[int], list[str]]:
+    """The pieces, and their ids."""
     width, height = plan.size
     columns, rows = plan.grid or (max(1, round(side / plain.pitch)) for side in plan.size)
     centres = to_points(shapely.centroid(plain.polygons))
@@ -21,8 +41,26 @@ def name_pieces(tiling: Tiling, plain: Tiling, plan: Plan) -> Tiling:
     order = np.lexsort((centres.real, row)).tolist()
     seen, ids = Counter[str](), []
     for number, piece in enumerate(order, 1):
-        name = LAYOUTS[plan.layout].piece_id(number, row[piece], column[piece])
+        name = str(number) if plan.cuts else LAYOUTS[plan.layout].piece_id(number, row[piece], column[piece])
         seen[name] += 1
         ids.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
-    ordered = tiling.part([*order, *tiling.whimsies])
-    return Tiling(ordered.edges, (*ids, *ordered.ids[len(ids) :]), ordered.whimsies)
+    return order, ids
+
+
+def named_after(tiling: Tiling, parents: Geometries, names: Sequence[str]) -> Tiling:
+    """Each piece takes the name of the parent that it shares most with. Those with none keep their own.
+
+    Where several take one name, the largest has it as it is, and the others get a number after it.
+    """
+    ordinary = [piece for piece in range(len(tiling.ids)) if piece not in tiling.whimsies]
+    spots = shapely.get_point(shapely.maximum_inscribed_circle(tiling.polygons[ordinary], _ROUGHLY), 0)
+    wanted = dict(enumerate(tiling.ids))
+    for piece, parent in zip(ordinary, shapely.STRtree(parents).nearest(spots), strict=True):
+        wanted[piece] = names[parent] or wanted[piece]
+    largest_first = sorted(ordinary, key=lambda piece: -shapely.area(tiling.polygons[piece]))
+    holders = {wanted[piece].casefold(): piece for piece in reversed([*tiling.whimsies, *largest_first])}
+    for piece, name in wanted.items():
+        numbered = (f"{name[:_LONGEST_STEM]}-{number}" for number in itertools.count(2))
+        while holders.setdefault(wanted[piece].casefold(), piece) != piece:
+            wanted[piece] = next(numbered)
+    return replace(tiling, ids=tuple(wanted.values()))

@@ -14,6 +14,7 @@ from jigsaw_fab.measure.walls import thin_walls
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.model.topology import without_edges
 
+SMALLEST_DRAWN = 80.0  # mm² that is left of a piece which the maker drew, once something cuts into it
 _SMALLEST_PLAIN = 0.42  # of the median area, since sockets will take some more
 _LEAST_COST = 0.02  # so that among edges which all follow the picture, the best is still chosen
 _SAME = 2e-4  # mm
@@ -25,13 +26,16 @@ class StrandedError(DesignError):
 
 
 def merge_crumbs(
-    plain: Tiling, wall: float, terrain: Terrain, suspects: Callable[[Tiling], Ints] | None = None
+    plain: Tiling, wall: float, terrain: Terrain, suspects: Callable[[Tiling], Ints] | None = None, least: float = 0
 ) -> Tiling:
-    """Merge away small pieces, then thin walls and slivers, for as long as that mends any."""
+    """Merge away small pieces, then thin walls and slivers, for as long as that mends any.
+
+    A piece is small under the least area, if one is given, or else beside the median.
+    """
     while len(plain.ids) > 1:
         areas = shapely.area(plain.polygons)
         among = suspects(plain) if suspects else np.arange(len(areas))
-        small = among[areas[among] < _SMALLEST_PLAIN * np.median(areas)]
+        small = among[areas[among] < (least or _SMALLEST_PLAIN * np.median(areas))]
         edges = [best_edge(plain, piece, terrain) for piece in small[np.argsort(areas[small])].tolist()]
         if not edges:
             walls = thin_walls(plain.polygons[among], wall)

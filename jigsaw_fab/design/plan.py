@@ -12,12 +12,18 @@ class Plan(Design):
     """It has every option of a `Design`, checked, and with lengths in millimetres."""
 
     # The options that can be left out, or given in several forms
+    layout: str = field()
+    lock: str = field()
     size: tuple[float, float] = field()
     pieces: int = field()
     grid: tuple[int, int] | None = None
     outline: str = field()  # a built-in one, or a file's name
     corner_radius: float = 0.0
     whimsies: tuple[str, ...] = ()  # their names
+    cuts: str | None = None  # a file's name
+    pegs: float | None = None
+    engrave: tuple[str, ...] = ()
+    engrave_back: tuple[str, ...] = ()
     spare: tuple[str, ...] = ()
     focus: tuple[float, float] = field()
     knob_size: float = field()
@@ -26,6 +32,7 @@ class Plan(Design):
     distinct: float | None = None  # None: as distinct as it can be made
 
     boxed: bool = False  # both sides were given, so an outline fits within them; otherwise the longer one counts
+    keeps_cuts: bool = False  # no lock was asked for, so the maker's own cuts get none
     window: tuple[float, float, float, float] | None = None  # of a cut-out photo, in fractions from its top left
     machine_wall: float  # the most that any of the machines named at the time needs
     machine_gap: float

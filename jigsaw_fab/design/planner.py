@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
+from jigsaw_fab.design.boards import board_sizing
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.outlines import OUTLINES
@@ -12,24 +13,33 @@ from jigsaw_fab.design.sizes import DEFAULT_ASPECT, DEFAULT_PITCH, Sizing, Wish
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import DesignError, InputError
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.options.declaration import declared, read_options
+from jigsaw_fab.options.declaration import Usual, declared, given, read_options
 from jigsaw_fab.options.design import MOST_PIECES, Design
 from jigsaw_fab.options.kinds import choose, listed
 from jigsaw_fab.options.units import show_size
 from jigsaw_fab.wording import mention
 
 _SEEDS = 1_000_000  # a random one is short enough to copy by hand
+_NOT_WITH_CUTS = ("outline", "edge", "corner_radius", "grid", "depth", "follow_picture", "follow_detail")
+_DIVIDER = "voronoi"
 
 
 def make_plan(design: Design, profiles: Sequence[Profile], sources: Sources, most_pieces: int = MOST_PIECES) -> Plan:
     options = read_options(design)
+    options |= _for_own_cuts(design, options, sources) if sources.cuts else {}
     layout = LAYOUTS[options["layout"]]
+    if layout.is_board:
+        options |= {"lock": "none", "distinct": None}
     if sources.silhouette:
         options["outline"] = sources.silhouette.name
     else:
         options["outline"] = choose(options["outline"] or layout.outline, OUTLINES, mention("outline"))
     _require_compatible(options, sources)
-    sizing = layout.sizing(_wish(options, sources, max((each.pitch for each in profiles), default=DEFAULT_PITCH)))
+    wish = _wish(options, sources, max((each.pitch for each in profiles), default=DEFAULT_PITCH))
+    if sources.cuts:
+        sizing = Sizing(wish.sides if len(wish.sides) == 2 else sources.cuts.size, options["pieces"] or 0)
+    else:
+        sizing = board_sizing(wish, sources) if layout.is_board else layout.sizing(wish)
     _require_within_limits(sizing, options["corner_radius"], most_pieces)
     decided = {
         **sizing.settled,
@@ -42,11 +52,26 @@ def make_plan(design: Design, profiles: Sequence[Profile], sources: Sources, mos
     }
     return Plan(
         **options | decided,
+        keeps_cuts=bool(sources.cuts) and isinstance(design.lock, Usual),
         boxed=len(options["size"] or ()) == 2,
         machine_wall=max((each.wall_needed for each in profiles), default=0.0),
         machine_gap=max((each.play for each in profiles), default=0.0),
         machine_radius=float(max((each.min_radius for each in profiles), default=0)),
     )
+
+
+def _for_own_cuts(design: Design, options: dict[str, Any], sources: Sources) -> dict[str, Any]:
+    """A drawing is divided into cells, which suit any shape, and only those get locks that nobody asked for."""
+    assert sources.cuts
+    asked, usual = given(design), read_options(Design())
+    for name in _NOT_WITH_CUTS:
+        if options[name] != usual[name]:
+            raise InputError(f"{mention(name)} cannot go with {mention('cuts')}, which gives the shapes. Leave it out.")
+    layout = options["layout"] if "layout" in asked else _DIVIDER
+    if LAYOUTS[layout].is_board or "depth" in LAYOUTS[layout].options:
+        raise InputError(f"{mention('layout', layout)} cannot divide a drawing. Use {mention('layout', _DIVIDER)}.")
+    divides = (options["pieces"] or 0) > len(sources.cuts.regions)
+    return {"layout": layout, "lock": options["lock"] if "lock" in asked or divides else "none"}
 
 
 def _wish(options: dict[str, Any], sources: Sources, pitch: float) -> Wish:
@@ -66,7 +91,7 @@ def _require_compatible(options: dict[str, Any], sources: Sources) -> None:
             raise InputError(f"{mention(name)} is for {takers}. Leave it out for {options['layout']}.")
     if options["exact"] and not (options["pieces"] or options["grid"]):
         raise InputError(f"{mention('exact')} needs a count. Add {mention('pieces')}.")
-    if options["distinct"] and not LOCKS[options["lock"]].holds:
+    if options["distinct"] and not (LOCKS[options["lock"]].holds or sources.cuts):
         raise InputError(f"{mention('distinct')} compares joints, and {mention('lock', options['lock'])} makes none.")
     if options["corner_radius"] and options["outline"] != "rectangle":
         raise InputError(f"{mention('corner_radius')} is for the rectangle outline.")

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from jigsaw_fab.design.generator import Generated, generate
+from jigsaw_fab.design.generator import generate
+from jigsaw_fab.design.outcome import Generated
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.planner import make_plan
 from jigsaw_fab.design.refusals import CrampedError, Remedy

@@ -5,11 +5,11 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jigsaw_fab.artwork.drawings.figure import TEXT, Figure, load_figure
+from jigsaw_fab.artwork.drawings.cut_file import LARGEST_CUT_FILES
+from jigsaw_fab.artwork.drawings.figure import Figure, is_lettering, load_figure
 from jigsaw_fab.artwork.drawings.silhouette import Silhouette, silhouette_of
-from jigsaw_fab.artwork.drawings.svg_tree import LARGEST_SVG
 from jigsaw_fab.artwork.drawings.themes import Handful, read_handful, theme_names
 from jigsaw_fab.artwork.photos.photo import Photo
 from jigsaw_fab.design.terrain.wishes import Wishes, read_wishes
@@ -17,8 +17,11 @@ from jigsaw_fab.errors import InputError
 from jigsaw_fab.files import LARGEST_FILE, is_file, read_file
 from jigsaw_fab.options.declaration import Option, declared, read_options
 from jigsaw_fab.options.design import SUBJECT, Design
-from jigsaw_fab.options.kinds import File, Spots, parse_circle, split_place
+from jigsaw_fab.options.kinds import File, Inscriptions, Spots, parse_circle, split_place
 from jigsaw_fab.wording import mention
+
+if TYPE_CHECKING:
+    from jigsaw_fab.artwork.drawings.own_cuts import OwnCuts
 
 Files = Mapping[str, bytes]
 """By the names that a request has for them."""
@@ -31,6 +34,7 @@ class Sources:
     cut_out: bool = False  # the silhouette is the photo's own, so the two must stay in register
     figures: tuple[Figure, ...] = ()
     handfuls: tuple[Handful, ...] = ()
+    cuts: "OwnCuts | None" = None
     wishes: Wishes = field(default_factory=Wishes)
 
 
@@ -55,17 +59,18 @@ def gather(design: Design) -> tuple[Design, Files]:
 
 
 def _gathered(entry: str, option: Option, files: dict[str, bytes]) -> str:
+    assert isinstance(option.kind, File)
     if isinstance(option.kind, Spots) and parse_circle(entry, mention(option.name)):
         return entry
     what, place = split_place(entry) if option.kind.repeats and not is_file(entry) else (entry, "")
     path, word = Path(what.strip() if option.kind.repeats else what), what.strip().lower()
     is_themed = option.kind.repeats and word.partition(":")[0] in theme_names() and not is_file(path)
-    if option.kind.choices and (
-        is_themed or word in option.kind.choices or word.startswith(TEXT) or not (path.suffix or is_file(path))
-    ):
+    takes_words = bool(option.kind.choices) or isinstance(option.kind, Inscriptions)
+    is_word = is_themed or word in option.kind.choices or is_lettering(word) or not (path.suffix or is_file(path))
+    if takes_words and is_word:
         return entry
-    largest = LARGEST_SVG if path.suffix.lower() == ".svg" else LARGEST_FILE
-    data = read_file(path, "drawing" if option.kind.choices else option.label.lower(), largest)
+    largest = LARGEST_CUT_FILES.get(path.suffix.lower(), LARGEST_FILE)
+    data = read_file(path, "drawing" if ".svg" in option.kind.endings else option.label.lower(), largest)
     files[name := free_name(path.name, data, files)] = data
     return name + place
 
@@ -82,7 +87,7 @@ def load_sources(request: Design, files: Files, photo: Photo | None = None) -> S
     options = read_options(request)
     outline, font = options["outline"], options["font"]
     drawn_outline = outline if Path(outline or "").suffix else None
-    for option, name in (("outline", drawn_outline), ("font", font), ("back", options["back"])):
+    for option, name in (("outline", drawn_outline), *((each, options[each]) for each in ("font", "back", "cuts"))):
         if name and name not in files:
             raise InputError(f"The file {name} is not with this puzzle. Choose it again for {mention(option)}.")
     themed = [(whimsy, None if whimsy in files else read_handful(whimsy)) for whimsy in options["whimsies"]]
@@ -91,10 +96,17 @@ def load_sources(request: Design, files: Files, photo: Photo | None = None) -> S
         photo,
         _subject(photo) if is_subject(request) else drawn,
         cut_out=photo is not None and (is_subject(request) or files.get(outline) == photo.data),
+        cuts=_own_cuts(options["cuts"], files, options["size"] or ()) if options["cuts"] else None,
         wishes=read_wishes(options["spare"], files, photo),
         figures=tuple(load_figure(whimsy, files, font) for whimsy, handful in themed if not handful),
         handfuls=tuple(handful for _, handful in themed if handful),
     )
+
+
+def _own_cuts(name: str, files: Files, sides: tuple[float, ...]) -> "OwnCuts":
+    from jigsaw_fab.artwork.drawings.own_cuts import read_own_cuts  # few designs need its readers
+
+    return read_own_cuts(files[name], name, sides)
 
 
 def _subject(photo: Photo | None) -> Silhouette:

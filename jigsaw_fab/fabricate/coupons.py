@@ -7,7 +7,8 @@ from jigsaw_fab.fabricate.arrange.page import Page, lay_page
 from jigsaw_fab.fabricate.cut.drawing import Drawing, make_drawing
 from jigsaw_fab.fabricate.labels import write
 from jigsaw_fab.fabricate.solids.body import Body, Loops, Recess
-from jigsaw_fab.fabricate.solids.plate import LETTER_DEPTH, Plate, groove
+from jigsaw_fab.fabricate.solids.plate import Plate
+from jigsaw_fab.fabricate.solids.recesses import LETTER_DEPTH, groove
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.offset import offset_regions
 from jigsaw_fab.geometry.shapes import rectangle

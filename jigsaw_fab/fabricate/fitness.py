@@ -3,8 +3,9 @@
 import math
 
 from jigsaw_fab.errors import FabricationError, UnfitError
+from jigsaw_fab.fabricate.engraving import Engraved
 from jigsaw_fab.fabricate.solids.filaments import INLAY_DEPTH
-from jigsaw_fab.fabricate.solids.plate import LETTER_DEPTH
+from jigsaw_fab.fabricate.solids.recesses import LETTER_DEPTH
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.model.limits import LEAST_OVERLAP
@@ -58,13 +59,14 @@ def require_fitness(measured: Survey, profile: Profile, size: tuple[float, float
         )
 
 
-def require_depth(profile: Profile, *, labelled: bool, painted: bool) -> None:
+def require_depth(profile: Profile, *, labelled: bool, painted: bool, engraved: Engraved) -> None:
     """A printed piece needs a solid layer between what is sunk into its bottom and into its top."""
-    below = max(profile.chamfer, profile.in_layers(LETTER_DEPTH) * labelled)
+    below = max(profile.chamfer, profile.in_layers(LETTER_DEPTH) * (labelled or bool(engraved.back)))
     above = max(profile.bevel, profile.in_layers(INLAY_DEPTH) * (painted and profile.inlays))
+    above = max(above, profile.in_layers(LETTER_DEPTH) * bool(engraved.front))
     if not profile.cuts and profile.thickness < (least := below + above + profile.layer_height) - 1e-6:
         raise FabricationError(
-            f"Pieces {profile.thickness:g} mm thick have no room for their labels, inlay and sloped edges.\n"
+            f"Pieces {profile.thickness:g} mm thick have no room for their labels, engraving, inlay and sloped edges.\n"
             f"Use {mention('thickness', round(least, 2))} or more."
         )
 

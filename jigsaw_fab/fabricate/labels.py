@@ -1,5 +1,6 @@
 """A single-stroke alphabet for ids and numbers, and labels that fit inside their pieces."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -45,11 +46,19 @@ def write(lines: list[str], middle: complex, height: float) -> list[Curve]:
     return strokes
 
 
+def is_number(name: str) -> bool:
+    """Whether it is an id that a layout gave, which this alphabet can write."""
+    return bool(re.fullmatch(r"[-\drcw]*\d", name))
+
+
 def labels(ids: Sequence[str], polygons: Geometries, margin: float) -> list[list[Curve]]:
-    """Each id as large as fits in its piece's roomiest circle, less the margin."""
+    """Each id as large as fits in its piece's roomiest circle, less the margin. A name gets none."""
     radii = to_points(shapely.maximum_inscribed_circle(polygons, _ROUGHLY)).reshape(-1, 2)
-    found = []
+    found = list[list[Curve]]()
     for name, (centre, rim) in zip(ids, radii, strict=True):
+        if not is_number(name):
+            found.append([])
+            continue
         ways = [[name], name.replace("c", " c").split()]  # on one line, or with the row above the column
         diagonals = [np.hypot(max(map(_width, way)) + _OVERHANG, 1 + _LEADING * (len(way) - 1)) for way in ways]
         radius = max(abs(rim - centre) - margin, abs(rim - centre) / _LEAST_ROOM_PARTS)
@@ -60,6 +69,8 @@ def labels(ids: Sequence[str], polygons: Geometries, margin: float) -> list[list
 
 def backwards(strokes: list[Curve]) -> list[Curve]:
     """Mirrored in place, to be read from the other side."""
+    if not strokes:
+        return []
     x = np.concatenate([stroke.sampled(4).real for stroke in strokes])
     return [stroke.mirrored().placed(x.min() + x.max(), -1) for stroke in strokes]
 

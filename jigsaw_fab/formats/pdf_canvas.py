@@ -44,13 +44,14 @@ def set_boxes(canvas: Canvas, page: Page, bleed: float) -> None:
     canvas.setBleedBox([side * mm for side in bled])
 
 
-def pdf_path(canvas: Canvas, curve: Curve) -> PDFPathObject:
+def pdf_path(canvas: Canvas, *curves: Curve) -> PDFPathObject:
     path = canvas.beginPath()
-    path.moveTo(curve.start.real, curve.start.imag)
-    for span in to_beziers(curve):
-        (path.lineTo if len(span) == 2 else path.curveTo)(*span)
-    if curve.closed:
-        path.close()
+    for curve in curves:
+        path.moveTo(curve.start.real, curve.start.imag)
+        for span in to_beziers(curve):
+            (path.lineTo if len(span) == 2 else path.curveTo)(*span)
+        if curve.closed:
+            path.close()
     return path
 
 

@@ -11,7 +11,7 @@ from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, arc_points, r
 
 Geometries = NDArray[Any]
 Region = Sequence[Curve]
-"""Closed curves with the material on their left: the outer loop, then any holes."""
+"""Closed curves with the material on their left: the outer loop, then any holes. An outline may have islands too."""
 
 FLATNESS = 0.005  # mm between an arc and its chords: half of what the offsets promise
 
@@ -69,4 +69,19 @@ def to_polygons(regions: Sequence[Region], flatness: float = FLATNESS) -> Geomet
 
 
 def to_polygon(region: Region, flatness: float = FLATNESS) -> shapely.Polygon:
-    return to_polygons([region], flatness)[0]
+    """An outline with islands gives a MultiPolygon."""
+    parts = to_polygons(islands_of(region), flatness)
+    return parts[0] if len(parts) == 1 else shapely.multipolygons(parts)
+
+
+def islands_of(region: Region) -> list[Region]:
+    """Each counter-clockwise loop with its holes, where there are several such loops."""
+    is_shell = np.array([True, *(loop.area > 0 for loop in region[1:])])
+    if is_shell.sum() == 1:
+        return [region]
+    shells = [loop for loop, outer in zip(region, is_shell, strict=True) if outer]
+    filled, islands = to_polygons([[shell] for shell in shells]), [[shell] for shell in shells]
+    for hole in (loop for loop, outer in zip(region, is_shell, strict=True) if not outer):
+        around = shapely.intersects_xy(filled, hole.start.real, hole.start.imag) & (shapely.area(filled) > -hole.area)
+        islands[np.argmin(np.where(around, shapely.area(filled), np.inf))].append(hole)
+    return list(islands)

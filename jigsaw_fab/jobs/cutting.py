@@ -1,20 +1,29 @@
 """What a cutter is given in one job, and how long it takes."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from jigsaw_fab.fabricate.cut.drawing import Drawing, draw_sheet
-from jigsaw_fab.fabricate.tray import tray_drawings
+from jigsaw_fab.design.promises import own_limits
+from jigsaw_fab.fabricate.cut.drawing import Drawing, draw_sheet, draw_underside
+from jigsaw_fab.fabricate.tray import FRAME, tray_drawings
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.machines.profile import Profile
 
 
 def drawings_of(job: Job, profile: Profile) -> dict[str, Drawing]:
-    """By the names of their files: the sheets of pieces, and then the tray's."""
-    sheets = {
-        load.name: draw_sheet(load, labelled=job.options.labels, limbs=job.saved.origin > 1)
-        for load in job.loads[profile]
-    }
+    """By the names of their files: the sheets of pieces, each with its underside, and then the tray's."""
+    own, fills = replace(own_limits(job.saved.plan), limbs=job.saved.origin > 1), job.engraved[profile]
+    sheets = {}
+    for load in job.loads[profile]:
+        sheets[load.name] = draw_sheet(load, labelled=job.options.labels, own=own, fills=fills)
+        if underside := draw_underside(load, fills):
+            sheets[f"{load.name}-{'front' if profile.mirror_cut else 'back'}"] = underside
     return sheets | (tray_drawings(job.trays[profile], profile) if profile in job.trays else {})
+
+
+def needed(job: Job, profile: Profile, drawings: dict[str, Drawing]) -> dict[str, Drawing]:
+    """Without the frame's own sheet, which is only a spare where the frame is cut round the puzzle."""
+    return {name: each for name, each in drawings.items() if not (name == FRAME and job.loads[profile][0].frame)}
 
 
 def cutting_minutes(drawings: Iterable[Drawing], speed: float) -> float:

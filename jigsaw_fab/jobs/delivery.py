@@ -5,12 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import shapely
+
 from jigsaw_fab.fabricate.paper.preview import render_preview
 from jigsaw_fab.fabricate.whole import Whole
 from jigsaw_fab.files import PUZZLE_FILE, exists, is_folder
 from jigsaw_fab.formats.table import PRINTS, WHOLES, write_all
 from jigsaw_fab.jobs.folder import Stale, same_puzzle, staged, stale_files
 from jigsaw_fab.jobs.job import REMAKES, Job
+from jigsaw_fab.jobs.lettering import engraved_on
 from jigsaw_fab.jobs.machine_files import write_machine
 from jigsaw_fab.jobs.notices import notices_for
 from jigsaw_fab.jobs.past import REPORT_FILE, MachineEntry, read_report
@@ -114,7 +117,10 @@ def _write_preview(job: Job, stage: Path, folder: Path, same: bool) -> None:
         tiling = job.saved.tiling
         tiling = job.without_details(tiling) if job.picture and not job.options.whimsy_details else tiling
         marks = [(spot.surround, is_spared) for spot, is_spared in job.spots if job.options.mark_spared]
-        render_preview(tiling, job.picture, marks=marks).save(stage / "preview.png", compress_level=1)
+        engraved = engraved_on(job.saved).front | (job.names[False].area if False in job.names else shapely.Polygon())
+        render_preview(tiling, job.picture, marks=marks, engraved=engraved).save(
+            stage / "preview.png", compress_level=1
+        )
 
 
 def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models: tuple[str, ...]) -> Report:
@@ -124,14 +130,14 @@ def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models:
         folder=folder,
         puzzle_id=job.saved.fingerprint,
         seed=plan.seed,
-        layout=plan.layout,
+        layout="own cuts" if plan.cuts else plan.layout,
         grid=job.grid,
         size_mm=(round(plan.size[0], 2), round(plan.size[1], 2)),
         pitch_mm=round(job.saved.tiling.pitch, 2),
         photo_dpi=round(job.picture.dpi) if job.picture else None,
         machines=machines,
         model_files=models,
-        need_tray=tuple(job.saved.tiling.ids[piece] for piece in job.survey.unheld),
+        need_tray=tuple(job.unheld),
         faces_found=len(faces) if job.looked_for_faces else None,
         faces_spared=sum(faces) if job.looked_for_faces else None,
         notices=tuple(map(Notice, notices_for(job))),

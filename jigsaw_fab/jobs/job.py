@@ -6,24 +6,28 @@ from functools import cached_property
 
 import shapely
 
-from jigsaw_fab.artwork.drawings.figure import TEXT
+from jigsaw_fab.artwork.drawings.figure import is_lettering
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.promises import own_limits
 from jigsaw_fab.design.shapes.whimsies import parts_of
 from jigsaw_fab.design.terrain.terrain import Spot
-from jigsaw_fab.errors import FabricationError, InputError, suggest
-from jigsaw_fab.fabricate.arrange.loads import Load, arrange
+from jigsaw_fab.errors import FabricationError, InputError
+from jigsaw_fab.fabricate.arrange.loads import Load, arrange, in_frame
+from jigsaw_fab.fabricate.engraving import Engraved
 from jigsaw_fab.fabricate.fitness import require_depth, require_fitness, show_place
 from jigsaw_fab.fabricate.paper.photo_sheet import sheet_density
 from jigsaw_fab.fabricate.paper.sides import Side
 from jigsaw_fab.fabricate.solids.color_map import ColorMap
 from jigsaw_fab.fabricate.solids.filaments import Painting
 from jigsaw_fab.fabricate.solids.plate import Hook
-from jigsaw_fab.fabricate.tray import Tray, lay_tray
+from jigsaw_fab.fabricate.solids.recesses import printable
+from jigsaw_fab.fabricate.tray import CLEARANCE, Tray, frame_round, lay_backing, lay_tray
 from jigsaw_fab.formats.table import PLATES, PRINTS
 from jigsaw_fab.geometry.polylines import to_polygon
+from jigsaw_fab.jobs.lettering import Names, engraved_on, names_on
 from jigsaw_fab.jobs.machines import Machines
+from jigsaw_fab.jobs.selection import chosen_pieces
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.measure.necks import Wall
 from jigsaw_fab.measure.survey import Survey, survey
@@ -36,7 +40,6 @@ from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 from jigsaw_fab.wording import mention
 
 REMAKES = "only-"  # starts the name of a folder of remade pieces
-_FEW_IDS = 10  # enough to list
 _LONGEST_NAME = 40  # characters of ids in that name
 
 
@@ -77,21 +80,35 @@ class Job:
         tiling = self.saved.tiling
         if self.options.only is None:
             return tiling
-        index = {name.lower(): piece for piece, name in enumerate(tiling.ids)}
-        names = self.machines.values["only"]
-        for name in names:
-            if name.lower() not in index:
-                advice = (
-                    suggest(name, index)
-                    if len(index) < _FEW_IDS
-                    else f"Ids run from {tiling.ids[0]} to {tiling.ids[-1]}."
-                )
-                raise InputError(
-                    f"There is no piece '{name}'. {advice}\n"
-                    f"To look one up, export with {mention('formats', 'map')}: it draws the ids over the picture.",
-                    field="only",
-                )
-        return tiling.part(sorted({index[name.lower()] for name in names}))
+        return tiling.part(chosen_pieces(tiling.ids, self.options.only))
+
+    @property
+    def is_board(self) -> bool:
+        return LAYOUTS[self.saved.plan.layout].is_board
+
+    @property
+    def unheld(self) -> list[str]:
+        """The ids of the pieces that need a tray. A board is the tray of all that lies in it."""
+        tiling = self.saved.tiling
+        board = int(shapely.area(shapely.envelope(tiling.polygons)).argmax())
+        pieces = [piece for piece in range(len(tiling.ids)) if piece != board] if self.is_board else self.survey.unheld
+        return [tiling.ids[piece] for piece in pieces]
+
+    @cached_property
+    def names(self) -> dict[bool, Names]:
+        """By whether they are on the back, which is where a printer has labels, and a sheet that lies face down."""
+        sides = {_labels_back(profile) for profile in self.machines.writing if self.options.labels}
+        return {on_back: names_on(self.wanted, self.saved, on_back=on_back) for on_back in sides}
+
+    @cached_property
+    def engraved(self) -> dict[Profile, Engraved]:
+        own, found = engraved_on(self.saved), {}
+        for profile in self.machines.writing:
+            sides = own if profile.cuts else Engraved(*(printable(side, profile) for side in own))
+            if names := self.names.get(on_back := _labels_back(profile)):
+                sides = sides.with_more(names.area if profile.cuts else printable(names.area, profile), on_back=on_back)
+            found[profile] = sides
+        return found
 
     @cached_property
     def spots(self) -> list[tuple[Spot, bool]]:
@@ -115,18 +132,26 @@ class Job:
 
     @cached_property
     def loads(self) -> dict[Profile, list[Load]]:
+        measured = replace(self.survey, narrowest_wall=self.binding_wall)
+        if own_limits(self.saved.plan).as_drawn:
+            measured = replace(measured, weakest_grip=None)  # it relies on a tray, and a notice says when it must
         for profile in self.machines.writing:
-            require_fitness(replace(self.survey, narrowest_wall=self.binding_wall), profile, self.saved.plan.size)
-            require_depth(profile, labelled=self.options.labels, painted=self.machines.values["colors"] is not None)
-        return {
-            profile: arrange(
-                self.wanted if self.engraves_details(profile) else self.without_details(self.wanted),
-                profile,
-                pictured=self.is_pictured or profile.can.stamps,
-                progress=self.progress,
-            )
-            for profile in self.machines.writing
-        }
+            require_fitness(measured, profile, self.saved.plan.size)
+            is_painted = self.machines.values["colors"] is not None
+            require_depth(profile, labelled=self.options.labels, painted=is_painted, engraved=self.engraved[profile])
+        return {profile: self._loads(profile) for profile in self.machines.writing}
+
+    def _loads(self, profile: Profile) -> list[Load]:
+        tiling = self.wanted if self.engraves_details(profile) else self.without_details(self.wanted)
+        pictured = self.is_pictured or profile.can.stamps
+        can_frame = profile.can.steers and not (profile.spread or profile.print_cuts or self.is_board)
+        if (
+            self.options.tray
+            and can_frame
+            and (load := in_frame(tiling, profile, frame_round(tiling, profile), pictured=pictured))
+        ):
+            return [load]
+        return arrange(tiling, profile, pictured=pictured, progress=self.progress)
 
     @property
     def is_pictured(self) -> bool:
@@ -147,13 +172,16 @@ class Job:
     def figures(self) -> set[str]:
         """The ids of the whimsies that are known not to be letters."""
         tiling, whimsies = self.saved.tiling, self.saved.draft.whimsies if self.saved.draft else ()
-        drawn = parts_of([whimsy for whimsy in whimsies if not whimsy.figure.lower().startswith(TEXT)])
+        drawn = parts_of([whimsy for whimsy in whimsies if not is_lettering(whimsy.figure)])
         spots = shapely.point_on_surface([to_polygon([part.loop]) for part in drawn])
         return {tiling.ids[piece] for piece in tiling.whimsies if shapely.contains(tiling.polygons[piece], spots).any()}
 
     @cached_property
     def trays(self) -> dict[Profile, Tray]:
-        return {profile: lay_tray(self.saved.tiling, profile) for profile in self.machines.writing if self.options.tray}
+        """A board always has its backing, unless only some pieces are remade."""
+        is_wanted = self.options.tray or (self.is_board and self.options.only is None)
+        lay = lay_backing if self.is_board else lay_tray
+        return {profile: lay(self.saved.tiling, profile) for profile in self.machines.writing if is_wanted}
 
     @cached_property
     def paintings(self) -> dict[Profile, Painting]:
@@ -176,8 +204,9 @@ class Job:
         pages = [load.page for loads in self.loads.values() for load in loads]
         bleed = max((max(profile.bleed, profile.piece_bleed) for profile in self.loads), default=0)
         outline, back = to_polygon(self.saved.tiling.outline), self._picture(self.saved.back)
+        rim = max((profile.tray_rim + CLEARANCE for profile, loads in self.loads.items() if loads[0].frame), default=0)
         return [
-            Side(picture, is_back, sheet_density(picture, pages), bleed, outline)
+            Side(picture, is_back, sheet_density(picture, pages), bleed, outline, rim)
             for picture, is_back in ((self.picture, False), (back and replace(back, window=None), True))
             if picture
         ]
@@ -198,6 +227,10 @@ class Job:
         if name in self.machines.demanded:
             raise FabricationError(f"No {name} file can be written: {reason}", field="formats")
         self.skipped[name] = reason
+
+
+def _labels_back(profile: Profile) -> bool:
+    return profile.mirror_cut or not profile.cuts
 
 
 def measure_again(saved: SavedPuzzle, name: str, progress: Progress) -> Survey:

@@ -4,7 +4,10 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from jigsaw_fab.design.shapes.whimsies import parts_of
+from jigsaw_fab.fabricate.cut.drawing import FILL_LAYER
 from jigsaw_fab.fabricate.paper.photo_sheet import bar_length
+from jigsaw_fab.fabricate.tray import BACKING
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.notices import small_parts_warning
 from jigsaw_fab.jobs.report import MachineReport
@@ -29,7 +32,7 @@ def job_sheet(job: Job, profile: Profile, report: MachineReport) -> str:
         "",
     ]
     steps = _cutting_steps(job, profile, report) if profile.cuts else _printing_steps(job, profile, report)
-    for number, step in enumerate((*_picture_steps(job, profile), *steps), 1):
+    for number, step in enumerate((*_picture_steps(job, profile), *steps, *_board_steps(job)), 1):
         lines.append(textwrap.fill(step, _WIDTH, initial_indent=f"{number}. ", subsequent_indent="   "))
     if warning := small_parts_warning(saved.tiling):
         lines += ["", textwrap.fill(warning, _WIDTH)]
@@ -48,6 +51,7 @@ def _loads(job: Job, profile: Profile, report: MachineReport) -> Iterator[str]:
         yield f"  and so on, to {loads[-1].name}"
     if tray := job.trays.get(profile):
         parts = "tray-frame and tray-backing, each" if profile.cuts else "tray-1:"
+        parts = "tray-backing:" if loads[0].frame else parts if tray.has_frame else f"{BACKING}:"
         yield f"  {parts} on {show_size(tray.page.width, tray.page.height)}"
 
 
@@ -89,15 +93,42 @@ def _cutting_steps(job: Job, profile: Profile, report: MachineReport) -> Iterato
             f"{radius.radius if radius else 0:.2f} mm and the closest spacing {job.survey.narrowest_wall.width:.2f} mm."
         )
     else:
+        yield from _underside_steps(job, profile)
         yield from _machine_steps(job, profile)
         time = f", about {report.cut_time_min:g} minutes a pass" if report.cut_time_min else ""
         engraving = f"ENGRAVE ({profile.engrave_color}) if there is any, then " * profile.engraves
-        border = f", and CUT_BORDER ({profile.border_color}) last" * (not profile.spread)
+        engraving = f"{FILL_LAYER} as a fill, " * _has_fills(job, profile) + engraving
+        last = "CUT_BORDER and CUT_FRAME" if job.loads[profile][0].frame else "CUT_BORDER"
+        border = f", and {last} ({profile.border_color}) last" * (not profile.spread)
         yield f"Run {engraving}CUT_INNER ({profile.inner_color}){border}: {metres:.1f} m of cut{time}."
     if profile.bridges:
         yield f"Snap the pieces out of their {profile.bridges:g} mm bridges."
-    if job.trays:
+    if job.loads[profile][0].frame:
+        yield "Glue the frame from round the puzzle onto its backing. tray-frame is a spare, for another material."
+    elif job.trays and not job.is_board:
         yield "Glue the tray's frame onto its backing."
+
+
+def _has_fills(job: Job, profile: Profile) -> bool:
+    return profile.engraves and bool(job.engraved[profile][profile.mirror_cut])
+
+
+def _underside_steps(job: Job, profile: Profile) -> Iterator[str]:
+    if profile.engraves and job.engraved[profile][not profile.mirror_cut]:
+        side = "front" if profile.mirror_cut else "back"
+        yield (
+            f"Trim each sheet to its page's width. Lay it {side} up against a stop, and engrave its -{side} file as a "
+            "fill. Then turn it over, left for right, into the same place."
+        )
+
+
+def _board_steps(job: Job) -> Iterator[str]:
+    if job.is_board and job.trays:
+        parts = parts_of(job.saved.draft.whimsies) if job.saved.draft else []
+        counters = " Put the letters in, glue the small pieces within them down too, and lift the letters out."
+        yield "Glue the board onto its backing, round the guides." + counters * any(part.counters for part in parts)
+        if any(part.pegs for part in parts):
+            yield f"Glue a peg of {job.saved.plan.pegs:g} mm into each hole. A loose peg is a choking hazard."
 
 
 def _machine_steps(job: Job, profile: Profile) -> Iterator[str]:

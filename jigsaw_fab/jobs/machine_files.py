@@ -8,9 +8,9 @@ from jigsaw_fab.fabricate.paper.photo_sheet import photo_sheet
 from jigsaw_fab.fabricate.paper.preview import render_preview
 from jigsaw_fab.fabricate.solids.body import load_kernel
 from jigsaw_fab.fabricate.solids.plate import pieces_plate, tray_plate
-from jigsaw_fab.fabricate.tray import row_slack
+from jigsaw_fab.fabricate.tray import BACKING, row_slack
 from jigsaw_fab.formats.table import DRAWINGS, PLATES, PRINTS, write_all
-from jigsaw_fab.jobs.cutting import cutting_minutes, drawings_of
+from jigsaw_fab.jobs.cutting import cutting_minutes, drawings_of, needed
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.job_sheet import job_sheet
 from jigsaw_fab.jobs.report import MachineReport
@@ -29,24 +29,25 @@ def write_machine(job: Job, profile: Profile, stage: Path) -> MachineReport:
         if profile.cuts:
             files += write_all(DRAWINGS, formats, folder / load.name, drawings[load.name], job.skip)
         else:
-            plate = pieces_plate(load, job.paintings.get(profile), job.progress, labelled=job.options.labels)
+            painting, engraved = job.paintings.get(profile), job.engraved[profile]
+            plate = pieces_plate(load, painting, job.progress, labelled=job.options.labels, engraved=engraved)
             if job.modify:
                 plate = load_kernel("modification").modified(plate, load, job.saved.tiling, job.modify)
             files += write_all(PLATES, formats, folder / load.name, plate, job.skip)
         if job.prints(profile):
             files += _write_photos(job, load, folder)
-    if (tray := job.trays.get(profile)) and profile.cuts:
-        sheets = {load.name for load in job.loads[profile]}
-        files += _write_cut_tray({name: each for name, each in drawings.items() if name not in sheets}, formats, folder)
-    elif tray:
-        files += write_all(PLATES, formats, folder / "tray-1", tray_plate(tray, profile), job.skip)
+    sheets = {load.name for load in job.loads[profile]}
+    files += _write_further({name: each for name, each in drawings.items() if name not in sheets}, formats, folder)
+    if (tray := job.trays.get(profile)) and not profile.cuts:
+        name = "tray-1" if tray.has_frame else BACKING
+        files += write_all(PLATES, formats, folder / name, tray_plate(tray, profile), job.skip)
     if painting := job.paintings.get(profile):
         files.append(folder / "colors-preview.png")
         render_preview(job.saved.tiling, painting.colors.as_picture(job.saved.plan.size)).save(
             files[-1], compress_level=1
         )
     listed = [path.relative_to(stage) for path in (*files, folder / JOB_SHEET)]
-    report = _report(job, profile, list(drawings.values()), listed)
+    report = _report(job, profile, list(needed(job, profile, drawings).values()), listed)
     (folder / JOB_SHEET).write_text(job_sheet(job, profile, report), encoding="utf-8")
     return report
 
@@ -62,7 +63,7 @@ def _write_photos(job: Job, load: Load, folder: Path) -> list[Path]:
     return files
 
 
-def _write_cut_tray(parts: dict[str, Drawing], formats: list[str], folder: Path) -> list[Path]:
+def _write_further(parts: dict[str, Drawing], formats: list[str], folder: Path) -> list[Path]:
     files = []
     for name, drawing in parts.items():
         pattern = [_PATTERN_FORMAT] if drawing.profile.print_cuts and _PATTERN_FORMAT not in formats else []

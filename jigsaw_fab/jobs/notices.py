@@ -11,17 +11,21 @@ from jigsaw_fab.design.terrain.notices import spot_notices
 from jigsaw_fab.fabricate.arrange.loads import size_that_fits
 from jigsaw_fab.fabricate.fitness import show_place
 from jigsaw_fab.fabricate.paper.photo_sheet import LOW_DPI
+from jigsaw_fab.fabricate.solids.recesses import groove_width, printable
 from jigsaw_fab.formats.table import PLATES
 from jigsaw_fab.geometry.polylines import to_points
 from jigsaw_fab.jobs.job import Job
+from jigsaw_fab.jobs.lettering import engraved_on
 from jigsaw_fab.jobs.report import twins_warning
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.model.limits import LEAST_OVERLAP
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.wording import mention, some_of
 
 _NOTABLE_CROP = 0.05
 _SLICERS_FUSE = 0.11  # mm: PrusaSlicer closes cracks narrower than about 0.1
 _CYLINDER = 31.75  # mm across the small-parts test cylinder
+_MOST_NAMED = 6
 _SMALLEST_TRIED = 200  # pieces
 
 
@@ -33,6 +37,11 @@ def notices_for(job: Job) -> Iterator[str]:
         yield from _picture_notices(side.picture, "back photo" if side.is_back else "photo")
     yield from spot_notices(job.spots)
     yield from _joint_notices(job)
+    if nameless := list(dict.fromkeys(name for names in job.names.values() for name in names.missing)):
+        yield (
+            f"No name is engraved on {some_of(nameless, _MOST_NAMED)}: the piece is too small, or the font lacks a "
+            "letter. solution-map.pdf has them all."
+        )
     for profile in job.machines.writing:
         yield from (f"{profile.name}: {notice}" for notice in _machine_notices(job, profile))
     if warning := small_parts_warning(job.saved.tiling):
@@ -52,7 +61,9 @@ def small_parts_warning(tiling: Tiling) -> str | None:
 
 def _joint_notices(job: Job) -> Iterator[str]:
     tiling, has_knobs = job.saved.tiling, LOCKS[job.saved.plan.lock].has_knobs
-    if unheld := [tiling.ids[piece] for piece in job.survey.unheld]:
+    if job.is_board:
+        yield from [f"{mention('tray')} changes nothing here: a board has its own backing."] * job.options.tray
+    elif unheld := job.unheld:
         which = "All the pieces" if len(unheld) == len(tiling.ids) else f"The pieces {some_of(unheld)}"
         advice = "" if job.options.tray else f" Add {mention('tray', True)} to make one."
         yield f"{which} need a tray, as no joints hold them. Plain pieces may also fit in each other's places.{advice}"
@@ -77,11 +88,15 @@ def _machine_notices(job: Job, profile: Profile) -> Iterator[str]:
             f"the limb at {show_place(wall.place)} is {wall.width:.2f} mm wide, under the {profile.wall_needed:g} mm "
             "that it needs, and may break. This puzzle was made before limbs were measured."
         )
-    if warning := twins_warning(twins, profile.play):
+    if not job.is_board and (warning := twins_warning(twins, profile.play)):
         yield warning
     if job.modify and profile.cuts:
         yield "its cut files are as they were, as modify changes only a printer's solids."
+    grip = job.survey.weakest_grip
+    if grip is not None and grip < profile.play + LEAST_OVERLAP and not (job.unheld or job.options.tray):
+        yield f"some joints let go at its play of {profile.play:g} mm. Add {mention('tray', True)} to hold the pieces."
     yield from _bed_notices(job, profile)
+    yield from _engraving_notices(job, profile)
     if profile.engraves and job.options.whimsy_details is None and _lacks_details(job, profile):
         yield f"the lines within figures are not burnt into the photo. {mention('whimsy_details', True)} engraves them."
     if not profile.cuts and not profile.spread and profile.gap < _SLICERS_FUSE:
@@ -105,6 +120,15 @@ def _machine_notices(job: Job, profile: Profile) -> Iterator[str]:
             yield f"the {name.upper()} solids are plain; the picture is in the other files."
     if profile.can.stamps and job.sides and not job.machines.press:
         yield f"the artwork is RGB and not PDF/X. For CMYK, give the print shop's profile with {mention('icc')}."
+
+
+def _engraving_notices(job: Job, profile: Profile) -> Iterator[str]:
+    if profile.cuts and not profile.engraves:
+        if job.saved.engravings or job.is_board:
+            lost = "the engraving is" if job.saved.engravings else "the guides are"
+            yield f"it engraves nothing, so {lost} left out."
+    elif not profile.cuts and any(printable(side, profile) is not side for side in engraved_on(job.saved)):
+        yield f"the engraving is made bolder, as a groove under {groove_width(profile):g} mm would close."
 
 
 def _bed_notices(job: Job, profile: Profile) -> Iterator[str]:

@@ -114,7 +114,7 @@ def _shares(tiling: Tiling) -> Floats:
 def _piece_faults(tiling: Tiling, pieces: Ints, limits: Limits, thinnest: float = 0) -> Iterator[Fault]:
     """`thinnest` is a width that no wall is under, if that is known."""
     figures = np.isin(pieces, list(tiling.whimsies))
-    yield from _tiling_faults(tiling, _shares(tiling))
+    yield from _tiling_faults(tiling, 0 if limits.as_drawn else SMALLEST_PIECE)
     for some, least in ((pieces[~figures], limits.wall), (pieces[figures], limits.whimsy_wall)):
         if least > thinnest:
             for wall in thin_walls(tiling.polygons[some], least, limits.precision):
@@ -122,13 +122,13 @@ def _piece_faults(tiling: Tiling, pieces: Ints, limits: Limits, thinnest: float 
                     yield _wall_fault(wall, some[wall.piece], least)
 
 
-def _tiling_faults(tiling: Tiling, shares: Floats) -> Iterator[Fault]:
+def _tiling_faults(tiling: Tiling, smallest: float) -> Iterator[Fault]:
     """Pieces share their edges, so they tile exactly when each is simple and runs counter-clockwise."""
-    polygons = tiling.polygons
+    polygons, shares = tiling.polygons, _shares(tiling)
     simple = shapely.is_valid(polygons) & shapely.is_ccw(shapely.get_exterior_ring(polygons))
     for piece in np.flatnonzero(~simple):
         yield _on_piece("crossing", "this piece's cuts cross", tiling, piece)
-    for piece in np.flatnonzero(shares < SMALLEST_PIECE):
+    for piece in np.flatnonzero(shares < smallest):
         yield _on_piece("crumb", f"this piece has {shares[piece]:.0%} of the median area", tiling, piece)
 
 

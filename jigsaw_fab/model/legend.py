@@ -13,7 +13,7 @@ from jigsaw_fab.geometry.curve import Points
 from jigsaw_fab.model.limits import Needs
 
 KEY = "jigsaw-fab"  # under which a format keeps it
-BORDER_LAYER = "CUT_BORDER"
+BORDER_LAYER, FRAME_LAYER = "CUT_BORDER", "CUT_FRAME"
 LONGEST_RUN_OUT = 4  # times the shortest way to the rim, by which an inner cut may run on to it
 _DIGITS = 4  # decimals of a millimetre
 _SAME_BOX = 0.03  # mm: more than flattening moves the corners
@@ -27,6 +27,7 @@ class Legend(NamedTuple):
     whimsies: tuple[complex, ...] = ()  # a point in each
     interlocks: bool = True  # not so for a part of a puzzle, or for one that needs a tray
     limbs: bool = True  # as in `Limits`
+    as_drawn: bool = False  # as in `Limits`
     smallest_piece: float = 0  # mm² of one that is no crumb, by the median of the whole puzzle
     spread: bool = False  # every cut goes round a piece; otherwise only those of the border do
     offset: float = 0  # mm by which those cuts lie outside the ideal shapes
@@ -73,6 +74,7 @@ class Legend(NamedTuple):
                 whimsies=tuple(_to_points(values["whimsies"]).tolist()),
                 interlocks=bool(values["interlocks"]),
                 limbs=bool(values["limbs"]),
+                as_drawn=bool(values["as_drawn"]),
                 smallest_piece=float(_numbers(values["smallest_piece"], _LARGEST**2)),
                 spread=bool(values["spread"]),
                 offset=float(_numbers(values["offset"], _WIDEST_OFFSET)),

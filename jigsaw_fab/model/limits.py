@@ -28,6 +28,7 @@ class Limits:
     mirrors: bool = False  # joints must differ from mirror images too
     interlocks: bool = True  # joints must hold every piece; otherwise a tray does
     limbs: bool = True  # count as walls; not so in a puzzle from version 1, which did not measure them
+    as_drawn: bool = False  # the maker chose the shapes, so small pieces and equal joints are meant
     precision: float = 0  # to which the shapes are known, if they were read from a drawing; doubt is in their favour
 
     @property

@@ -56,7 +56,7 @@ class Tiling:
 
     @cached_property
     def outline(self) -> tuple[Curve, ...]:
-        """The border's loops: the outer one counter-clockwise, then any holes."""
+        """The border's loops: the outer one and any islands counter-clockwise, then any holes."""
         return _outer_first([loop.reversed() for loop in self._loops(OUTSIDE)])
 
     @cached_property

@@ -7,6 +7,10 @@ from jigsaw_fab.options.kinds import Kind, Number, Whole
 from jigsaw_fab.wording import mention
 
 
+class Usual(str):
+    """A default that another option may overrule, unlike the same word given on purpose."""
+
+
 @dataclass(frozen=True)
 class Option:
     default: Any
@@ -62,5 +66,9 @@ def read_options(record: Any) -> dict[str, Any]:
 
 def given(record: Any) -> dict[str, Any]:
     """The values that are not the defaults, as they were given."""
-    options = declared(type(record))
-    return {name: getattr(record, name) for name, each in options.items() if getattr(record, name) != each.default}
+    values = {name: (getattr(record, name), each.default) for name, each in declared(type(record)).items()}
+    return {
+        name: value
+        for name, (value, default) in values.items()
+        if value != default or isinstance(default, Usual) != isinstance(value, Usual)
+    }

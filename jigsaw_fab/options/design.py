@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jigsaw_fab.catalogue import builtin_figures, figures_by_theme, names_in
-from jigsaw_fab.options.declaration import option
+from jigsaw_fab.options.declaration import Usual, option
 from jigsaw_fab.options.kinds import (
     FACES,
     Choice,
     ColumnsByRows,
     File,
+    Inscriptions,
     Millimetres,
     Number,
     Position,
@@ -27,6 +28,7 @@ SUBJECT = "subject"  # the outline that is read off the photo
 DEEPEST = 9  # levels of a gasket; one more is over MOST_PIECES in most outlines
 
 _SIZE, _SHAPE, _FIGURES, _PICTURE, _GUARANTEES = "Size and count", "Shape", "Whimsies", "Picture", "Guarantees"
+_ENGRAVING = "Engraving"
 _DRAWINGS = (".svg", ".png")
 
 
@@ -52,10 +54,10 @@ class Design:
         None, _SIZE, ColumnsByRows(), "Columns by rows, such as 15x10.", per_layout=True
     )
     layout: str = option(
-        "grid",
+        Usual("grid"),
         _SHAPE,
         Choice(names_in("jigsaw_fab.design.layouts")),
-        "The pattern of the pieces.",
+        "The pattern of the pieces. A board is one piece, with the whimsies lying loose in it.",
         leading=True,
         pictured=True,
     )
@@ -63,7 +65,7 @@ class Design:
         None, _SIZE, Whole(1, DEEPEST), "Levels of a Sierpiński gasket: 4 gives 121 pieces.", per_layout=True
     )
     lock: str = option(
-        "classic",
+        Usual("classic"),
         _SHAPE,
         Choice(names_in("jigsaw_fab.design.locks")),
         "How pieces hold each other.",
@@ -79,6 +81,14 @@ class Design:
         leading=True,
         pictured=True,
     )
+    cuts: str | Path | None = option(
+        None,
+        _SHAPE,
+        File((".svg", ".dxf")),
+        "Your own cuts, or a map: its shapes, or the faces between its lines, are the pieces.",
+        label="My own cuts",
+        leading=True,
+    )
     edge: str = option(
         "straight",
         _SHAPE,
@@ -92,11 +102,30 @@ class Design:
         (),
         _FIGURES,
         File(_DRAWINGS, builtin_figures(), "NAME|FILE", repeats=True),
-        "A figure piece: cat, figure.svg or text:ANNA, then optionally @X,Y,SIZE,ANGLE. "
+        "A figure piece: cat, figure.svg, text:ANNA (a piece a letter) or word:ANNA (one piece), "
+        "then optionally @X,Y,SIZE,ANGLE. "
         f"Or N figures of a theme, as in mixed:20. The themes are {', '.join(figures_by_theme())} and mixed.",
         flag="--whimsy",
     )
-    font: str | Path | None = option(None, _FIGURES, File((".ttf", ".otf")), "A bold font for letter whimsies.")
+    pegs: Length | None = option(
+        None, _FIGURES, Millimetres(2, 20), "A hole this wide in each figure of a board, for a peg.", per_layout=True
+    )
+    font: str | Path | None = option(
+        None, _FIGURES, File((".ttf", ".otf")), "A font for letters, engraving and names. Whimsies need a bold one."
+    )
+    engrave: str | Path | Sequence[str | Path] = option(
+        (),
+        _ENGRAVING,
+        Inscriptions(_DRAWINGS, placeholder="TEXT|FILE", repeats=True),
+        "Engrave text:WORDS, with \\n between its lines, or a logo; then optionally @X,Y,SIZE,ANGLE.",
+    )
+    engrave_back: str | Path | Sequence[str | Path] = option(
+        (),
+        _ENGRAVING,
+        Inscriptions(_DRAWINGS, placeholder="TEXT|FILE", repeats=True),
+        "The same on the back, placed as it is seen from there.",
+        label="Engrave the back",
+    )
     spare: str | Path | Sequence[str | Path] = option(
         (),
         _PICTURE,

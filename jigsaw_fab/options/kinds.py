@@ -222,6 +222,10 @@ class File(Kind):
         return listed([*self.choices, "a file"]) if self.choices else ""
 
 
+class Inscriptions(File):
+    """Words and logos."""
+
+
 def is_faces(entry: str) -> bool:
     return entry.strip().lower() == FACES
 

@@ -3,9 +3,11 @@
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from jigsaw_fab.artwork.drawings.region_names import is_id
 from jigsaw_fab.design.draft import Draft, Edit
+from jigsaw_fab.design.engravings import Engraving
 from jigsaw_fab.design.layouts import Seams
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.shapes.parts import Part
@@ -34,6 +36,12 @@ def curve_from(path: Path) -> Curve:
 
 def _curves(paths: list[Path]) -> tuple[Curve, ...]:
     return tuple(map(curve_from, paths))
+
+
+def _id(name: str) -> str:
+    if not is_id(name):
+        raise ValueError("it is not an id")
+    return name
 
 
 class _Record(BaseModel):
@@ -68,6 +76,11 @@ _Loop = Annotated[Path, Field(min_length=4)]
 class _PartRecord(_Record):
     loop: Path
     engraving: list[Path]
+    counters: list[Path] = []
+    pegs: list[Path] = []
+
+    def part(self) -> Part:
+        return Part(curve_from(self.loop), *map(_curves, (self.engraving, self.counters, self.pegs)))
 
 
 class _WhimsyRecord(_Record):
@@ -79,8 +92,29 @@ class _WhimsyRecord(_Record):
     parts: list[_PartRecord] = Field(min_length=1)
 
     def whimsy(self) -> Whimsy:
-        parts = tuple(Part(curve_from(part.loop), _curves(part.engraving)) for part in self.parts)
+        parts = tuple(record.part() for record in self.parts)
         return Whimsy(self.figure, self.name, complex(*self.middle), self.size, self.angle, parts)
+
+
+class _EngravingRecord(_Record):
+    what: str
+    name: str
+    is_back: bool
+    middle: Point
+    size: _Length
+    angle_deg: float
+    loops: list[Annotated[Path, Field(min_length=3)]] = Field(min_length=1)
+
+    def engraving(self) -> Engraving:
+        middle, loops = complex(*self.middle), _curves(self.loops)
+        if not all(loop.closed and loop.area for loop in loops):
+            raise ValueError("an engraving's outline does not close")
+        return Engraving(self.what, self.name, self.is_back, middle, self.size, self.angle_deg, loops)
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> "_EngravingRecord":
+        self.engraving()
+        return self
 
 
 class _EditRecord(_Record):
@@ -144,7 +178,8 @@ class PuzzleRecord(_Record):
     sources: list[FileRecord] = []
     jobs: list[JobRecord] = []
     whimsies: list[_WhimsyPiece] = []
-    pieces: list[Annotated[str, Field(pattern=r"^[A-Za-z0-9-]{1,24}$")]] = Field(min_length=1)
+    pieces: list[Annotated[str, AfterValidator(_id)]] = Field(min_length=1)
+    engravings: list[_EngravingRecord] = []
     edges: list[_EdgeRecord]
     draft: _DraftRecord | None = None
 

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from jigsaw_fab.design.draft import Draft
+from jigsaw_fab.design.engravings import Engraving
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.sources import Files
 from jigsaw_fab.design.terrain.terrain import OPEN_GROUND, Terrain
@@ -38,11 +39,12 @@ class SavedPuzzle:
     jobs: Mapping[str, PastJob] = field(default_factory=dict)  # by the profile's name, the latest last
     origin: int = VERSION  # the format version of the release that drew the shapes, and measured them
     notices: tuple[str, ...] = ()  # from making or opening it; they are not kept
+    engravings: tuple[Engraving, ...] = ()
 
     @property
     def name(self) -> str:
-        """For its file or folder: that of its photo."""
-        return PurePath((self.picture and self.picture.name) or "puzzle").stem
+        """For its file or folder: that of its photo, or of its drawing."""
+        return PurePath((self.picture and self.picture.name) or self.plan.cuts or "puzzle").stem
 
     @property
     def terrain(self) -> Terrain:
@@ -63,6 +65,7 @@ class SavedPuzzle:
 
     @property
     def fingerprint(self) -> str:
-        """Equal for puzzles with the same shapes and the same picture on them."""
+        """Equal for puzzles with the same shapes, and the same picture and engraving on them."""
         sides = [side and (side.sha256, self.plan.focus) for side in (self.picture, self.back)]
-        return hashlib.sha256(repr(sides).encode() + self.tiling.to_bytes()).hexdigest()[:12]
+        engraved = (bytes([each.is_back]) + loop.points.tobytes() for each in self.engravings for loop in each.loops)
+        return hashlib.sha256(b"".join([repr(sides).encode(), self.tiling.to_bytes(), *engraved])).hexdigest()[:12]

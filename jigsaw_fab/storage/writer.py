@@ -33,6 +33,7 @@ def to_json(saved: SavedPuzzle) -> str:
         ],
         "pieces": saved.tiling.ids,
         "whimsies": [{"piece": piece, "engraving": lines} for piece, lines in saved.tiling.whimsies.items()],
+        "engravings": [each._asdict() for each in saved.engravings],
     }
     keys = "".join(f"{json.dumps(key)}: {json.dumps(value, default=_plain)},\n" for key, value in head.items())
     edges = ",\n".join(_compact(_edge(edge)) for edge in saved.tiling.edges)

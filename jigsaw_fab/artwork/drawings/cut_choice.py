@@ -50,6 +50,11 @@ def choose_cuts(
     return lines, notices + _colors_notice(lines)
 
 
+def on_cut_layers(lines: list[Line]) -> list[Line]:
+    """Without those on layers that are named for something else."""
+    return _parted(lines, _cut_by_name(lines))[0]
+
+
 def _parted(lines: list[Line], is_cut: Callable[[Line], bool]) -> tuple[list[Line], list[Line]]:
     """Those that pass and those that do not. A guess that would leave nothing is a wrong one."""
     kept = [line for line in lines if is_cut(line)]

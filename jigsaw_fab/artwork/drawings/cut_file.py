@@ -15,7 +15,7 @@ from jigsaw_fab.options.units import DRAWING_UNITS
 from jigsaw_fab.wording import mention
 
 LARGEST_CUT_FILES = {".svg": LARGEST_SVG, ".dxf": 500_000_000}  # bytes
-_GUESSES = {"mm": "millimetres", "px": "pixels, 96 to the inch", "pt": "points, 72 to the inch, as Illustrator writes"}
+GUESSES = {"mm": "millimetres", "px": "pixels, 96 to the inch", "pt": "points, 72 to the inch, as Illustrator writes"}
 _NO_WIDTH = 1e-6  # mm
 
 
@@ -38,11 +38,11 @@ def read_cuts(
     """The name's ending gives the format. With `width`, the cuts are scaled to be that wide."""
     if units and width:
         raise InputError(f"{mention('units')} and {mention('width')} both set the scale. Give one of them.")
-    drawing = _read(data, name, DRAWING_UNITS[units] if units else None)
+    drawing = read_lines(data, name, DRAWING_UNITS[units] if units else None)
     lines, notices = choose_cuts(drawing.lines, name, layers, colors)
     if width and lines and (drawn := np.ptp(np.concatenate([line.points.real for line in lines]))) > _NO_WIDTH:
         # Read again, since how finely a curve is flattened depends on its real size.
-        drawing = _read(data, name, None, width / drawn)
+        drawing = read_lines(data, name, None, width / drawn)
         lines, notices = choose_cuts(drawing.lines, name, layers, colors)
     if legend := Legend.from_text(drawing.note):
         # Our own layers and units are no guess.
@@ -50,7 +50,7 @@ def read_cuts(
     return Cuts(lines, None, notices, None if width else _scale_notice(drawing.guessed_units))
 
 
-def _read(data: bytes, name: str, unit: float | None, zoom: float = 1) -> Linework:
+def read_lines(data: bytes, name: str, unit: float | None = None, zoom: float = 1) -> Linework:
     # Each parser is slow to load.
     if PurePath(name).suffix.lower() == ".dxf":
         from jigsaw_fab.artwork.drawings.dxf_lines import read_dxf
@@ -65,6 +65,6 @@ def _scale_notice(guess: str | None) -> str | None:
     if guess is None:
         return None
     return (
-        f"The file does not state its scale, so its units were taken as {_GUESSES[guess]}. "
+        f"The file does not state its scale, so its units were taken as {GUESSES[guess]}. "
         f"If the size is wrong, give {mention('units')}, or the real {mention('width')} of the cuts."
     )

@@ -14,10 +14,10 @@ from ezdxf.document import Drawing
 from ezdxf.enums import InsertUnits
 from ezdxf.lldxf.const import BYBLOCK, BYLAYER, VTX_SPLINE_FRAME_CONTROL_POINT, DXFError
 from ezdxf.lldxf.tagger import binary_tags_loader
-from ezdxf.path import make_path
+from ezdxf.path import from_hatch, make_path
 from numpy.typing import ArrayLike
 
-from jigsaw_fab.artwork.drawings.linework import FURTHEST, Line, Linework
+from jigsaw_fab.artwork.drawings.linework import FURTHEST, Line, Linework, Shape
 from jigsaw_fab.artwork.drawings.svg_tree import MOST_ELEMENTS
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.curve import Curve, Points
@@ -64,7 +64,7 @@ def read_dxf(data: bytes, name: str, unit: float | None = None, zoom: float = 1)
         scale = zoom * (known or DRAWING_UNITS["mm"])
         layers = {layer.dxf.name.lower(): layer for layer in document.layers}
         shown = _shown_curves(document.modelspace(), _Look("0", _BLACK), layers)
-        lines = [Line(_points(curve, scale), (look.layer,), look.color) for curve, look in shown]
+        lines = [line for number, (entity, look) in enumerate(shown) for line in _lines(entity, look, number, scale)]
         noted = (layer for layer in document.layers if layer.has_xdata(KEY.upper()))
         note = " ".join(str(tag.value) for layer in noted for tag in layer.get_xdata(KEY.upper()))
     except (DXFError, *_DAMAGE) as error:
@@ -98,7 +98,7 @@ def _stated_unit(document: Drawing, data: bytes) -> float | None:
 def _shown_curves(entities: Iterable[Any], outer: _Look, layers: dict[str, Any]) -> Iterator[tuple[Any, _Look]]:
     """With blocks written out. A frozen layer hides a whole insert; one that is off hides only what is on it."""
     for entity in entities:
-        if entity.dxftype() not in (*_CURVES, "INSERT") or entity.dxf.invisible:
+        if entity.dxftype() not in (*_CURVES, "HATCH", "INSERT") or entity.dxf.invisible:
             continue
         name = outer.layer if entity.dxf.layer == "0" else entity.dxf.layer
         layer = layers.get(name.lower())
@@ -139,6 +139,16 @@ def _expanded(entities: Iterable[Any], known: dict[str, int]) -> int:
         else:
             count += 1
     return count
+
+
+def _lines(entity: Any, look: _Look, number: int, scale: float) -> Iterator[Line]:
+    if entity.dxftype() != "HATCH":
+        yield Line(_points(entity, scale), (look.layer,), look.color, shape=Shape(number))
+        return
+    for loop in from_hatch(entity):
+        _require_finite(scale * np.array([vertex.xyz for vertex in loop.control_vertices()]))
+        points = scale * np.array([complex(vertex.x, vertex.y) for vertex in loop.flattening(FLATNESS / scale)])
+        yield Line(np.append(points, points[:1]), (look.layer,), look.color, False, Shape(number, fill=look.color))
 
 
 def _points(entity: Any, scale: float) -> Points:

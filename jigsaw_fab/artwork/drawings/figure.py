@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import shapely
 
@@ -18,7 +19,9 @@ from jigsaw_fab.geometry.areas import filled, transformed
 from jigsaw_fab.options.kinds import split_place
 from jigsaw_fab.wording import mention
 
-TEXT = "text:"
+TEXT, WORD = "text:", "word:"  # a piece a letter; and all in one piece
+_BAR, _BAR_RISE = 0.17, 0.03  # of a capital: the bar that a word stands on, and how far it reaches into the letters
+_LETTER_SPACE = 0.1  # of a capital, added between the letters of such a word so that their sides stay open
 _LONGEST_WORD = 40
 _FIGURE_PX = 1200  # along a drawing's longer side: a twentieth of a millimetre on a figure of 60
 _RIM = 0.004  # of a figure's size: a marking stops this far short of the edge, so that it takes no bite
@@ -41,21 +44,30 @@ class Figure:
 
     @property
     def is_word(self) -> bool:
-        return self.what.lower().startswith(TEXT)
+        return is_lettering(self.what)
+
+
+def is_lettering(request: str) -> bool:
+    return request.lower().startswith((TEXT, WORD))
 
 
 def load_figure(request: str, files: Mapping[str, bytes] = {}, font: str | None = None) -> Figure:
-    """`NAME`, `FILE` or `text:WORD`, then optionally `@X,Y[,SIZE[,ANGLE]]`. It reads only the files given."""
+    """`NAME`, `FILE`, `text:WORD` or `word:WORD`, and perhaps a place. It reads only the files given."""
     what, place = (request, "") if request in files else split_place(request)
+    placing = read_place(place, request, "whimsies")
+    return replace(_word(what, files, font) if is_lettering(what) else _drawn(what.strip(), files), **placing)
+
+
+def read_place(place: str, request: str, option: str) -> dict[str, Any]:
+    """`@X,Y[,SIZE[,ANGLE]]`, as the fields of a figure."""
     fields = [field.strip() for field in place[1:].split(",")]
     x, y, size, angle, *extra = fields + [""] * (4 - len(fields))
     if extra or bool(x) != bool(y) or not _ANGLE.fullmatch(angle):
         raise InputError(
-            f"{mention('whimsies')} '{request}' has a place that cannot be read.\n"
+            f"{mention(option)} '{request}' has a place that cannot be read.\n"
             "Write NAME@X,Y,SIZE,ANGLE with decimal points, not decimal commas; the last two may be left out."
         )
-    figure = _word(what, files, font) if what.lower().startswith(TEXT) else _drawn(what.strip(), files)
-    return replace(figure, place=(x, y) if x else None, size=size, angle_deg=float(angle) if angle else None)
+    return {"place": (x, y) if x else None, "size": size, "angle_deg": float(angle) if angle else None}
 
 
 def _word(what: str, files: Mapping[str, bytes], font: str | None) -> Figure:
@@ -63,12 +75,21 @@ def _word(what: str, files: Mapping[str, bytes], font: str | None) -> Figure:
 
     text = unicodedata.normalize("NFC", what[len(TEXT) :].strip()).replace("\t", " ")
     if len(lines := text.splitlines()) > 1:
-        each = " and ".join(mention("whimsies", TEXT + line.strip()) for line in (lines[0], lines[-1]))
+        each = " and ".join(mention("whimsies", what[: len(TEXT)] + line.strip()) for line in (lines[0], lines[-1]))
         raise InputError(f"A word for a whimsy cannot have a line break.\nAsk for each line by itself, as in {each}.")
     shapes = letter_shapes(text, files[font] if font else None, font) if len(text) <= _LONGEST_WORD else []
     if all(shape.is_empty for shape in shapes):
         raise InputError(f"A word for a whimsy needs from 1 to {_LONGEST_WORD} letters.", field="whimsies")
-    return Figure(what, text, tuple(shapes))
+    return Figure(what, text, (_on_a_bar(shapes),) if what.lower().startswith(WORD) else tuple(shapes))
+
+
+def _on_a_bar(letters: list[shapely.Geometry]) -> shapely.Geometry:
+    """Letters that run into each other need none."""
+    spaced = [transformed(letter, index * _LETTER_SPACE) for index, letter in enumerate(letters) if letter.area]
+    if len(spaced) == 1:
+        return spaced[0]
+    left, _, right, _ = shapely.total_bounds(spaced)
+    return shapely.union_all([*spaced, shapely.box(left, -_BAR, right, _BAR_RISE)])
 
 
 def _drawn(what: str, files: Mapping[str, bytes]) -> Figure:

@@ -6,6 +6,7 @@ import struct
 import unicodedata
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from importlib import import_module
 from importlib.resources import files
 from typing import Any
@@ -50,9 +51,9 @@ def letter_shapes(text: str, font_data: bytes | None = None, font_name: str | No
     A space is empty.
     """
     font = _font((files("reportlab") / "fonts/VeraBd.ttf").read_bytes() if font_data is None else font_data, font_name)
-    shapes = []
+    shapes, advances = [], list[int]()
     for run in runs_of(text):
-        letters = list(_letters(font, text, run))
+        letters = list(_letters(font, text, run, advances))
         shapes += _joined(letters) if run.script in _JOINED_SCRIPTS else letters
     return shapes
 
@@ -68,6 +69,7 @@ def _harfbuzz() -> Any:
         ) from error
 
 
+@lru_cache(maxsize=2)  # a map asks once for each name
 def _font(data: bytes, name: str | None) -> Any:
     try:
         tables = TTFont(io.BytesIO(data), fontNumber=0, recalcBBoxes=False, recalcTimestamp=False)
@@ -81,17 +83,18 @@ def _font(data: bytes, name: str | None) -> Any:
     return font
 
 
-def _letters(font: Any, text: str, run: Run) -> Iterator[shapely.Geometry]:
-    scale, reached = 1 / (_CAPITAL * font.face.upem), 0
+def _letters(font: Any, text: str, run: Run, advances: list[int]) -> Iterator[shapely.Geometry]:
+    """`advances` has those of the line's glyphs so far, and gains these."""
+    scale = 1 / (_CAPITAL * font.face.upem)
     for start, glyphs in itertools.groupby(_shaped(font, text, run), lambda glyph: glyph[0].cluster):
         parts = []
         for info, position in glyphs:
             if not info.codepoint:
                 raise _missing(font, text[start:])
             font.draw_glyph_with_pen(info.codepoint, pen := _FlatPen())
-            origin = complex(reached + position.x_offset, position.y_offset)
+            origin = complex(sum(advances) + position.x_offset, position.y_offset)
             parts.append(filled([scale * (origin + np.array(path)) for path in pen.paths], even_odd=False))
-            reached += position.x_advance
+            advances.append(position.x_advance)
         letter = shapely.union_all(parts)
         if text[start].isspace() or not letter.is_empty:
             yield letter

@@ -20,6 +20,7 @@ _MARGIN = 2  # pixels round the figure's bounds
 _ZOOMS, _WELL_FRAMED = 4, 0.25  # the search closes in until the figure takes that share of the frame
 _OFF_PAGE = (100, 10, 1)  # pages each way, searched when the page is empty or there is none
 _WHITE = np.full(4, 255, np.uint8)
+_PALE = 32  # of 255: what differs less from its ground is not ink
 _WHITE_PAINT = 0.001  # of the figure's pixels: less is only the fringe of its edge
 _ONLY_LINES = "*{fill:none !important;stroke-dasharray:none !important} clipPath *,mask *{fill:#fff !important}"
 _ONLY_FILLS = "*{stroke:none !important}"
@@ -148,3 +149,21 @@ def _less_white(painted: Cover, seen: Cover) -> tuple[Cover, Cover]:
         return painted, np.zeros_like(painted)
     shape = np.minimum(painted, with_holes_filled(seen))
     return shape, shape - seen
+
+
+def ink_of(data: bytes, name: str, pixels: int) -> tuple[shapely.Geometry, tuple[str, ...]]:
+    """What stands out from the drawing's ground, in any unit, with its notices. Line art stays lines."""
+    drawing = Renderer(data, name)
+    for background in _backgrounds(drawing):
+        if frame := _figure_frame(drawing, background):
+            image = drawing.render(frame, pixels, hidden=background.ranks)
+            if not (area := traced(standing_out(image, background.color))).is_empty:
+                return area, tuple(_notices(drawing))
+    raise InputError(f"{name} shows nothing to engrave.")
+
+
+def standing_out(image: Pixels, ground: Pixels | None) -> Cover:
+    """Against that colour, or else against white. All that is painted, if it is white itself."""
+    levels = contrast(image, _WHITE if ground is None else ground)
+    levels = levels if levels.max() > _PALE or ground is not None else opacity(image)
+    return np.divide(levels, max(levels.max(), _PALE), dtype=np.float32)

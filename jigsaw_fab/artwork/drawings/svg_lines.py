@@ -1,6 +1,7 @@
 """Reading the lines that an SVG file shows. Like a cutter, it ignores clips, and opens no other file or address."""
 
 import io
+import itertools
 import math
 import re
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import svgelements
 
-from jigsaw_fab.artwork.drawings.linework import FURTHEST, Line, Linework
+from jigsaw_fab.artwork.drawings.linework import FURTHEST, Line, Linework, Shape
 from jigsaw_fab.artwork.drawings.svg_styles import write_out_styles
 from jigsaw_fab.artwork.drawings.svg_tree import read_tree, tag_of
 from jigsaw_fab.errors import InputError
@@ -23,6 +24,8 @@ _SIDES = ("width", "height")
 _NEVER_DRAWN = ("marker", "pattern", "metadata", "foreignObject", "image", "text", "flowRoot", "clipPath", "mask")
 # Where Inkscape, Affinity and Illustrator keep the name of a layer that they have given another id.
 _NAMES = ("{http://www.inkscape.org/namespaces/inkscape}label", "{http://www.serif.com/}id", "data-name", "id")
+_OWN_NAME = "data-own-name"
+_SHAPE_NAMES = ("name", "title", "aria-label", *_NAMES)
 _SIDE = re.compile(r"\s*(?P<number>[\d.]+(?:e[-+]?\d+)?)\s*(?P<unit>px|pt|pc|mm|cm|in|)\s*")
 _ILLUSTRATOR = re.compile(rb'Generator: Adobe Illustrator|<svg[^>]* (data-name="|id="Layer_\d+")')
 _HEAD = 4096  # bytes within which a program signs its file
@@ -39,13 +42,15 @@ def read_svg(data: bytes, name: str, unit: float | None = None, zoom: float = 1)
     try:
         guess = None if _states_scale(root) or unit else "pt" if _ILLUSTRATOR.search(data[:_HEAD]) else "px"
         _settle_page(root, in_own_units=bool(unit))
+        _note_names(root)
         write_out_styles(root)
         _tidy(root)
         # Like a viewer, draw a faulty path up to its fault, and go on to the next.
         document = svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="ignore")
         scale = zoom * (unit or DRAWING_UNITS[guess or "px"])
         page = complex(float(document.width), float(document.height)) * scale
-        lines = [line for line in _lines(document, (), scale, page.imag) if not _is_background(line, page)]
+        shown = _lines(document, (), scale, page.imag, itertools.count())
+        lines = [line for line in shown if not _is_background(line, page)]
     except RecursionError:
         raise InputError(f"{name} has clones that contain themselves, or groups nested too deep.") from None
     except (ValueError, TypeError, AttributeError, LookupError, ArithmeticError) as error:
@@ -54,7 +59,7 @@ def read_svg(data: bytes, name: str, unit: float | None = None, zoom: float = 1)
         ) from error
     if not all(np.abs(line.points).max() < FURTHEST for line in lines):
         raise InputError(f"{name} has a part over {FURTHEST / 1e6:,g} km in size, so it is damaged. Save it again.")
-    return Linework(lines, root.get(f"data-{KEY}", ""), guess)
+    return Linework(lines, root.get(f"data-{KEY}", ""), guess, page)
 
 
 def _states_scale(root: ElementTree.Element) -> bool:
@@ -74,6 +79,15 @@ def _settle_page(root: ElementTree.Element, *, in_own_units: bool) -> None:
         box, [(given, found)] = svgelements.Viewbox(root.get("viewBox")), sides.items()
         other, ratio = ("height", box.height / box.width) if given == "width" else ("width", box.width / box.height)
         root.set(other, f"{float(found['number']) * ratio:f}{found['unit']}")
+
+
+def _note_names(root: ElementTree.Element) -> None:
+    """A map may name a region in any of several attributes, or in its tooltip."""
+    for node in root.iter():
+        tooltips = ("".join(child.itertext()) for child in node if tag_of(child) == "title")
+        names = [node.get("name"), *tooltips, *map(node.get, _SHAPE_NAMES)]
+        if node is not root and (name := next((name for name in names if name and name.strip()), None)):
+            node.set(_OWN_NAME, name)
 
 
 def _tidy(root: ElementTree.Element) -> None:
@@ -110,24 +124,29 @@ def _fit_symbol(use: ElementTree.Element, symbol: ElementTree.Element, root: Ele
     use.set("transform", f"{use.get('transform', '')} {fit}")
 
 
-def _lines(node: Any, layers: tuple[str, ...], scale: float, height: float) -> Iterator[Line]:
+def _lines(node: Any, layers: tuple[str, ...], scale: float, height: float, numbers: Iterator[int]) -> Iterator[Line]:
     """`scale` is the millimetres to a pixel, and `height` the page's."""
     values = node.values
     if not _number(values.get("opacity", "1")):
         return
     if isinstance(node, svgelements.Shape):
         if values.get("visibility") not in ("hidden", "collapse"):
-            stroke = _paint(node.stroke, values.get("stroke", ""))
-            color = stroke or _paint(node.fill, values.get("fill", ""))
-            yield from (Line(points + 1j * height, layers, color, bool(stroke)) for points in _paths(node, scale))
+            stroke, fill = _paint(node.stroke, values.get("stroke", "")), _paint(node.fill, values.get("fill", ""))
+            shape = Shape(next(numbers), _own_name(node), fill, values.get("fill-rule") == "evenodd")
+            for points in _paths(node, scale):
+                yield Line(points + 1j * height, layers, stroke or fill, bool(stroke), shape)
     elif isinstance(node, svgelements.Group | svgelements.Use):
         for child in node:
-            yield from _lines(child, layers + _group_name(child), scale, height)
+            yield from _lines(child, layers + _group_name(child), scale, height, numbers)
+
+
+def _own_name(node: Any) -> str:
+    return node.values.get("attributes", {}).get(_OWN_NAME, "")
 
 
 def _group_name(node: Any) -> tuple[str, ...]:
     own = node.values.get("attributes", {}) if isinstance(node, svgelements.Group | svgelements.Use) else {}
-    return next(((own[key],) for key in _NAMES if own.get(key)), ())
+    return next(((own[key],) for key in (*_NAMES, _OWN_NAME) if own.get(key)), ())
 
 
 def _paths(node: Any, scale: float) -> list[Points]:

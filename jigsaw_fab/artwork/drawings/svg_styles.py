@@ -44,5 +44,5 @@ def _matcher(root: ElementTree.Element) -> Any:
 
 def _declarations(block: Any) -> Iterator[Any]:
     for each in tinycss2.parse_blocks_contents(block, skip_comments=True) if block else ():
-        if each.type == "declaration" and each.lower_name in (*_PROPERTIES, "transform"):
+        if each.type == "declaration" and each.lower_name in (*_PROPERTIES, "fill-rule", "transform"):
             yield each

@@ -13,6 +13,7 @@ from jigsaw_fab.design.merges import best_edge, edge_near, merge
 from jigsaw_fab.design.shapes.whimsies import Whimsy, with_whimsies
 from jigsaw_fab.design.terrain.terrain import Terrain
 from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.polylines import to_lines, to_point
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.hold import Hold, measure_hold
 from jigsaw_fab.measure.survey import Fault, Survey, on_edge, survey
@@ -48,9 +49,10 @@ def mend(
     joiner: Joiner, whimsies: Sequence[Whimsy], inspect: Callable[[Tiling], Sequence[Fault]], progress: Progress
 ) -> Tiling | None:
     """Draw again around each fault, or merge there, until the inspection finds none."""
-    wall, fewest = joiner.rules.limits.wall, max(2, _FEWEST_KEPT * len(joiner.plain.ids))
+    wall, as_drawn = joiner.rules.limits.wall, joiner.rules.limits.as_drawn
+    fewest = 0 if as_drawn else max(2, _FEWEST_KEPT * len(joiner.plain.ids))
     terrain, measured = joiner.rules.terrain, dict[Curve, float]()
-    for attempt in range(_SURVEYS):
+    for attempt in range(_SURVEYS * (1 + as_drawn)):
         if (held := _hold_every_piece(joiner, whimsies, fewest, measured, progress)) is None:
             return None
         plain = joiner.plain
@@ -58,15 +60,33 @@ def mend(
         if not (faults := _trespasses(joiner) or inspect(tiling)):
             return tiling
         troubled = {piece: fault for fault in faults for piece in fault.pieces if piece < len(plain.ids)}
-        if not troubled or len(troubled) > _FEW_TROUBLED + _TROUBLED_SHARE * len(plain.ids):
+        if not troubled or (len(troubled) > _FEW_TROUBLED + _TROUBLED_SHARE * len(plain.ids) and not as_drawn):
             return None
-        if attempt % (_REDRAWS + 1) < _REDRAWS:
+        if as_drawn:
+            if not _drawn_again(joiner, faults, progress, gives_up=attempt >= _REDRAWS):
+                return None
+        elif attempt % (_REDRAWS + 1) < _REDRAWS:
             joiner.rejoin(troubled, progress)
         else:
             near = {piece: edge_near(plain, piece, fault.place, wall, terrain) for piece, fault in troubled.items()}
             edges = [best_edge(plain, piece, terrain) if edge is None else edge for piece, edge in near.items()]
             joiner.rebase(merge(plain, edges), progress)
     return None
+
+
+def _drawn_again(joiner: Joiner, faults: Sequence[Fault], progress: Progress, *, gives_up: bool) -> bool:
+    """The maker's pieces are never merged: the lock nearest each fault is drawn again, or goes. False if none is."""
+    plain, blamed = joiner.plain, set[int]()
+    for fault in faults:
+        pieces = [piece for piece in fault.pieces if piece < len(plain.ids)]
+        if own := [edge for piece in pieces for edge in plain.inner_edges_of(piece) if edge in joiner.redrawn]:
+            away = shapely.distance(to_lines([joiner.redrawn[edge] for edge in own]), to_point(fault.place))
+            # Cuts that cross are placed at their piece's middle, so any of its locks may be at fault.
+            blamed.update(own if fault.kind == "crossing" else [own[away.argmin()]])
+    joiner.release(sorted(blamed))
+    if not gives_up:
+        joiner.join(sorted(blamed), progress, cramped=True)
+    return bool(blamed)
 
 
 def _trespasses(joiner: Joiner) -> list[Fault]:

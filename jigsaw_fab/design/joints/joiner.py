@@ -7,9 +7,12 @@ import numpy as np
 
 from jigsaw_fab.design.terrain.terrain import OPEN_GROUND, Terrain
 from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
+
+_CHANCE_GRIP = 0.008  # of its length: a ragged border holds by so much without being meant to
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +42,7 @@ class Joiner:
         self.plain, self.rules, self.rng = plain, rules, rng
         self.redrawn: dict[int, Curve] = {}
         self.sides: dict[int, float] = {}  # the way that an edge's lock must reach: 1 is left
-        self.followed = _followed(plain, rules.terrain)
+        self.followed = _followed(plain, rules)
 
     @property
     def least_grip(self) -> float:
@@ -88,13 +91,18 @@ class Joiner:
 
     def _renumber(self, plain: Tiling, kept: dict[int, int]) -> None:
         """`kept` gives the old index of each edge that the new tiling has too."""
-        self.plain, self.followed = plain, _followed(plain, self.rules.terrain)
+        self.plain, self.followed = plain, _followed(plain, self.rules)
         self.redrawn = {new: self.redrawn[old] for new, old in kept.items() if old in self.redrawn}
         self.sides = {new: self.sides[old] for new, old in kept.items() if old in self.sides}
 
 
-def _followed(plain: Tiling, terrain: Terrain) -> set[int]:
-    return set(np.array(plain.inner_indices)[terrain.follows([edge.curve for edge in plain.inner_edges])].tolist())
+def _followed(plain: Tiling, rules: JointRules) -> set[int]:
+    """The edges that want no lock: they follow the picture, or the maker has drawn one into them."""
+    curves = [edge.curve for edge in plain.inner_edges]
+    stays = rules.terrain.follows(curves)
+    if rules.limits.as_drawn:
+        stays |= grips(curves) > rules.limits.least_grip + _CHANCE_GRIP * np.array([curve.length for curve in curves])
+    return set(np.array(plain.inner_indices, int)[stays].tolist())
 
 
 @dataclass(frozen=True)

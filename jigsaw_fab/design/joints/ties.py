@@ -12,7 +12,7 @@ _BEST_LENGTH = 0.9  # pitches: long enough for a lock, and no more of the line i
 
 def plan_ties(joiner: Joiner) -> None:
     """Those that will surely be needed are joined with all the other edges, while there is still room for them."""
-    if not joiner.followed:
+    if not joiner.followed or joiner.rules.limits.as_drawn:
         return
     plain, planned = joiner.plain, set[int]()
     would_hold = measure_hold(plain, np.array([edge not in joiner.followed for edge in plain.inner_indices], bool))

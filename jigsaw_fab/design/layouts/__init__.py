@@ -76,6 +76,7 @@ class Layout:
     coarser: Callable[[Plan, float], dict[str, int]] = fewer_pieces
     # A piece's id, from its number, its row and its column, each counted from 1 at the top left
     piece_id: Callable[[int, int, int], str] = lambda number, row, column: str(number)
+    is_board: bool = False  # it has no seams: its whimsies are its pieces
     woven: bool = False  # its seams are bowed to cradle their knobs
     room_needed: float = 1.5  # its least cell, over the least pitch of a lock
 

@@ -1,5 +1,6 @@
 """A figure at its size, as pieces that are fit to cut."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,12 +12,15 @@ from jigsaw_fab.artwork.drawings.figure import Figure
 from jigsaw_fab.design.shapes.border import FIT
 from jigsaw_fab.design.shapes.repairs import eased, fill_bays, fleshed_out, strut, thicken, widen_bays
 from jigsaw_fab.design.shapes.roughness import simplified
+from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.arc_fit import fit_arcs, fit_region
-from jigsaw_fab.geometry.areas import polygons_of, transformed, without_holes
+from jigsaw_fab.geometry.areas import opened, polygons_of, transformed, without_holes
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_points, to_polygon
+from jigsaw_fab.geometry.shapes import circle
 from jigsaw_fab.measure.walls import thin_walls
 from jigsaw_fab.model.limits import Limits
+from jigsaw_fab.wording import mention
 
 _SPARE_WALL = 1.06
 _LEAST_WALL, _WALL_IN_RADII = 0.5, 2.5  # mm; and of a die's tightest bend, which must go round a limb's end
@@ -27,23 +31,36 @@ _LETTER_GAP, _LETTER_GAP_WALLS = 0.45, 2  # pitches and walls, at least
 _ENGRAVING_MARGIN, _SMALLEST_ENGRAVING = 0.3, 0.03  # mm from the cut, and mm²: a full stop in small text
 _SHORTEST_LINE = 0.8  # mm
 _SHORTEST_CLEFT = 0.2  # of a figure's size: a shorter line is only a notch that was rounded
+_LEAST_COUNTER = 7.0  # mm across: a smaller piece is lost, or swallowed
+_STOUT, _THINNEST_PEG = 0.8, 2  # of a piece's roomiest circle; and mm
 _ROUGH = 0.05  # mm
 
 
 class Part(NamedTuple):
-    loop: Curve  # counter-clockwise
+    loop: Curve  # counter-clockwise, as the other loops are
     engraving: tuple[Curve, ...]
+    counters: tuple[Curve, ...] = ()  # holes in a letter, each with a piece in it
+    pegs: tuple[Curve, ...] = ()  # holes with nothing in them
 
     def placed(self, shift: complex, turn: complex = 1) -> "Part":
-        loop, *lines = (curve.placed(shift, turn).rounded() for curve in (self.loop, *self.engraving))
-        return Part(loop, tuple(lines))
+        [loop], engraving, counters, pegs = (
+            tuple(curve.placed(shift, turn).rounded() for curve in curves) for curves in ([self.loop], *self[1:])
+        )
+        return Part(loop, engraving, counters, pegs)
+
+
+class Handling(NamedTuple):
+    """What a board's figures have, since they are taken out and put back."""
+
+    keeps_counters: bool = False
+    peg: float = 0  # mm across its hole
 
 
 def footprint(parts: Sequence[Part]) -> shapely.Geometry:
     return shapely.union_all([to_polygon([part.loop], _ROUGH) for part in parts])
 
 
-def cut_out(figure: Figure, size: float, pitch: float, limits: Limits) -> tuple[Part, ...]:
+def cut_out(figure: Figure, size: float, pitch: float, limits: Limits, handling: Handling) -> tuple[Part, ...]:
     """The figure's pieces in a row, around the origin."""
     gap = max(_LETTER_GAP_WALLS * limits.wall, _LETTER_GAP * pitch)
     parts, reached = [], 0.0
@@ -52,7 +69,9 @@ def cut_out(figure: Figure, size: float, pitch: float, limits: Limits) -> tuple[
             reached += size / 2
             continue
         drawn = transformed(shape, turn=size)
-        part, left, right = _part(drawn if figure.is_built_in else simplified(drawn), size, limits, figure.is_word)
+        drawn = drawn if figure.is_built_in else simplified(drawn)
+        part, left, right = _part(drawn, size, limits, figure.is_word, handling.keeps_counters)
+        part = _with_peg(part, handling.peg, limits, figure.name) if handling.peg else part
         parts.append(part.placed(reached - left))
         reached += right - left + gap
     left, bottom, right, top = footprint(parts).bounds
@@ -60,15 +79,41 @@ def cut_out(figure: Figure, size: float, pitch: float, limits: Limits) -> tuple[
 
 
 @lru_cache(maxsize=256)  # every attempt at a layout asks for the same figures again
-def _part(drawn: shapely.Geometry, size: float, limits: Limits, is_letter: bool) -> tuple[Part, float, float]:
+def _part(
+    drawn: shapely.Geometry, size: float, limits: Limits, is_letter: bool, keeps_counters: bool
+) -> tuple[Part, float, float]:
     """With how far it reaches to the left and to the right."""
     drawn = drawn if is_letter else fleshed_out(drawn, _walls(limits)[0])
     body = _sturdy(drawn, limits, is_letter)
+    counters = _counters(drawn, body, limits) if is_letter and keeps_counters else []
     if is_letter:
-        engraving = _lost_lines(drawn, body)
+        engraving = _lost_lines(drawn, body - shapely.union_all(counters) if counters else body)
     else:
         engraving = _inner_rings(drawn, body) + _lost_lines(without_holes(drawn), body, _SHORTEST_CLEFT * size)
-    return Part(_loop(body, limits), engraving), body.bounds[0], body.bounds[2]
+    loops = tuple(_loop(counter, limits) for counter in counters)
+    return Part(_loop(body, limits), engraving, loops), body.bounds[0], body.bounds[2]
+
+
+def _counters(drawn: shapely.Geometry, body: shapely.Polygon, limits: Limits) -> list[shapely.Polygon]:
+    """Those of a letter's holes whose pieces can be picked up, with a wall left round them."""
+    own, around = _walls(limits)
+    holes = polygons_of(opened((without_holes(drawn) - drawn) & body.buffer(-own), max(around, own)))
+    return [hole for hole in holes if not hole.buffer(-_LEAST_COUNTER / 2).is_empty and not hole.interiors]
+
+
+def _with_peg(part: Part, width: float, limits: Limits, name: str) -> Part:
+    """Where the piece is stout, and as near as can be to where it balances."""
+    face = to_polygon([part.loop, *(counter.reversed() for counter in part.counters)], _ROUGH)
+    roomiest, needed = shapely.maximum_inscribed_circle(face, _ROUGH).length, width / 2 + _walls(limits)[0]
+    if roomiest < needed + _ROUGH:
+        most = math.floor(2 * (width / 2 + roomiest - needed - 2 * _ROUGH))
+        smaller = f"Use {mention('pegs', most)}, or make" if most >= _THINNEST_PEG else "Make"
+        raise DesignError(
+            f"{name} has no room for a peg of {width:g} mm with a wall round it.\n{smaller} it larger.", field="pegs"
+        )
+    room = face.buffer(-max(needed, _STOUT * roomiest))
+    spot = complex(to_points(shapely.shortest_line(room, face.centroid))[0])
+    return part._replace(pegs=(circle(spot, width / 2),))
 
 
 def _walls(limits: Limits) -> tuple[float, float]:

@@ -18,7 +18,7 @@ _CRUMB = 0.3  # mm², in rough art
 def simplified(area: shapely.Geometry) -> shapely.Geometry:
     """With its rough lines smoothed. The same object comes back if it has none."""
     parts = polygons_of(area)
-    if not any(map(_is_rough, shapely.get_rings(parts))):
+    if not any(map(is_rough, shapely.get_rings(parts))):
         return area
     smooth = [
         shapely.Polygon(_smooth(part.exterior), [_smooth(hole) for hole in part.interiors if _is_kept(hole)])
@@ -32,7 +32,7 @@ def _is_kept(ring: shapely.LinearRing) -> bool:
     return shapely.Polygon(ring).area > _CRUMB
 
 
-def _is_rough(ring: shapely.LinearRing) -> bool:
+def is_rough(ring: shapely.LinearRing) -> bool:
     chords = np.diff(to_points(ring))
     turning = np.abs(np.angle(chords * np.roll(chords, 1).conj())).sum()
     return turning > max(2 * np.pi * _FEW_TURNS, _ROUGH * ring.length)
@@ -40,7 +40,7 @@ def _is_rough(ring: shapely.LinearRing) -> bool:
 
 def _smooth(ring: shapely.LinearRing) -> shapely.LinearRing:
     for spread in _SPREADS:
-        if not _is_rough(ring):
+        if not is_rough(ring):
             break
         points = smoothed_ring(evenly(to_points(ring), spread / _STEPS)[:-1], _STEPS, 2 * spread)
         ring = shapely.LinearRing(to_xy(points)).simplify(_FLATNESS)

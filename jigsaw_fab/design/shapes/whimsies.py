@@ -9,13 +9,13 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.artwork.drawings.figure import Figure
-from jigsaw_fab.design.shapes.parts import Part, cut_out, footprint
+from jigsaw_fab.design.shapes.parts import Handling, Part, cut_out, footprint
 from jigsaw_fab.design.terrain.terrain import OPEN_GROUND, Terrain
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.areas import without_holes
 from jigsaw_fab.geometry.polylines import to_polygon, to_xy
 from jigsaw_fab.model.limits import Limits
-from jigsaw_fab.model.tiling import Tiling
+from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
 from jigsaw_fab.options.units import parse_share
 
 _FIGURE_SIZE, _LETTER_SIZE = 1.9, 1.35  # pitches
@@ -48,9 +48,13 @@ class Whimsy(NamedTuple):
         return self._replace(middle=middle, angle_deg=math.remainder(self.angle_deg + angle_deg, 360), parts=parts)
 
     def request(self, size: tuple[float, float]) -> str:
-        """How to ask for it again, in shares of a puzzle of that size."""
-        shares = self.middle.real / size[0], 1 - self.middle.imag / size[1], self.size / max(size)
-        return f"{self.figure}@{','.join(f'{100 * share:.6g}%' for share in shares)},{round(self.angle_deg, 2):g}"
+        return placed_request(self.figure, self.middle, self.size, self.angle_deg, size)
+
+
+def placed_request(what: str, middle: complex, own_size: float, angle_deg: float, size: tuple[float, float]) -> str:
+    """How to ask for a figure again, in shares of a puzzle of that size."""
+    shares = middle.real / size[0], 1 - middle.imag / size[1], own_size / max(size)
+    return f"{what}@{','.join(f'{100 * share:.6g}%' for share in shares)},{round(angle_deg, 2):g}"
 
 
 class Room(NamedTuple):
@@ -60,6 +64,7 @@ class Room(NamedTuple):
     pitch: float
     limits: Limits
     terrain: Terrain = OPEN_GROUND
+    handling: Handling = Handling()
 
     def free(self, present: Sequence["Whimsy"]) -> shapely.Geometry:
         """Roughly, for those that are scattered."""
@@ -101,6 +106,9 @@ def with_whimsies(tiling: Tiling, whimsies: Sequence[Whimsy]) -> Tiling:
     edges, first = list(tiling.edges), len(tiling.ids)
     for which, part in tree.query(starts, predicate="dwithin", distance=_ROUGH).T.tolist():
         edges[border[which]] = replace(edges[border[which]], right=first + part)
+    pegs = [(first + number, peg) for number, part in enumerate(parts) for peg in part.pegs]
+    for corner, (piece, peg) in enumerate(pegs, 1 + max(max(edge.start, edge.end) for edge in edges)):
+        edges.append(Edge(peg.reversed(), corner, corner, piece, OUTSIDE))
     ids = (*tiling.ids, *(f"w{number + 1}" for number in range(len(parts))))
     return Tiling(tuple(edges), ids, {first + number: part.engraving for number, part in enumerate(parts)})
 
@@ -164,4 +172,4 @@ def at_origin(figure: Figure, size: float, room: Room) -> Whimsy:
             f"and be at least {least:.0f} mm to survive the machine.",
             field="whimsies",
         )
-    return Whimsy(figure.what, figure.name, 0, size, 0, cut_out(figure, size, room.pitch, room.limits))
+    return Whimsy(figure.what, figure.name, 0, size, 0, cut_out(figure, size, room.pitch, room.limits, room.handling))

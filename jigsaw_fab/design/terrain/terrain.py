@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats
-from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_polygons
+from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_polygon, to_polygons
 from jigsaw_fab.model.tiling import Tiling
 
 _FLATNESS = 0.03  # mm
@@ -72,7 +72,7 @@ class Terrain:
     def spared(self, tiling: Tiling) -> list[bool]:
         """For each spot, whether it lies on the puzzle with no cut through it."""
         cuts = shapely.STRtree(to_lines([edge.curve for edge in tiling.inner_edges], _FLATNESS) if self.spots else [])
-        [whole] = to_polygons([tiling.outline], _FLATNESS)
+        whole = to_polygon(tiling.outline, _FLATNESS)
         # The parts have a margin, so a cut that only grazes one has missed what matters.
         areas = (_area(spot.parts).buffer(-_ON_LINE) for spot in self.spots)
         return [

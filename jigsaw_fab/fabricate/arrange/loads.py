@@ -12,6 +12,7 @@ from jigsaw_fab.fabricate.arrange.nest import STEP
 from jigsaw_fab.fabricate.arrange.page import CLEAR, Area, Page, lay_page, usable_areas
 from jigsaw_fab.fabricate.arrange.sections import sections
 from jigsaw_fab.fabricate.arrange.spread import spread
+from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.curve import Curve, Floats, Points
 from jigsaw_fab.geometry.offset import offset_regions
 from jigsaw_fab.machines.profile import Profile
@@ -22,6 +23,13 @@ from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.wording import mention
 
 _PIECE_LEEWAY = 0.15  # of the bed
+
+
+class Frame(NamedTuple):
+    """A tray's frame that is cut round the puzzle, from the same sheet."""
+
+    outside: shapely.Polygon
+    pocket: shapely.Geometry  # where it is larger than the puzzle, that is cut too
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,7 @@ class Load:
     turn: complex  # 1, or a quarter turn to the left
     shifts: Points  # from each piece's place in that puzzle to its place on the page
     is_section: bool  # assembled, but only a part of the whole
+    frame: Frame | None = None  # turned, as its pieces are
 
     @property
     def rim_offset(self) -> float:
@@ -75,6 +84,18 @@ def arrange(tiling: Tiling, profile: Profile, *, pictured: bool, progress: Progr
             "A die is not split, and the puzzle", shapely.total_bounds(tiling.polygons)[2:], tiling, profile, areas
         )
     return [_load(number, tiling, profile, packing, pictured) for number in range(len(packing.shifts))]
+
+
+def in_frame(tiling: Tiling, profile: Profile, frame: Frame, *, pictured: bool) -> Load | None:
+    """The whole puzzle on one sheet, with its frame round it, if the bed has room."""
+    for turn in (1, 1j):
+        turned = Frame(*(transformed(area, turn=turn) for area in frame))
+        left, bottom, right, top = _on_lattice(np.array(turned.outside.bounds))
+        if page := lay_page(right - left, top - bottom, profile, pictured=pictured):
+            pieces = tiling.redrawn(partial(Curve.placed, turn=turn))
+            shifts = np.full(len(tiling.ids), page.corner - complex(left, bottom))
+            return Load("sheet-1", profile, pieces, page, turn, shifts, is_section=False, frame=turned)
+    return None
 
 
 def _with_bleed_that_fits(tiling: Tiling, profile: Profile) -> Profile:

@@ -5,24 +5,34 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 
 from jigsaw_fab.fabricate.arrange.loads import Load, arrange
 from jigsaw_fab.fabricate.arrange.page import Page, mark
 from jigsaw_fab.fabricate.cut.bridges import with_bridges
+from jigsaw_fab.fabricate.cut.frames import frame_cuts
 from jigsaw_fab.fabricate.cut.legends import legend_of
 from jigsaw_fab.fabricate.cut.order import is_horizontal, nearest_first
 from jigsaw_fab.fabricate.cut.strokes import inner_strokes
+from jigsaw_fab.fabricate.engraving import Engraved, clear_of, shares
 from jigsaw_fab.fabricate.labels import backwards, labels
+from jigsaw_fab.geometry.arc_fit import fit_region
+from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.offset import offset_regions
-from jigsaw_fab.geometry.polylines import Geometries, to_lines
+from jigsaw_fab.geometry.polylines import Geometries, islands_of, to_lines, to_polygon
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.profile_files import load_profile
 from jigsaw_fab.measure.hold import touching_groups
-from jigsaw_fab.model.legend import BORDER_LAYER, Legend
+from jigsaw_fab.model.legend import BORDER_LAYER, FRAME_LAYER, Legend
+from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 
+FILL_LAYER = "ENGRAVE_FILL"
+_FILL, _SECOND_FILL = "#000000", "#0000A0"  # both dark, so that a program that engraves by tone burns them fully
+_FILL_BLEED, _FILL_FIT = 0.2, 0.015  # mm past a spread piece's edge; and between a fill and its arcs
+_USUAL, _BLANK = Limits(), Engraved()
 _LABEL_MARGIN = 0.8  # mm from a label to a cut or an engraved line
 _ENGRAVED_REACH = 0.1  # mm to each side of an engraved line: it needs an area for a label to avoid
 _DESIGN_STROKE = 0.2  # mm: visible on a screen, as a hairline is not
@@ -33,6 +43,7 @@ class Layer(NamedTuple):
     color: str
     width: float  # of the stroke
     paths: list[Curve]
+    is_filled: bool = False  # its paths are the loops of one area, and have no stroke
 
     @property
     def is_cut(self) -> bool:
@@ -66,8 +77,10 @@ def make_drawing(
     inner: Sequence[Curve] = (),
     border: Sequence[Curve] = (),
     engraved: Sequence[Curve] = (),
+    fills: Sequence[Curve] = (),
+    frame: Sequence[Curve] = (),
 ) -> Drawing:
-    """Marks, then engraving, then inner cuts, and the border last."""
+    """Marks, then engraving, then inner cuts, then the border, and last a frame round that."""
     marks = [mark(centre) for centre in page.marks if profile.marks]
     marks = [page.flip(path) for path in marks] if profile.mirror_cut else marks
     cut, drawn = profile.stroke_width, profile.engrave_width or profile.stroke_width
@@ -79,35 +92,66 @@ def make_drawing(
             Layer("CUT_INNER_HORIZONTAL", profile.inner_color, cut, rows),
             Layer("CUT_INNER_VERTICAL", profile.vertical_color, cut, columns),
         ]
+    # To most programs a colour is an operation, and fills need another than lines do.
+    fill_color = _SECOND_FILL if engraved and profile.engrave_color == _FILL else _FILL
     layers = [
         Layer("MARKS", profile.mark_color, drawn, marks),
+        Layer(FILL_LAYER, fill_color, drawn, list(fills) if profile.engraves else [], is_filled=True),
         Layer("ENGRAVE", profile.engrave_color, drawn, list(engraved) if profile.engraves else []),
         *cuts,
         Layer(BORDER_LAYER, profile.border_color, cut, list(border)),
+        Layer(FRAME_LAYER, profile.border_color, cut, list(frame)),
     ]
     return Drawing(page.flipped() if profile.mirror_cut else page, profile, [layer for layer in layers if layer.paths])
 
 
-def draw_sheet(load: Load, *, labelled: bool = False, limbs: bool = True) -> Drawing:
-    """`limbs` goes into the legend."""
+def draw_sheet(load: Load, *, labelled: bool = False, own: Limits = _USUAL, fills: Engraved = _BLANK) -> Drawing:
+    """`own` has what the puzzle was made to keep, for the legend. Of the fills, it has the side that faces up."""
     profile, page, tiling = load.profile, load.page, load.tiling
     inner, border = cuts_of(load)
     uncut_inner, uncut_border = list[Curve](), list[Curve]()
     if profile.bridges:
         (inner, uncut_inner), (border, uncut_border) = with_bridges(load, inner, border)
     engraved = [line.placed(load.shifts[piece]) for piece, lines in tiling.whimsies.items() for line in lines]
+    upward = fills.turned(load.turn).back if profile.mirror_cut else fills.turned(load.turn).front
     if labelled:
-        ids = labels(tiling.ids, _free_of_engraving(tiling), _LABEL_MARGIN)
+        ids = labels(tiling.ids, _free_of_engraving(tiling, upward), _LABEL_MARGIN)
         for strokes, shift in zip(ids, load.shifts, strict=True):
             engraved += [stroke.placed(shift) for stroke in (backwards(strokes) if profile.mirror_cut else strokes)]
+    paths = {"inner": inner, "border": border, "engraved": engraved}
+    paths |= {"fills": _fill_loops(load, upward), "frame": frame_cuts(load)}
     if profile.mirror_cut:
-        inner, border, engraved = ([page.flip(path) for path in paths] for paths in (inner, border, engraved))
-    legend = legend_of(load, border or inner, uncut_inner, uncut_border)._replace(limbs=limbs)
-    return replace(make_drawing(page, profile, inner=inner, border=border, engraved=engraved), legend=legend)
+        paths = {name: [page.flip(path) for path in some] for name, some in paths.items()}
+    legend = legend_of(load, paths["border"] or paths["inner"], uncut_inner, uncut_border)
+    return replace(make_drawing(page, profile, **paths), legend=legend._replace(limbs=own.limbs, as_drawn=own.as_drawn))
 
 
-def _free_of_engraving(tiling: Tiling) -> Geometries:
-    faces = tiling.polygons.copy()
+def draw_underside(load: Load, fills: Engraved) -> Drawing | None:
+    """The side that faces down while the sheet is cut, once it is turned over left for right. None if it is blank."""
+    profile = load.profile.model_copy(update={"mirror_cut": not load.profile.mirror_cut})
+    turned = fills.turned(load.turn)
+    if not (loops := _fill_loops(load, turned.back if profile.mirror_cut else turned.front)) or not profile.engraves:
+        return None
+    return make_drawing(load.page, profile, fills=list(map(load.page.flip, loops)) if profile.mirror_cut else loops)
+
+
+def _fill_loops(load: Load, area: shapely.Geometry) -> list[Curve]:
+    """On the page and face up. A piece that is made apart takes its share along, and a little to spare."""
+    if area.is_empty:
+        return []
+    faces, shifts = np.array([to_polygon(load.tiling.outline)]), load.shifts[:1]
+    if load.profile.spread:
+        faces, shifts = shapely.buffer(load.tiling.polygons, _FILL_BLEED, quad_segs=2), load.shifts
+    return [
+        loop.placed(shift)
+        for share, shift in zip(shares(area, faces), shifts, strict=True)
+        for part in polygons_of(share)
+        for loop in fit_region(part.simplify(_FILL_FIT / 4), _FILL_FIT)
+    ]
+
+
+def _free_of_engraving(tiling: Tiling, filled: shapely.Geometry) -> Geometries:
+    faces = clear_of(tiling.polygons, shares(filled, tiling.polygons))
     for piece, lines in tiling.whimsies.items():
         faces[piece] -= (
             shapely.multilinestrings(to_lines(lines)).buffer(_ENGRAVED_REACH) if lines else shapely.Polygon()
@@ -128,7 +172,9 @@ def cuts_of(load: Load) -> tuple[list[Curve], list[Curve]]:
         holes = nearest_first([hole for region in load.outlines for hole in region[1:]], 0j)
         return holes + nearest_first([region[0] for region in load.outlines], 0j), []
     inner, border, shift = list[Curve](), list[Curve](), complex(load.shifts[0])
-    for group in touching_groups(load.tiling) if load.is_section else [None]:
+    for group in (
+        touching_groups(load.tiling) if load.is_section or len(islands_of(load.tiling.outline)) > 1 else [None]
+    ):
         part = load.tiling.part(group) if group else load.tiling
         [rim] = offset_regions([part.outline], load.rim_offset)
         inner += inner_strokes(part, rim, load.page.corner - shift, smooth=load.profile.can.stamps)

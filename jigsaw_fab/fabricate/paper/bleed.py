@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import scipy
 import shapely
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from jigsaw_fab.artwork.photos.picture import Picture, Raster
-from jigsaw_fab.geometry.areas import polygons_of
+from jigsaw_fab.fabricate.paper.masks import area_mask
 from jigsaw_fab.geometry.curve import Flags
 
 _FRINGE_PX = 2  # of the photo, next to a clear part, which resampling tints
@@ -37,10 +37,5 @@ def raster_with_bleed(picture: Picture, outline: shapely.Polygon, density: float
 
 
 def _covered(raster: Raster, area: shapely.Geometry) -> Flags:
-    mask = Image.new("1", raster.image.size)
-    # An island in a hole is drawn after that hole.
-    for polygon in sorted(polygons_of(area), key=lambda polygon: -polygon.envelope.area):
-        for index, ring in enumerate(shapely.get_rings(polygon)):
-            pixels = (shapely.get_coordinates(ring) * raster.density - (raster.left_px, raster.top_px)) * (1, -1)
-            ImageDraw.Draw(mask).polygon(pixels.ravel().tolist(), fill=0 if index else 1)
-    return np.array(mask)
+    corner = complex(raster.left_px, raster.top_px - raster.image.height) / raster.density
+    return np.asarray(area_mask(area, raster.image.size, raster.density, corner)) > 0

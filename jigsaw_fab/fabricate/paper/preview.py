@@ -7,8 +7,9 @@ import shapely
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from jigsaw_fab.artwork.photos.picture import Picture
+from jigsaw_fab.fabricate.paper.masks import area_mask
 from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.geometry.polylines import flatten_all
+from jigsaw_fab.geometry.polylines import flatten_all, to_polygon
 from jigsaw_fab.measure.survey import Fault
 from jigsaw_fab.model.tiling import Tiling
 
@@ -22,7 +23,7 @@ _FIGURE_CUT = 2  # times as wide round a whimsy, or it could not be found among 
 _SHADE = 0.8  # the opacity of a cut
 _LIGHT, _LIGHT_ON_BLACK = 0.5, 0.9  # and of its lit edge, which is all that shows of it on a dark photo
 _WOODS = ("#dcb581", "#efd6ae", "#e5c496", "#d2a670", "#f4e1c1")
-_WHIMSY_WOOD = "#b5653a"
+_WHIMSY_WOOD, _BURNT = "#c98050", "#33200f"
 _FAULT_COLORS = {"crossing": "#d7191c", "crumb": "#d7191c", "wall": "#e66101", "sliver": "#e66101", "twins": "#7b3294"}
 _OTHER_FAULT_COLOR, _LINE_COLOR, _SPARED_COLOR = "#2c7bb6", "#444444", "#2ee66b"
 
@@ -33,7 +34,11 @@ _NAME_DROPS, _USUAL_DROP = {"crossing": -60, "crumb": -60, "twins": -60, "double
 
 
 def render_preview(
-    tiling: Tiling, picture: Picture | None, longest_px: int | None = None, marks: Sequence[tuple[Curve, bool]] = ()
+    tiling: Tiling,
+    picture: Picture | None,
+    longest_px: int | None = None,
+    marks: Sequence[tuple[Curve, bool]] = (),
+    engraved: shapely.Geometry | None = None,
 ) -> Image.Image:
     """The cuts over the photo, lit from the upper left. Without a photo, the pieces are plain wood.
 
@@ -43,6 +48,9 @@ def render_preview(
     longest = max(width, height)
     density = (longest_px or _longest_px(longest, tiling.pitch)) / longest
     image = picture.raster(density).image if picture else _plain_wood(tiling, width, height, density)
+    if engraved:
+        fine = area_mask(engraved, (_FINER * image.width, _FINER * image.height), _FINER * density)
+        image.paste(_BURNT, mask=fine.reduce(_FINER))
     _draw_cuts(image, tiling, density)
     for loop, is_spared in marks:
         [ring] = _pixels([loop], density, image.height)
@@ -67,7 +75,7 @@ def _plain_wood(tiling: Tiling, width: float, height: float, density: float) -> 
 def _draw_cuts(image: Image.Image, tiling: Tiling, density: float) -> None:
     """Each as a dark line with a lit edge, and white outside the puzzle."""
     fine, scale = (_FINER * image.width, _FINER * image.height), _FINER * density
-    cuts, inside = Image.new("L", fine), Image.new("L", fine)
+    cuts, inside = Image.new("L", fine), area_mask(to_polygon(tiling.outline, _FLATNESS_PX / scale), fine, scale)
     stroke = int(np.clip(round(_CUT_WIDTH * tiling.pitch * scale), _THINNEST_CUT, _THICKEST_CUT))
     draw = ImageDraw.Draw(cuts)
     lines = [*(edge.curve for edge in tiling.edges), *(line for lines in tiling.whimsies.values() for line in lines)]
@@ -75,8 +83,6 @@ def _draw_cuts(image: Image.Image, tiling: Tiling, density: float) -> None:
         draw.line(line, 255, stroke)
     for line in _pixels([tiling.regions[piece][0] for piece in tiling.whimsies], scale, fine[1]):
         draw.line(line, 255, _FIGURE_CUT * stroke, "curve")
-    for index, loop in enumerate(_pixels(list(tiling.outline), scale, fine[1])):
-        ImageDraw.Draw(inside).polygon(loop, 0 if index else 255)
     cuts = cuts.reduce(_FINER)
     soft, step = cuts.filter(ImageFilter.BoxBlur(stroke / 4)), max(1, stroke // 2)
     light = image.convert("L").point(lambda grey: _LIGHT_ON_BLACK * 255 - (_LIGHT_ON_BLACK - _LIGHT) * grey)

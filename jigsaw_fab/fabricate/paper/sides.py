@@ -1,5 +1,6 @@
 """The picture on the front or on the back of a puzzle, ready to print."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,6 +19,7 @@ class Side:
     density: int
     bleed: float
     outline: shapely.Polygon  # of the whole puzzle
+    rim: float = 0  # mm by which a frame on the same sheet reaches past the puzzle's bounds
 
     @cached_property
     def raster(self) -> Raster:
@@ -27,7 +29,19 @@ class Side:
             x, y = picture.focus
             alpha = picture.alpha and ImageOps.mirror(picture.alpha)
             picture = replace(picture, image=ImageOps.mirror(picture.image), focus=(1 - x, y), alpha=alpha)
-        return raster_with_bleed(picture, self.outline, self.density, self.bleed)
+        if not (picture.alpha and self.rim):
+            return raster_with_bleed(picture, self.outline, self.density, self.bleed + self.rim)
+        # A cut-out has nothing more to show on a frame.
+        raster, margin = (
+            raster_with_bleed(picture, self.outline, self.density, self.bleed),
+            math.ceil(self.rim * self.density),
+        )
+        return Raster(
+            ImageOps.expand(raster.image, margin, "white"),
+            self.density,
+            raster.left_px - margin,
+            raster.top_px + margin,
+        )
 
     @property
     def ending(self) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.fabricate.solids.body import Body
-from jigsaw_fab.fabricate.solids.body_mesh import mesh_terraced, top_face
+from jigsaw_fab.fabricate.solids.body_mesh import mesh_body, mesh_terraced, top_face
 from jigsaw_fab.fabricate.solids.color_map import ColorMap
 from jigsaw_fab.fabricate.solids.mesh import Mesh
 from jigsaw_fab.fabricate.solids.surfaces import prism, weld
@@ -56,6 +56,8 @@ class Painting:
         return self.profile.in_layers(_RELIEF_STEP)
 
     def parts(self, body: Body, turn: complex, shift: complex) -> list[Part]:
+        if body.above:
+            return self.parts_of_mesh(mesh_body(body), turn, shift)
         patches, colors = self.colors.paint(top_face(body), turn, shift)
         if not self.is_inlay:
             return [Part(mesh_terraced(body, patches, np.round(body.height + self._step * colors, 6)))]

@@ -1,33 +1,29 @@
 """What a printer is given for one plate."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import shapely
+import numpy as np
 
 from jigsaw_fab.fabricate.arrange.loads import Load
-from jigsaw_fab.fabricate.labels import backwards, labels
+from jigsaw_fab.fabricate.engraving import Engraved
 from jigsaw_fab.fabricate.solids.body import Body, Loops, Recess, Slope
 from jigsaw_fab.fabricate.solids.body_mesh import mesh_body
 from jigsaw_fab.fabricate.solids.filaments import Painting, Part
 from jigsaw_fab.fabricate.solids.mesh import Mesh, extrude_regions
+from jigsaw_fab.fabricate.solids.recesses import LETTER_DEPTH, groove, groove_width, with_engraving, with_labels
 from jigsaw_fab.fabricate.tray import Tray
 from jigsaw_fab.geometry.arc_fit import fit_region
-from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.offset import offset_regions
-from jigsaw_fab.geometry.polylines import to_lines, to_polygons
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress, silent, track
 
-LETTER_DEPTH = 0.4
-_TRAY_FLOOR = 1.6
-_LABEL_MARGIN = 0.5  # mm from a groove to the edge of the bottom face
-_GROOVE, _FINEST_GROOVE = 1.25, 0.3  # nozzles wide, so that a slicer keeps it; and mm
-_HAIRLINE = 0.1  # of a groove: a thinner ridge between two strokes is left out
-_ROUGH = 0.02  # mm between the curves of a label or a tray and their chords
+_TRAY_FLOOR = 1.6  # mm
+_FIT = 0.01  # mm between a tray and its arcs
+_BLANK = Engraved()
 
 Hook = Callable[[str, Any], Any]
 """From a piece's id and its CadQuery solid to the solid that is to be printed."""
@@ -67,9 +63,10 @@ class Plate:
         return self.painting.colors.palette if self.painting and self.painting.is_inlay else []
 
 
-def bodies_in_place(tiling: Tiling, profile: Profile) -> list[Body]:
+def bodies_in_place(tiling: Tiling, profile: Profile, engraved: Engraved) -> list[Body]:
     """Each piece as the machine leaves it, where it lies in the puzzle."""
-    return _bodies(tiling.ids, offset_regions(tiling.regions, -profile.play / 2), profile)
+    bodies = _bodies(tiling.ids, offset_regions(tiling.regions, -profile.play / 2), profile)
+    return with_engraving(bodies, engraved, np.zeros(len(bodies), complex), profile)
 
 
 def _bodies(ids: Sequence[str], outlines: Sequence[Loops], profile: Profile) -> list[Body]:
@@ -83,10 +80,13 @@ def _bodies(ids: Sequence[str], outlines: Sequence[Loops], profile: Profile) -> 
     ]
 
 
-def pieces_plate(load: Load, painting: Painting | None, progress: Progress, *, labelled: bool) -> Plate:
+def pieces_plate(
+    load: Load, painting: Painting | None, progress: Progress, *, labelled: bool, engraved: Engraved = _BLANK
+) -> Plate:
     profile = load.profile
     bodies = _bodies(load.tiling.ids, load.outlines, profile)
-    bodies = _with_labels(bodies, profile) if labelled else bodies
+    bodies = with_engraving(bodies, engraved.turned(load.turn), load.shifts, profile)
+    bodies = with_labels(bodies, profile) if labelled else bodies
     if not painting:
         return Plate(profile, bodies, progress)
     return Plate(
@@ -95,26 +95,9 @@ def pieces_plate(load: Load, painting: Painting | None, progress: Progress, *, l
 
 
 def tray_plate(tray: Tray, profile: Profile) -> Plate:
-    height = round(profile.in_layers(_TRAY_FLOOR) + profile.thickness, 6)
-    return Plate(
-        profile,
-        [Body("tray", fit_region(tray.outside, _ROUGH / 2), height, above=Recess(tray.pocket, profile.thickness))],
-    )
-
-
-def groove(strokes: Sequence[Curve], width: float) -> shapely.Geometry:
-    """Single-stroke lettering as an area, with no hairline left between strokes."""
-    lines = shapely.multilinestrings(to_lines(strokes, _ROUGH))
-    widened = lines.buffer(width / 2 + _HAIRLINE * width, quad_segs=4)
-    return widened.buffer(-_HAIRLINE * width, quad_segs=2).simplify(_ROUGH / 2.5)
-
-
-def _with_labels(bodies: list[Body], profile: Profile) -> list[Body]:
-    """Mirrored, to read from below."""
-    width, depth = max(_GROOVE * profile.nozzle, _FINEST_GROOVE), profile.in_layers(LETTER_DEPTH)
-    faces = to_polygons([body.chamfer.face if body.chamfer else body.outline for body in bodies], _ROUGH)
-    lettering = labels([body.name for body in bodies], faces, width / 2 + _LABEL_MARGIN)
-    return [
-        replace(body, below=Recess(groove(backwards(strokes), width) & face.buffer(-_LABEL_MARGIN / 2), depth))
-        for body, strokes, face in zip(bodies, lettering, faces, strict=True)
-    ]
+    outside, floor = fit_region(tray.outside, _FIT), profile.in_layers(_TRAY_FLOOR)
+    if tray.has_frame:
+        height = round(floor + profile.thickness, 6)
+        return Plate(profile, [Body("tray", outside, height, above=Recess(tray.pocket, profile.thickness))])
+    guides = Recess(groove(tray.guides, groove_width(profile)), profile.in_layers(LETTER_DEPTH))
+    return Plate(profile, [Body("base", outside, floor, above=guides if tray.guides else None)])

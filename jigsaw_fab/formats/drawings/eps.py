@@ -27,10 +27,11 @@ def _write(path: Path, drawing: Drawing) -> None:
         color = " ".join(f"{channel / 255:.4f}" for channel in ImageColor.getrgb(layer.color))
         lines += [f"% {layer.name}", f"{color} setrgbcolor {layer.width:g} setlinewidth"]
         for curve in layer.paths:
-            lines.append(f"newpath {curve.start.real:.4f} {curve.start.imag:.4f} moveto")
+            lines.append(f"{curve.start.real:.4f} {curve.start.imag:.4f} moveto")
             for span in to_beziers(curve):
                 lines.append(" ".join([*map(str, span), "lineto" if len(span) == 2 else "curveto"]))
-            lines.append("closepath stroke" if curve.closed else "stroke")
+            lines.append("closepath" if layer.is_filled else "closepath stroke" if curve.closed else "stroke")
+        lines += ["eofill"] * layer.is_filled
     path.write_text("\n".join([*lines, "grestore showpage", "%%EOF\n"]), encoding="ascii")
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from reportlab.lib.colors import CMYKColorSep
-from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfgen.canvas import FILL_EVEN_ODD, Canvas
 
 from jigsaw_fab.fabricate.cut.drawing import Drawing
 from jigsaw_fab.formats.pdf_canvas import FONT, open_canvas, pdf_path, set_boxes
@@ -24,7 +24,10 @@ def _draw_layers(canvas: Canvas, drawing: Drawing) -> None:
     for layer in drawing.layers:
         canvas.setLineWidth(layer.width)
         canvas.setStrokeColor(layer.color)
-        for curve in layer.paths:
+        canvas.setFillColor(layer.color)
+        if layer.is_filled:
+            canvas.drawPath(pdf_path(canvas, *layer.paths), stroke=0, fill=1, fillMode=FILL_EVEN_ODD)
+        for curve in () if layer.is_filled else layer.paths:
             canvas.drawPath(pdf_path(canvas, curve))
 
 

@@ -4,7 +4,9 @@ Plain pieces are written directly, as their walls are planes and cylinders that 
 many times quicker than the CAD kernel, which all other pieces need, and the file is a third smaller.
 """
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TextIO
@@ -89,6 +91,7 @@ def write_prisms(path: Path, bodies: Iterable[Body]) -> None:
         whole_origin, context = _space(add, path.stem)
         whole, whole_shape = _product(add, path.stem, f"SHAPE_REPRESENTATION('',(#{whole_origin}),#{context})")
         for body in bodies:
+            body = replace(body, name=_in_ascii(body.name))
             origin, context = _space(add, body.name)
             shape = f"ADVANCED_BREP_SHAPE_REPRESENTATION('',(#{origin},#{_solid(add, body)}),#{context})"
             part, part_shape = _product(add, body.name, shape)
@@ -101,6 +104,11 @@ def write_prisms(path: Path, bodies: Iterable[Body]) -> None:
             use_shape = add.one(f"PRODUCT_DEFINITION_SHAPE('','',#{use})")
             add.one(f"CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(#{placed},#{use_shape})")
         file.write(_TAIL)
+
+
+def _in_ascii(name: str) -> str:
+    """As ISO 10303-21 spells other letters."""
+    return re.sub(r"[^ -~]+", lambda run: f"\\X2\\{run[0].encode('utf-16-be').hex().upper()}\\X0\\", name)
 
 
 def _space(add: _Entities, name: str) -> tuple[int, int]:

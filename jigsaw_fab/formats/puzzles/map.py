@@ -18,6 +18,7 @@ from jigsaw_fab.options.fabrication import PAPERS
 _MARGIN = 12  # mm: a home printer cannot reach the edge
 _LINE_WIDTH, _LARGEST_TEXT = 0.2, 5  # mm on paper
 _TEXT_SIZE = 0.2  # of a piece, so that a long id fits
+_OVERHANG, _SMALLEST_TEXT = 1.4, 0.35  # a long name shrinks: to so many of its piece's widths, or to this share
 _CENTRING_PARTS = 50  # an id's place is found to one part in so many of a piece
 _SMALLEST_PIECE = 8  # mm on paper at which an id is legible; the page grows past A4 to keep it
 _PICTURE_PX = 2400  # along the longer side: 220 dpi on A4
@@ -50,9 +51,10 @@ def _draw_picture(canvas: Canvas, picture: Picture) -> None:
 
 
 def _draw_ids(canvas: Canvas, tiling: Tiling, cell: float, size: float) -> None:
-    canvas.setFont(FONT, size)
-    centres = to_points(shapely.maximum_inscribed_circle(tiling.polygons, cell / _CENTRING_PARTS))[::2]
-    for name, centre in zip(tiling.ids, centres, strict=True):
+    circles = to_points(shapely.maximum_inscribed_circle(tiling.polygons, cell / _CENTRING_PARTS)).reshape(-1, 2)
+    for name, (centre, rim) in zip(tiling.ids, circles, strict=True):
+        fitting = _OVERHANG * 2 * abs(rim - centre) / canvas.stringWidth(name, FONT, 1)
+        canvas.setFont(FONT, min(max(fitting, _SMALLEST_TEXT * size), size))
         canvas.drawCentredString(centre.real, centre.imag - size / 3, name)
 
 

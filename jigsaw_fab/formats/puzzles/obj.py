@@ -17,7 +17,7 @@ def _write(stem: Path, whole: Whole) -> list[Path]:
         image.save(path.with_name(f"{path.stem}-{name}.jpg"), quality=TEXTURE_QUALITY)
         materials += [f"newmtl {name}", "Kd 1 1 1", f"map_Kd {path.stem}-{name}.jpg"]
     path.with_suffix(".mtl").write_text("\n".join([*materials, ""]), encoding="ascii")
-    with path.open("w", encoding="ascii") as file:
+    with path.open("w", encoding="utf-8") as file:
         file.write(f"# jigsaw-fab; metres, Y up\nmtllib {path.stem}.mtl\n")
         first = 1
         for node in model.nodes:

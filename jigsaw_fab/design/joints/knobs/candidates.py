@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.design.joints.knobs.form import Dice, Knobs, Style, draw_knobs
+from jigsaw_fab.design.joints.knobs.seats import seated
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, join, stack
 from jigsaw_fab.geometry.shapes import biarc
 from jigsaw_fab.model.limits import Limits
@@ -32,6 +33,9 @@ _SHORTEST_SHOULDER = 0.06
 _STEEPEST_SHOULDER = np.radians(50)  # the sweep of either of its arcs
 _MOST_CURL, _JAW_MARGIN = 0.3, 1.25  # radians past half round that a jaw may turn; and walls across its fillet
 _TRIED_KNOBS = 40
+_SEAT, _LONGEST_SEAT = 0.55, 22.0  # of the smaller neighbour's girth, and mm
+_SMOOTH_ENOUGH = 0.8  # of a seat: an edge with such a run needs none
+_ROOM_IN_SEATS = 2.2  # so that a knob between two vast regions still fits its seat
 
 
 @dataclass(frozen=True)
@@ -46,11 +50,21 @@ class Sites:
     bows: Floats  # its mean curvature, positive where it is hollow on its left
 
     @classmethod
-    def find(cls, tiling: Tiling, edges: list[int]) -> "Sites":
+    def find(cls, tiling: Tiling, edges: list[int], least_seat: float = 0) -> "Sites":
+        """With a least seat, a ragged edge is given a straight stretch of that length or more."""
         curves = stack([tiling.edges[edge].curve for edge in edges])
         starts, stops = _longest_smooth_runs(curves)
         girths = 4 * shapely.area(tiling.polygons) / shapely.length(tiling.polygons)
         room = np.array([min(girths[tiling.edges[e].left], girths[tiling.edges[e].right]) for e in edges])
+        if least_seat:
+            seats = np.maximum(np.minimum(_SEAT * room, _LONGEST_SEAT), least_seat)
+            is_ragged = stops - starts < _SMOOTH_ENOUGH * np.minimum(seats, curves.lengths.sum(axis=-1))
+            own = (tiling.edges[edge].curve for edge in edges)
+            curves = stack(
+                [seated(c, seat) if ragged else c for c, seat, ragged in zip(own, seats, is_ragged, strict=True)]
+            )
+            starts, stops = _longest_smooth_runs(curves)
+            room = np.where(is_ragged, np.minimum(room, _ROOM_IN_SEATS * seats), room)
         scales = np.minimum(np.sqrt((stops - starts) * room), _LARGEST_SCALE * room)
         first, middle, last = (curves.pose_at(at)[0] for at in (starts, (starts + stops) / 2, stops))
         bows = 2 * np.angle((last - middle) * (middle - first).conj()) / (stops - starts)

@@ -48,6 +48,7 @@ _STEPS = 10  # chords to an arc, in testing for room
 _FULL_EDGE = 0.75  # of the median length: such an edge of a grid should have a knob
 _FEW_STARVED, _STARVED_SHARE = 2, 0.25  # with more of those left plain than both together, the pieces are too small
 _WOVEN_RETRIES = 3
+_LEAST_SEAT = 1.5  # times the shortest edge that takes a knob
 
 
 def _as_lines(curves: Curve) -> Geometries:
@@ -113,7 +114,7 @@ class Placer(Joiner):
         """Give each edge a lock if one fits, the shortest first. Cramped edges start small and unbent."""
         if not edges:
             return
-        sites = Sites.find(self.plain, edges)
+        sites = Sites.find(self.plain, edges, _LEAST_SEAT * self._shortest * self.rules.limits.as_drawn)
         spans = sites.stops - sites.starts
         waiting = np.argsort(spans, kind="stable")
         waiting = waiting[spans[waiting] > self._shortest]

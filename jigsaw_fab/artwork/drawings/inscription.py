@@ -1,0 +1,81 @@
+"""What `--engrave` asks for: lines of text or a logo, and perhaps its place."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.artwork.drawings.figure import TEXT, Figure, is_lettering, read_place
+from jigsaw_fab.artwork.photos.photo import decode_image
+from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.areas import transformed
+from jigsaw_fab.options.kinds import split_place
+from jigsaw_fab.wording import mention
+
+_LONGEST_TEXT = 2000  # letters
+_LEADING = 1.65  # heights of a capital, from one line to the next
+_LOGO_PX = 1600  # along its longer side
+_BREAK = re.compile(r"\\n|\r\n|[\n\r\u2028]")  # a shell makes a real line break awkward to type
+_ADDRESS = re.compile(r"@[^\W\d]")  # no place starts with a letter
+
+
+def load_inscription(request: str, files: Mapping[str, bytes], font: str | None, option: str) -> Figure:
+    """Its one shape lies round the origin. It reads only the files given."""
+    what, place = (request, "") if request in files else split_place(request)
+    what, place = (request, "") if _ADDRESS.match(place) else (what, place)
+    placing = read_place(place, request, option)
+    if is_lettering(what):
+        lines = [line.strip() for line in _BREAK.split(unicodedata.normalize("NFC", what[len(TEXT) :]).strip())]
+        if not 0 < len("".join(lines)) <= _LONGEST_TEXT:
+            raise InputError(f"{mention(option)} needs from 1 to {_LONGEST_TEXT:,} letters.")
+        figure = Figure(what, " ".join(filter(None, lines)), (set_lines(lines, files[font] if font else None, font),))
+    elif (name := what.strip()) in files:
+        area, notices = _logo(files[name], name)
+        figure = Figure(name, Path(name).stem, (area,), notices=notices)
+    else:
+        raise InputError(f"There is no file '{name}' to engrave.\nFor words, write {mention(option, TEXT + name)}.")
+    if figure.shapes[0].is_empty:
+        raise InputError(f"{mention(option)} '{request}' has no letter that shows.")
+    return replace(figure, **placing)
+
+
+def set_lines(lines: list[str], font_data: bytes | None = None, font_name: str | None = None) -> shapely.Geometry:
+    """Centred on each other and round the origin, with capitals 1 high."""
+    from jigsaw_fab.artwork.drawings.letters import letter_shapes  # fonts are slow to load
+
+    rows = [shapely.union_all(letter_shapes(line.replace("\t", " "), font_data, font_name)) for line in lines]
+    placed = [
+        transformed(row, complex(-_middle(row).real, -_LEADING * number)) for number, row in enumerate(rows) if row.area
+    ]
+    block = shapely.union_all(placed)
+    return transformed(block, -_middle(block)) if placed else block
+
+
+@lru_cache(maxsize=8)  # the editor asks again at every change
+def _logo(data: bytes, name: str) -> tuple[shapely.Geometry, tuple[str, ...]]:
+    from jigsaw_fab.artwork.drawings.sight import ink_of, standing_out  # OpenCV is slow to load
+    from jigsaw_fab.artwork.drawings.tracing import traced
+
+    if name.lower().endswith(".svg"):
+        area, notices = ink_of(data, name, _LOGO_PX)
+    else:
+        image = decode_image(data, name).convert("RGBA")
+        image.thumbnail((_LOGO_PX, _LOGO_PX))
+        pixels = np.asarray(image)
+        rim = np.median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), axis=0).astype(np.uint8)
+        area, notices = traced(standing_out(pixels, rim if rim[3] else None)), ()
+    if area.is_empty:
+        raise InputError(f"{name} shows nothing to engrave.")
+    left, bottom, right, top = area.bounds
+    scale = 1 / max(right - left, top - bottom)
+    return transformed(area, -scale * _middle(area), scale), notices
+
+
+def _middle(area: shapely.Geometry) -> complex:
+    left, bottom, right, top = area.bounds
+    return complex(left + right, bottom + top) / 2

@@ -1,0 +1,168 @@
+"""A board: one piece, with rows of letters and figures lying loose in it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.artwork.drawings.figure import WORD, Figure, load_figure
+from jigsaw_fab.artwork.drawings.themes import Handful, chosen_figures
+from jigsaw_fab.design.draft import Draft
+from jigsaw_fab.design.ids import as_named, name_pieces
+from jigsaw_fab.design.layouts import Seams
+from jigsaw_fab.design.outcome import Generated
+from jigsaw_fab.design.outlines import OUTLINES
+from jigsaw_fab.design.plan import Plan
+from jigsaw_fab.design.promises import limits_of
+from jigsaw_fab.design.shapes.border import draw_border
+from jigsaw_fab.design.shapes.parts import Handling, footprint
+from jigsaw_fab.design.shapes.whimsies import Room, Whimsy, at_origin, parts_of, place_whimsies, with_whimsies
+from jigsaw_fab.design.sizes import Sizing, Wish
+from jigsaw_fab.design.sources import Sources
+from jigsaw_fab.errors import DesignError
+from jigsaw_fab.geometry.boxes import largest_box
+from jigsaw_fab.geometry.polylines import to_polygon
+from jigsaw_fab.measure.survey import survey
+from jigsaw_fab.model.topology import build_map
+from jigsaw_fab.options.units import parse_share
+from jigsaw_fab.progress import Progress
+from jigsaw_fab.wording import mention
+
+UNLESS_ASKED = Handful("animals", 4)
+# In heights of a capital.
+_FIGURE, _GAP, _MARGIN = 1.3, 0.18, 0.32
+_LETTER_GAP_PITCHES = 0.45  # as whimsies set their letters
+_CAPITAL, _LEAST_CAPITAL = 52.0, 36.0  # mm: as a small hand likes it; and on a board that would otherwise be too wide
+_WIDEST = 380.0  # mm
+_CORNER = 0.06  # of the shorter side: the radius of a rectangle's corners, unless one is asked for
+_ROW_ASPECT = 1.5  # of a block of figures
+_RECTANGULAR = 0.96  # of its bounds, which such a board fills
+_PIECES = 4  # for the waves of a border, and the bridges of an outline
+_SHRINKINGS = (1, 0.95, 0.9, 0.8)  # mending makes the figures a little larger than they are drawn
+
+
+class _Block(NamedTuple):
+    """The figures that have no place of their own, in heights of a capital."""
+
+    rows: list[list[Figure]]
+    width: float
+    height: float
+
+
+def board_sizing(wish: Wish, sources: Sources) -> Sizing:
+    """What is not given follows from the letters. The board is never smaller than they would like."""
+    block = _block(_figures(sources, wish.options["seed"] or 0))
+    capital = float(np.clip(_WIDEST / block.width, _LEAST_CAPITAL, _CAPITAL))
+    if is_plain := wish.options["outline"] == "rectangle":
+        wish = wish._replace(aspect=wish.photo_aspect or block.width / block.height)
+        shape = shapely.box(0, 0, wish.aspect, 1)
+    else:
+        drawn = sources.silhouette
+        shape = drawn.area if drawn else to_polygon([OUTLINES[wish.options["outline"]].draw(wish.aspect, 1)], 1e-3)
+    left, bottom, right, top = shape.bounds
+    room = (
+        min(1, wish.aspect * block.height / block.width)
+        if is_plain
+        else largest_box(shape, block.width / block.height).height
+    )
+    scale = capital * block.height / room
+    wish = wish._replace(sides=wish.sides or (round(scale * max(right - left, top - bottom)),))
+    return Sizing(wish.size_for(_PIECES), _PIECES)
+
+
+def generate_board(plan: Plan, sources: Sources, progress: Progress) -> Generated:
+    if plan.outline == "rectangle" and plan.edge == "straight" and not plan.corner_radius:
+        plan = replace(plan, corner_radius=max(round(_CORNER * min(plan.size)), plan.machine_radius))
+    border, figures = draw_border(plan, sources.silhouette, 1), _figures(sources, plan.seed)
+    plan, limits = replace(plan, size=border.size), limits_of(plan, 0)
+    progress("Laying out", 0, 1)
+    whimsies = _laid_out(figures, board_room(plan, to_polygon(border.outline)), np.random.default_rng(plan.seed))
+    progress("Laying out", 1, 1)
+    draft = Draft(border.outline, Seams([]), limits.wall, tuple(whimsies))
+    plain = build_map(draft.boundary, [])
+    tiling = with_whimsies(plain, whimsies).rounded()
+    for fault in (measured := survey(tiling, limits, progress)).faults:
+        raise DesignError(f"On this board, {fault.message}.\nUse a larger {mention('size')}, or a bolder font.")
+    plan = replace(plan, pieces=len(tiling.ids), whimsies=tuple(whimsy.name for whimsy in whimsies))
+    notices = (*border.notices, *dict.fromkeys(notice for figure in figures for notice in figure.notices))
+    if not (sources.figures or sources.handfuls):
+        notices += (f"The board has {UNLESS_ASKED}. For a name, add {mention('whimsies', 'text:EMMA')}.",)
+    return Generated(plan, name_pieces(tiling, plain, plan), as_named(measured, plain, plan), notices, draft)
+
+
+def board_room(plan: Plan, area: shapely.Polygon, capital: float = _CAPITAL) -> Room:
+    pitch = _GAP * capital / _LETTER_GAP_PITCHES
+    return Room(area, pitch, limits_of(plan, 0), handling=Handling(keeps_counters=True, peg=plan.pegs or 0))
+
+
+def _figures(sources: Sources, seed: int) -> list[Figure]:
+    handfuls = sources.handfuls or ([] if sources.figures else [UNLESS_ASKED])
+    names = chosen_figures(handfuls, {figure.what for figure in sources.figures}, np.random.default_rng(seed))
+    return [*sources.figures, *map(load_figure, names)]
+
+
+def _block(figures: Sequence[Figure]) -> _Block:
+    """A row for each word, and the other figures in rows under those. Each has a square, so any seed's will fit."""
+    rows = [[figure] for figure in figures if figure.is_word]
+    widest = max((_extent(word).real for [word] in rows), default=0)
+    if others := [figure for figure in figures if not figure.is_word]:
+        columns = max(math.ceil(math.sqrt(_ROW_ASPECT * len(others))), int((widest + _GAP) / (_FIGURE + _GAP)))
+        lines = np.array_split(np.arange(len(others)), math.ceil(len(others) / columns))
+        rows += [[others[index] for index in line] for line in lines]
+    width = max(sum(_extent(figure).real + _GAP for figure in row) for row in rows)
+    height = sum(_extent(row[0]).imag + _GAP for row in rows)
+    return _Block(rows, width - _GAP + 2 * _MARGIN, height - _GAP + 2 * _MARGIN)
+
+
+def _extent(figure: Figure) -> complex:
+    if not figure.is_word:
+        return _FIGURE * (1 + 1j)
+    bounds = np.array([shape.bounds for shape in figure.shapes if shape.area])
+    spaces = 0 if figure.what.lower().startswith(WORD) else (len(figure.shapes) - len(bounds)) / 2
+    width = (bounds[:, 2] - bounds[:, 0] + _GAP).sum() - _GAP + spaces
+    return complex(width, bounds[:, 3].max() - bounds[:, 1].min())
+
+
+def _laid_out(figures: Sequence[Figure], room: Room, rng: np.random.Generator) -> list[Whimsy]:
+    """Those with a place of their own first. The others stand in rows, in the largest room that is left."""
+    _, _, width, height = room.area.bounds
+    usual = min(_CAPITAL, min(width, height) / (_FIGURE + 2 * _MARGIN))
+    sized = [replace(each, size=each.size or f"{usual * (1 if each.is_word else _FIGURE)}") for each in figures]
+    placed = place_whimsies([figure for figure in sized if figure.place], room, rng)
+    if not (waiting := [figure for figure in figures if not figure.place]):
+        return placed
+    block, free = _block(waiting), room.area - footprint(parts_of(placed)).buffer(0)
+    box = largest_box(free, block.width / block.height)
+    if not placed and room.area.area > _RECTANGULAR * width * height:
+        box = box._replace(middle=complex(width, height) / 2, height=min(height, width * block.height / block.width))
+    for share in _SHRINKINGS:
+        capital = share * box.height / block.height
+        rows = _in_rows(block, box.middle, capital, room._replace(pitch=_GAP * capital / _LETTER_GAP_PITCHES))
+        if free.contains(footprint(parts_of(rows)).buffer(room.limits.wall)):
+            return placed + rows
+    raise DesignError(
+        f"The whimsies do not fit the board.\nUse a larger {mention('size')}, or fewer or smaller ones.",
+        field="whimsies",
+    )
+
+
+def _in_rows(block: _Block, middle: complex, capital: float, room: Room) -> list[Whimsy]:
+    gap, whimsies, level = max(_GAP * capital, 2 * room.limits.wall), list[Whimsy](), 0.0
+    for row in block.rows:
+        drawn = [_upright(figure, capital, room) for figure in row]
+        spans = np.array([np.ptp(np.reshape(footprint(each.parts).bounds, (2, 2)), axis=0) for each in drawn])
+        widths = np.maximum(spans[:, 0], 0 if row[0].is_word else _FIGURE * capital) + gap
+        across = np.cumsum(widths) - widths / 2 - widths.sum() / 2
+        tallest = spans[:, 1].max() + gap
+        whimsies += [each.moved(complex(x, level - tallest / 2)) for each, x in zip(drawn, across, strict=True)]
+        level -= tallest
+    return [whimsy.moved(middle - 1j * level / 2) for whimsy in whimsies]
+
+
+def _upright(figure: Figure, capital: float, room: Room) -> Whimsy:
+    asked = parse_share(figure.size, max(room.area.bounds), "The whimsy's size") if figure.size else 0
+    size = asked or round(capital * (1 if figure.is_word else _FIGURE), 1)
+    return at_origin(figure, size, room).moved(0, figure.angle_deg or 0)

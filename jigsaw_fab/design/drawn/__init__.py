@@ -1,0 +1,1 @@
+"""From a maker's own drawing to a puzzle."""

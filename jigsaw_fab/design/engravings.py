@@ -1,0 +1,172 @@
+"""Words and logos on a puzzle's two sides, and finding each a place."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.artwork.drawings.figure import Figure, is_lettering
+from jigsaw_fab.artwork.drawings.inscription import load_inscription
+from jigsaw_fab.design.shapes.whimsies import Whimsy, placed_request
+from jigsaw_fab.design.sources import Files
+from jigsaw_fab.errors import DesignError
+from jigsaw_fab.geometry.arc_fit import fit_region
+from jigsaw_fab.geometry.areas import polygons_of, transformed, without_holes
+from jigsaw_fab.geometry.boxes import largest_box
+from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.polylines import to_point, to_polygon
+from jigsaw_fab.model.tiling import Tiling
+from jigsaw_fab.options.declaration import read_options
+from jigsaw_fab.options.design import Design
+from jigsaw_fab.options.units import parse_share
+from jigsaw_fab.wording import mention
+
+OPTIONS = {False: "engrave", True: "engrave_back"}  # by whether it is on the back
+_FIT = 0.015  # mm between a letter and its arcs
+_SPECK = 0.01  # mm²
+_LEAST_SIZE, _LEGIBLE = 1.0, 3.0  # mm: the least capital; and the least that is chosen to fit a whimsy
+_USUAL_CAPITAL = 0.07  # of the puzzle's shorter side, at most
+_LOGO, _LEADING = 4.0, 0.65  # capitals: a logo's longer side, and the space between one inscription and the next
+_FILL = 0.88  # of the largest box, which leaves a margin
+_ROUGH = 0.1  # mm
+
+
+class Engraving(NamedTuple):
+    """All of it is as it is seen from its own side."""
+
+    what: str  # as it is asked for: `text:Anna` or `logo.svg`
+    name: str
+    is_back: bool
+    middle: complex
+    size: float  # a capital's height, or a logo's longer side
+    angle_deg: float
+    loops: tuple[Curve, ...]  # with what is engraved on their left
+
+    def request(self, size: tuple[float, float]) -> str:
+        return placed_request(self.what, self.middle, self.size, self.angle_deg, size)
+
+    def area(self, width: float) -> shapely.Geometry:
+        """On the plane of a puzzle that is so wide, which is seen from the front."""
+        area = shapely.make_valid(to_polygon(self.loops), method="structure", keep_collapsed=False)
+        return from_behind(area, width) if self.is_back else area
+
+
+def from_behind(area: shapely.Geometry, width: float) -> shapely.Geometry:
+    return shapely.transform(area, lambda xy: xy * (-1, 1) + (width, 0))
+
+
+def engravings_for(
+    request: Design, files: Files, tiling: Tiling, width: float, whimsies: Sequence[Whimsy]
+) -> tuple[tuple[Engraving, ...], tuple[str, ...]]:
+    """With notices. One that has no place goes into the largest figure, if it can be read there."""
+    options, found, notices = read_options(request), list[Engraving](), list[str]()
+    for is_back, option in OPTIONS.items():
+        if figures := [load_inscription(entry, files, options["font"], option) for entry in options[option]]:
+            found += _Side(tiling, width, whimsies, is_back).engravings(figures)
+            notices += [notice for figure in figures for notice in figure.notices]
+    return tuple(found), tuple(dict.fromkeys(notices))
+
+
+class _Side:
+    def __init__(self, tiling: Tiling, width: float, whimsies: Sequence[Whimsy], is_back: bool) -> None:
+        def seen(area: shapely.Geometry) -> shapely.Geometry:
+            return from_behind(area, width) if is_back else area
+
+        self.is_back, self.whole = is_back, seen(to_polygon(tiling.outline, _ROUGH))
+        faces = [(seen(to_polygon([part.loop], _ROUGH)), each) for each in whimsies for part in each.parts]
+        self.figures = [
+            (face, -each.angle_deg if is_back else each.angle_deg)
+            for face, each in faces
+            if not is_lettering(each.figure)
+        ]
+        self.clear = self.whole - shapely.union_all([face for face, _ in faces]).buffer(0)
+
+    def engravings(self, figures: Sequence[Figure]) -> list[Engraving]:
+        """In the order in which they were asked for."""
+        placed = {index: self._at_its_place(figure) for index, figure in enumerate(figures) if figure.place}
+        if waiting := {index: figure for index, figure in enumerate(figures) if not figure.place}:
+            taken = shapely.union_all([to_polygon(each.loops, _ROUGH).envelope for each in placed.values()]).buffer(0)
+            placed |= zip(waiting, self._stacked(list(waiting.values()), taken), strict=True)
+        return [placed[index] for index in sorted(placed)]
+
+    def _at_its_place(self, figure: Figure) -> Engraving:
+        assert figure.place
+        _, _, width, height = self.whole.bounds
+        x, y = (parse_share(*each, "The engraving's place") for each in zip(figure.place, (width, height), strict=True))
+        middle, angle = complex(x, height - y), figure.angle_deg or 0
+        if not (size := self._asked_size(figure)):
+            around = [face for face, _ in self.figures if face.contains(to_point(middle))]
+            size = self._fitting_size(figure, middle, angle, around[0] if around else self.whole)
+        return self._engraving(figure, middle, size, angle)
+
+    def _fitting_size(self, figure: Figure, middle: complex, angle: float, room: shapely.Geometry) -> float:
+        hull, usual = figure.shapes[0].convex_hull, self._usual_capital * _relative_size(figure)
+        sizes = np.geomspace(usual, min(_LEAST_SIZE, usual), 40).tolist()
+        turn = np.exp(1j * math.radians(angle)) / _FILL
+        return next((size for size in sizes if room.contains(transformed(hull, middle, size * turn))), usual)
+
+    def _stacked(self, figures: list[Figure], taken: shapely.Geometry) -> list[Engraving]:
+        """One under the other, as a block."""
+        spans = np.array([np.ptp(np.reshape(each.shapes[0].bounds, (2, 2)), axis=0) for each in figures])
+        asked, relative = np.array([self._asked_size(each) for each in figures]), list(map(_relative_size, figures))
+        capital = float(np.max(asked / relative)) or self._usual_capital
+        sizes = np.where(asked, asked, capital * np.array(relative))
+        heights = spans[:, 1] * sizes + _LEADING * capital
+        width, height = (spans[:, 0] * sizes).max(), heights.sum() - _LEADING * capital
+        least = 1 if asked.any() else min(_LEGIBLE / capital, 1)
+        middle, room, angle = self._roomiest(width / height, least * height / _FILL, figures[0].angle_deg, taken)
+        scale = 1 if asked.any() else min(_FILL * room / height, 1)
+        steps = 1j * scale * (heights.sum() / 2 - np.cumsum(heights) + heights / 2) * np.exp(1j * math.radians(angle))
+        return [
+            self._engraving(
+                figure, middle + step, scale * size, angle if figure.angle_deg is None else figure.angle_deg
+            )
+            for figure, step, size in zip(figures, steps, sizes, strict=True)
+        ]
+
+    def _roomiest(
+        self, aspect: float, least: float, angle: float | None, taken: shapely.Geometry
+    ) -> tuple[complex, float, float]:
+        """The middle, the height and the angle of a box: in a figure, else clear of the whimsies, else anywhere."""
+        largest = sorted(self.figures, key=lambda figure: -figure[0].area)[:1]
+        for room, usual in (*largest, (self.clear, 0.0), (self.whole, 0.0)):
+            turned = usual if angle is None else angle
+            if (free := room - taken).area and (box := largest_box(free, aspect, turned)).height >= least:
+                return box.middle, box.height, turned
+        return *largest_box(self.whole, aspect, angle or 0), angle or 0
+
+    @property
+    def _usual_capital(self) -> float:
+        return max(_USUAL_CAPITAL * min(self.whole.bounds[2:]), 2 * _LEGIBLE)
+
+    def _asked_size(self, figure: Figure) -> float:
+        return parse_share(figure.size, max(self.whole.bounds), "The engraving's size") if figure.size else 0
+
+    def _engraving(self, figure: Figure, middle: complex, size: float, angle: float) -> Engraving:
+        option = OPTIONS[self.is_back]
+        if size < _LEAST_SIZE:
+            raise DesignError(
+                f"The engraving {figure.name} would be {size:.1f} mm high, and could not be read.\n"
+                f"Break it into more lines with \\n, or give it {_LEAST_SIZE:g} mm or more.",
+                field=option,
+            )
+        area = transformed(figure.shapes[0], middle, size * np.exp(1j * math.radians(angle)))
+        if (area - without_holes(self.whole)).area > _SPECK:
+            raise DesignError(
+                f"The engraving {figure.name} runs off the puzzle.\n"
+                f"Move it, or make it smaller, with {mention(option, f'{figure.what}@X,Y,SIZE')}.",
+                field=option,
+            )
+        parts = (part.simplify(_FIT / 4) for part in polygons_of(area) if part.area > _SPECK)
+        loops = tuple(
+            loop.rounded() for part in parts for loop in fit_region(part, _FIT) if abs(loop.area) > _SPECK / 4
+        )
+        if not loops:
+            raise DesignError(f"The engraving {figure.name} is too fine to show at {size:.1f} mm.", field=option)
+        return Engraving(figure.what, figure.name, self.is_back, complex(middle), round(float(size), 3), angle, loops)
+
+
+def _relative_size(figure: Figure) -> float:
+    return 1 if figure.is_word else _LOGO

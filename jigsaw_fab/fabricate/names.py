@@ -1,0 +1,59 @@
+"""Pieces' names, such as those of a map's regions, set in type as large as each piece allows."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.artwork.drawings.inscription import set_lines
+from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.areas import transformed
+from jigsaw_fab.geometry.boxes import largest_box
+
+_LEAST, _TALLEST = 1.3, 5.0  # mm of a capital
+_MARGIN = 0.8  # mm from a name to a cut
+_ANGLES = (0, 30, -30, 55, -55, 90)
+_ASLANT = 0.7  # a turned name counts as so much smaller, and so is turned only if that gains much
+_MOST_LINES = 3
+_ROUGH = 0.3  # mm
+
+
+class Font(NamedTuple):
+    data: bytes | None = None  # None for the built-in one
+    name: str | None = None
+
+
+def name_label(name: str, face: shapely.Geometry, font: Font) -> shapely.Geometry | None:
+    """None if it is too small to read, or if the font lacks a letter."""
+    room = face.simplify(_ROUGH).buffer(-_MARGIN - _ROUGH / 2, quad_segs=2)
+    if room.is_empty:
+        return None
+    try:
+        blocks = [set_lines(lines, *font) for lines in _ways_to_break(name)]
+    except InputError:
+        return None
+    best, label = 0.0, None
+    for angle, block in itertools.product(_ANGLES, blocks):
+        if best >= (_ASLANT if angle else 1) * _TALLEST:
+            break
+        left, bottom, right, top = block.bounds
+        box = largest_box(room, (right - left) / (top - bottom), angle)
+        size = min(box.height / (top - bottom), _TALLEST)
+        if size >= _LEAST and (merit := size * (_ASLANT if angle else 1)) > best:
+            best, label = merit, transformed(block, box.middle, size * np.exp(1j * math.radians(angle)))
+    return label
+
+
+def _ways_to_break(name: str) -> Iterator[list[str]]:
+    """For each count of lines, the way whose longest line is shortest."""
+    words = re.findall(r"[^ -]+(?:-\d+|[ -])*", name) or [name]
+    for count in range(min(_MOST_LINES, len(words))):
+        ways = (
+            ["".join(words[first:last]).strip() for first, last in itertools.pairwise((0, *breaks, len(words)))]
+            for breaks in itertools.combinations(range(1, len(words)), count)
+        )
+        yield min(ways, key=lambda lines: max(map(len, lines)))

@@ -1,0 +1,81 @@
+"""What is sunk into a printed piece: its label, and its share of the engraving."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.fabricate.engraving import Engraved, clear_of, shares
+from jigsaw_fab.fabricate.labels import backwards, labels
+from jigsaw_fab.fabricate.solids.body import Body, Recess
+from jigsaw_fab.geometry.areas import closed, opened, transformed
+from jigsaw_fab.geometry.curve import Curve, Points
+from jigsaw_fab.geometry.polylines import to_lines, to_polygons
+from jigsaw_fab.machines.profile import Profile
+
+LETTER_DEPTH = 0.4  # mm
+_LABEL_MARGIN = 0.5  # mm from a groove to the edge of the bottom face
+_LIP = 0.3  # mm of face that stay round an engraving where it cannot run out over the edge
+_OVERSHOOT = 0.1  # mm past the edge where it can, so that no two faces lie in each other
+_GROOVE, _FINEST_GROOVE = 1.25, 0.3  # nozzles wide, so that a slicer keeps it; and mm
+_HAIRLINE = 0.1  # of a groove: a thinner ridge between two strokes is left out
+_MOSTLY = 0.85  # of an engraving must be a groove wide, or it is made bolder
+_BOLDENINGS = (0, 0.15, 0.3, 0.45)  # grooves, added on each side
+_ROUGH = 0.02  # mm between the curves of a label and their chords
+
+
+def groove_width(profile: Profile) -> float:
+    return max(_GROOVE * profile.nozzle, _FINEST_GROOVE)
+
+
+def groove(strokes: Sequence[Curve], width: float) -> shapely.Geometry:
+    """Single-stroke lettering as an area, with no hairline left between strokes."""
+    lines = shapely.multilinestrings(to_lines(strokes, _ROUGH)) if strokes else shapely.Polygon()
+    widened = lines.buffer(width / 2 + _HAIRLINE * width, quad_segs=4)
+    return widened.buffer(-_HAIRLINE * width, quad_segs=2).simplify(_ROUGH / 2.5)
+
+
+def printable(area: shapely.Geometry, profile: Profile) -> shapely.Geometry:
+    """Bolder, if a slicer would close its strokes. The same object comes back if it would not."""
+    width, bolder = groove_width(profile), area
+    for share in _BOLDENINGS:
+        bolder = area.buffer(share * width, quad_segs=3) if share else area
+        if opened(bolder, width).area >= _MOSTLY * bolder.area:
+            break
+    return bolder
+
+
+def with_engraving(bodies: list[Body], engraved: Engraved, shifts: Points, profile: Profile) -> list[Body]:
+    """The engraving is where the pieces were before they were shifted."""
+    depth, width = profile.in_layers(LETTER_DEPTH), groove_width(profile)
+    for key, area, slope in (("above", engraved.front, "bevel"), ("below", engraved.back, "chamfer")):
+        if area.is_empty:
+            continue
+        slopes = [getattr(body, slope) for body in bodies]
+        loops = [each.face if each else body.outline for body, each in zip(bodies, slopes, strict=True)]
+        at_home = to_polygons(
+            [[loop.placed(-shift) for loop in face] for face, shift in zip(loops, shifts, strict=True)]
+        )
+        margin = _OVERSHOOT if key == "above" and not profile.bevel else -_LIP
+        own = shares(closed(area, _HAIRLINE * width).simplify(_ROUGH / 2.5), shapely.buffer(at_home, margin, 2))
+        own[shapely.area(shapely.intersection(own, at_home)) < width**2 / 4] = None
+        bodies = [
+            replace(body, **{key: Recess(transformed(share, shift), depth)}) if share else body  # type: ignore[arg-type]
+            for body, share, shift in zip(bodies, own, shifts, strict=True)
+        ]
+    return bodies
+
+
+def with_labels(bodies: list[Body], profile: Profile) -> list[Body]:
+    """Mirrored, to read from below."""
+    width, depth = groove_width(profile), profile.in_layers(LETTER_DEPTH)
+    faces = to_polygons([body.chamfer.face if body.chamfer else body.outline for body in bodies], _ROUGH)
+    taken = np.array([body.below.area if body.below else shapely.Polygon() for body in bodies])
+    lettering = labels([body.name for body in bodies], clear_of(faces, taken), width / 2 + _LABEL_MARGIN)
+    return [
+        replace(body, below=Recess(groove(backwards(strokes), width) & face.buffer(-_LABEL_MARGIN / 2) | sunk, depth))
+        if strokes
+        else body
+        for body, strokes, face, sunk in zip(bodies, lettering, faces, taken, strict=True)
+    ]
