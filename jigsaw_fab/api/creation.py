@@ -1,6 +1,7 @@
 """From a request to a saved puzzle that has not been written yet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,8 +53,9 @@ def create(
     if sources.cuts and made.drawn_box and not picture:
         from jigsaw_fab.artwork.drawings.own_colors import own_colors  # few designs need its readers
 
-        colors = own_colors(sources.cuts, made.drawn_box, made.plan.size)
-        picture = attach_photo(colors, "picture", sources.cuts.name) if colors else None
+        if colors := own_colors(sources.cuts, made.drawn_box, made.plan.size):
+            picture = attach_photo(colors.photo, "picture", sources.cuts.name)
+            made = made._replace(plan=replace(made.plan, window=colors.window))
     back = back_of(request, files)
     engravings, notices = engravings_for(request, files, made.tiling, made.plan.size[0], made.draft.whimsies)
     saved = SavedPuzzle(

@@ -20,7 +20,7 @@ from jigsaw_fab.options.units import show_size
 from jigsaw_fab.wording import mention
 
 _SEEDS = 1_000_000  # a random one is short enough to copy by hand
-_NOT_WITH_CUTS = ("outline", "edge", "corner_radius", "grid", "depth", "follow_picture", "follow_detail")
+NOT_WITH_CUTS = ("outline", "edge", "corner_radius", "grid", "depth", "follow_picture", "follow_detail")
 _DIVIDER = "voronoi"
 
 
@@ -64,7 +64,7 @@ def _for_own_cuts(design: Design, options: dict[str, Any], sources: Sources) -> 
     """A drawing is divided into cells, which suit any shape, and only those get locks that nobody asked for."""
     assert sources.cuts
     asked, usual = given(design), read_options(Design())
-    for name in _NOT_WITH_CUTS:
+    for name in NOT_WITH_CUTS:
         if options[name] != usual[name]:
             raise InputError(f"{mention(name)} cannot go with {mention('cuts')}, which gives the shapes. Leave it out.")
     layout = options["layout"] if "layout" in asked else _DIVIDER

@@ -1,5 +1,6 @@
 """Keeping other sites away from the editor, and turning refusals into replies."""
 
+import base64
 import logging
 
 from flask import Flask, Response, abort, jsonify, request
@@ -7,7 +8,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from jigsaw_fab.editor.tasks import CancelledError
-from jigsaw_fab.errors import JigsawError, UnfitError, unforeseen
+from jigsaw_fab.errors import DrawingError, JigsawError, UnfitError, unforeseen
 from jigsaw_fab.options.voices import as_label
 from jigsaw_fab.wording import worded
 
@@ -31,7 +32,8 @@ def reason_for(error: Exception) -> dict[str, object]:
         logging.getLogger(__name__).error("The editor met a fault.", exc_info=error)
         return {"error": unforeseen(error), "field": None}
     kinds = {"cancelled": isinstance(error, CancelledError), "needsNewDesign": isinstance(error, UnfitError)}
-    return {"error": on_page(error.unworded), "field": error.field, **kinds}
+    marked = isinstance(error, DrawingError) and f"data:image/png;base64,{base64.b64encode(error.picture).decode()}"
+    return {"error": on_page(error.unworded), "field": error.field, "picture": marked or None, **kinds}
 
 
 def guard(app: Flask) -> None:

@@ -6,11 +6,11 @@ import numpy as np
 
 from jigsaw_fab.artwork.drawings.themes import read_handful
 from jigsaw_fab.design.edits import actions
-from jigsaw_fab.design.sources import free_name
+from jigsaw_fab.design.edits.splitting import split_piece
+from jigsaw_fab.editor import engraving
 from jigsaw_fab.editor.messages import EditMessage, WhimsyMessage
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.storage.attachments import attach_sources
 
 _UNMOVED = 0.05  # mm by which a photo may shift unseen
 
@@ -19,11 +19,14 @@ def edited(version: Version, message: EditMessage) -> Version:
     at, to = complex(*message.at), complex(*message.to)
     if message.action == "crop":
         return _cropped(version, to - at)
+    if message.action.endswith("-engraving"):
+        return engraving.edited(version, message)
     revision, index = version.revision, message.index
     changes = {
         "flip": lambda: actions.redraw_joint(revision, at, flip=True),
         "redraw": lambda: actions.redraw_joint(revision, at, flip=False),
         "merge": lambda: actions.merge_pieces(revision, at),
+        "split": lambda: split_piece(revision, np.array([complex(*point) for point in message.stroke])),
         "corner": lambda: actions.move_corner(revision, at, to),
         "move-cell": lambda: actions.move_cell(revision, at, to),
         "add-cell": lambda: actions.add_cell(revision, at),
@@ -40,12 +43,6 @@ def with_whimsy(version: Version, message: WhimsyMessage) -> Version:
         return version.after(actions.add_handful(version.revision, handful))
     at = complex(*message.at) if message.at else None
     return version.after(actions.add_whimsy(version.revision, version.figure(message.figure), at))
-
-
-def with_drawn_whimsy(version: Version, data: bytes, name: str) -> Version:
-    saved, name = version.saved, free_name(name, data, version.saved.files)
-    sources = attach_sources({**saved.files, name: data}, saved.photos)
-    return with_whimsy(version.with_saved(sources=sources), WhimsyMessage(figure=name))
 
 
 def _cropped(version: Version, shift: complex) -> Version:

@@ -52,6 +52,7 @@ class EditMessage(_Message):
         "flip",
         "redraw",
         "merge",
+        "split",
         "corner",
         "crop",
         "move-cell",
@@ -60,9 +61,13 @@ class EditMessage(_Message):
         "move-whimsy",
         "scale-whimsy",
         "remove-whimsy",
+        "move-engraving",
+        "scale-engraving",
+        "remove-engraving",
     ]
     at: Point = (0, 0)
     to: Point = (0, 0)
+    stroke: list[Point] = Field([], max_length=5000)
     index: int = 0
     angle: float = Field(0, ge=-360, le=360)
     scale: float = Field(1, gt=0, le=10)
@@ -71,6 +76,11 @@ class EditMessage(_Message):
 class WhimsyMessage(_Message):
     figure: _Text  # a built-in one, a file of the puzzle's own, `text:` and a word, or `THEME:N`
     at: Point | None = None
+
+
+class EngravingMessage(_Message):
+    what: str = Field(max_length=2100)  # `text:` and its lines, or a file of the puzzle's own
+    on_back: bool = False
 
 
 class SpareMessage(_Message):

@@ -7,9 +7,10 @@ from jigsaw_fab.api.creation import back_of
 from jigsaw_fab.design.edits.revision import rejoined
 from jigsaw_fab.design.planner import make_plan
 from jigsaw_fab.design.sources import Files, load_sources, sees_picture
+from jigsaw_fab.editor.engraving import engraved_anew
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.options.declaration import read_options
+from jigsaw_fab.options.declaration import Usual, read_options
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.storage.attachments import attach_sources
 
@@ -26,6 +27,8 @@ def restyled(version: Version, request: Design, files: Files, machines: Sequence
         return None
     if sees_picture(request) and old["focus"] != new["focus"]:
         return None
+    if saved.plan.cuts and isinstance(request.lock, Usual) != saved.plan.keeps_cuts:
+        return None  # the drawn borders are to get locks, or to lose them
     if new["edge"] == "disguised" and old["lock"] != new["lock"]:
         return None  # the border has the old lock in it
     photo = saved.picture.photo if saved.picture else None
@@ -36,6 +39,7 @@ def restyled(version: Version, request: Design, files: Files, machines: Sequence
     back = back_of(request, files)
     sources = attach_sources(files, (saved.picture, back))
     asked = version.with_saved(request=request, plan=plan, back=back, sources=sources)
+    asked = engraved_anew(asked) if old["font"] != new["font"] and saved.engravings else asked
     if all(getattr(plan, name) == getattr(saved.plan, name) for name in (*_OF_JOINTS, *_OF_MACHINES)):
         return asked
     return asked.after(rejoined(version.revision, plan))

@@ -9,10 +9,11 @@ from typing import Any
 from jigsaw_fab.api.creation import create
 from jigsaw_fab.artwork.photos.photo import decode_photo
 from jigsaw_fab.design.layouts import LAYOUTS
+from jigsaw_fab.design.planner import NOT_WITH_CUTS
 from jigsaw_fab.design.sources import Files, free_name, is_subject, sees_picture
 from jigsaw_fab.editor import handwork, sparing
 from jigsaw_fab.editor.history import History
-from jigsaw_fab.editor.messages import EditMessage, SpareMessage
+from jigsaw_fab.editor.messages import EditMessage, SpareMessage, WhimsyMessage
 from jigsaw_fab.editor.restyling import restyled
 from jigsaw_fab.editor.settings import Settings
 from jigsaw_fab.editor.version import Version
@@ -23,14 +24,20 @@ from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.options.declaration import declared, read_options
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
-from jigsaw_fab.options.kinds import is_faces
+from jigsaw_fab.options.kinds import is_faces, split_place
 from jigsaw_fab.progress import Progress, silent
-from jigsaw_fab.storage.attachments import Attachment, attach_photo
+from jigsaw_fab.storage.attachments import Attachment, attach_photo, attach_sources
 from jigsaw_fab.storage.locations import load_puzzle
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 
 _FIRST = Design(size="300", pieces=150)
 _MOST_PIECES = 5000  # a page draws more too slowly
+_LEFT_OUT = {
+    "whimsies": "The whimsies no longer fit, and were left out.",
+    "engrave": "The engravings on the front no longer fit, and were left out.",
+    "engrave_back": "The engravings on the back no longer fit, and were left out.",
+}
+_GIVEN_BY_CUTS = ("size", "pieces", "exact", "layout", "lock", "whimsies", *NOT_WITH_CUTS)
 _NOTICED_CROP = 0.03  # of a photo: less is only its rim
 
 
@@ -80,7 +87,7 @@ class Workspace:
     def design(self, changes: Mapping[str, Any], progress: Progress, files: Mapping[str, bytes] = {}) -> None:
         """Cuts that were made by hand stay if only their joints change. The seed and the whimsies always do."""
         saved = self.saved
-        request, files = _for_its_layout(replace(saved.request, **changes)), {**saved.files, **files}
+        request, files = _settled(replace(saved.request, **changes), saved.request), {**saved.files, **files}
         kept = restyled(self.version, request, files, _with_usual(self.machines)) if _is_by_hand(saved) else None
         self.history.push(kept or self._designed(request, files, saved.picture, progress))
 
@@ -88,6 +95,23 @@ class Workspace:
         """As the value of a design option."""
         name = free_name(name, data, self.saved.files)
         self.design({option: name}, progress, {name: data})
+
+    def add_whimsy(self, message: WhimsyMessage, progress: Progress, files: Files = {}) -> None:
+        """A board is laid out afresh for one that is given no place."""
+        saved = self.saved
+        if LAYOUTS[saved.plan.layout].is_board and message.at is None:
+            unplaced = [split_place(entry)[0] for entry in read_options(saved.request)["whimsies"]]
+            request = replace(saved.request, whimsies=(*unplaced, message.figure), seed=saved.plan.seed)
+            new = create(request, {**saved.files, **files}, saved.picture, _with_usual(self.machines), progress).saved
+            return self.history.push(Version(replace(new, jobs=saved.jobs)))
+        sources = attach_sources({**saved.files, **files}, saved.photos) if files else saved.sources
+        return self.history.push(
+            handwork.with_whimsy(self.version.with_saved(sources=sources) if files else self.version, message)
+        )
+
+    def add_figure(self, data: bytes, name: str, progress: Progress) -> None:
+        name = free_name(name, data, self.saved.files)
+        self.add_whimsy(WhimsyMessage(figure=name), progress, {name: data})
 
     def spare(self, message: SpareMessage, progress: Progress) -> None:
         self.design({"spare": sparing.changed(self.version, message)}, progress)
@@ -135,13 +159,16 @@ class Workspace:
     def _designed(self, request: Design, files: Files, picture: Attachment | None, progress: Progress) -> Version:
         saved, machines, notices = self.saved, _with_usual(self.machines), []
         request = replace(request, seed=saved.plan.seed) if request.seed is None else request
-        try:
-            new = create(request, files, picture, machines, progress, _MOST_PIECES).saved
-        except DesignError as error:
-            if error.field != "whimsies":
-                raise
-            new = create(replace(request, whimsies=()), files, picture, machines, progress, _MOST_PIECES).saved
-            notices.append("The whimsies no longer fit, and were left out. Undo brings them back.")
+        for _ in range(len(_LEFT_OUT) + 1):
+            try:
+                new = create(request, files, picture, machines, progress, _MOST_PIECES).saved
+                break
+            except DesignError as error:
+                if error.field not in _LEFT_OUT or not getattr(request, error.field):
+                    raise
+                nothing: dict[str, Any] = {error.field: ()}
+                request = replace(request, **nothing)
+                notices.append(f"{_LEFT_OUT[error.field]} Undo brings them back.")
         if saved.draft and saved.draft.by_hand and saved.origin > 1:
             notices.append("The new design has replaced your hand edits. Undo brings them back.")
         return Version(replace(new, jobs=saved.jobs, notices=(*new.notices, *notices)))
@@ -153,6 +180,18 @@ def _is_by_hand(saved: SavedPuzzle) -> bool:
 
 def _picture(data: bytes, name: str) -> Attachment:
     return attach_photo(decode_photo(data, name), "picture", free_name(name, data, {}))
+
+
+def _settled(request: Design, before: Design) -> Design:
+    """A drawing and a board have a size of their own, and what was asked of the last puzzle would only spoil it."""
+    fresh, usual = list[str](), Design()
+    is_board, was_board = (LAYOUTS[read_options(each)["layout"]].is_board for each in (request, before))
+    if (request.cuts or None) != (before.cuts or None):
+        fresh, usual = list(_GIVEN_BY_CUTS), Design() if request.cuts else _FIRST
+    elif is_board != was_board:
+        fresh, usual = ["size", "pieces", "exact"], Design() if is_board else _FIRST
+        request = replace(request, whimsies=tuple(split_place(each)[0] for each in read_options(request)["whimsies"]))
+    return _for_its_layout(replace(request, **{name: getattr(usual, name) for name in fresh}))
 
 
 def _for_its_layout(request: Design) -> Design:

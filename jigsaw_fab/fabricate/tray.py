@@ -43,6 +43,10 @@ class Tray(NamedTuple):
     def has_frame(self) -> bool:
         return not self.pocket.is_empty
 
+    @property
+    def printed_name(self) -> str:
+        return "tray-1" if self.has_frame else BACKING
+
 
 def row_slack(tiling: Tiling, profile: Profile) -> float:
     """How much shorter the longest row gets when its pieces are pushed together."""

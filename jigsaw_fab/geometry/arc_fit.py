@@ -1,19 +1,23 @@
 """Lines and arcs that follow a polyline."""
 
+import cmath
+import math
+from itertools import chain, pairwise
+
 import numpy as np
 import shapely
 
 from jigsaw_fab.geometry.curve import COINCIDENT, Curve, Points
-from jigsaw_fab.geometry.distance import project
 from jigsaw_fab.geometry.polylines import to_points
 
 
 def fit_arcs(points: Points, tolerance: float) -> Curve:
     """Few segments that stay within the tolerance of the polyline, and so keep its corners."""
     points = points[np.append(True, np.abs(np.diff(points)) > COINCIDENT)]
-    kept, bulges = [0], []
+    # A segment spans few points, and on so few, plain numbers are many times quicker than arrays.
+    plain, kept, bulges = points.tolist(), [0], []
     while (start := kept[-1]) < len(points) - 1:
-        reach, bulge = _longest_arc(points[start:], tolerance)
+        reach, bulge = _longest_arc(plain, start, tolerance)
         kept.append(start + reach)
         bulges.append(bulge)
     return Curve(points[kept], np.array(bulges))
@@ -32,12 +36,12 @@ def _from_sharpest(ring: Points) -> Points:
     return np.concatenate([ring[first:-1], ring[: first + 1]])
 
 
-def _longest_arc(points: Points, tolerance: float) -> tuple[int, float]:
-    """How many steps from the first point one segment can cover, and its bulge."""
-    good, bulge, bad = 1, 0.0, len(points)
+def _longest_arc(points: list[complex], start: int, tolerance: float) -> tuple[int, float]:
+    """How many steps from that point one segment can cover, and its bulge."""
+    good, bulge, bad = 1, 0.0, len(points) - start
     while bad - good > 1:
         trial = min(2 * good, (good + bad) // 2)  # double until one fails, then bisect
-        found = _bulge_through(points[: trial + 1], tolerance)
+        found = _bulge_through(points[start : start + trial + 1], tolerance)
         if found is None:
             bad = trial
         else:
@@ -45,18 +49,27 @@ def _longest_arc(points: Points, tolerance: float) -> tuple[int, float]:
     return good, bulge
 
 
-def _bulge_through(points: Points, tolerance: float) -> float | None:
+def _bulge_through(points: list[complex], tolerance: float) -> float | None:
     """The bulge of a line, or else of an arc of at most a half circle, that follows all the points."""
-    start, end = points[0], points[-1]
-    if abs(end - start) < tolerance:
+    chord = points[-1] - points[0]
+    if (half := abs(chord) / 2) < tolerance / 2:
         return None
-    inner = points[1:-1]
-    middle = inner[np.argmin(np.abs(np.abs(inner - start) - np.abs(inner - end)))]
-    bent = float(np.tan(np.angle((end - middle) * np.conj(middle - start)) / 2))
-    checks = np.concatenate([inner, (points[:-1] + points[1:]) / 2])
-    for bulge in (0.0, bent):
-        fractions, right = project(checks, Curve(np.array([start, end]), np.array([bulge])))
-        within_ends = np.abs(fractions - 0.5).max() <= 0.5
-        if abs(bulge) <= 1 and within_ends and np.abs(right).max() <= tolerance:
-            return bulge
-    return None
+    # From here on, the chord runs along x through the origin.
+    centre, level = points[0] + chord / 2, 2 * half / chord
+    local = [(point - centre) * level for point in points]
+    inner = local[1:-1]
+    if all(abs(point.imag) <= tolerance and abs(point.real) <= half for point in inner):
+        return 0.0
+    middle = min(inner, key=lambda point: abs(abs(point + half) - abs(point - half)))
+    half_sweep = cmath.phase((half - middle) * (middle + half).conjugate())
+    if abs(half_sweep) > math.pi / 2:
+        return None
+    sine, cosine = math.sin(half_sweep), math.cos(half_sweep)
+    for point in chain(inner, ((before + after) / 2 for before, after in pairwise(local))):
+        x, y = point.real, point.imag
+        is_past_an_end = (abs(x) - half) * cosine + y * sine > 0
+        # This is the distance from the arc, but for a share of it that is as small as that distance over the radius.
+        away = sine * (x * x + y * y - half * half) / (2 * half) - y * cosine
+        if is_past_an_end or abs(away) > tolerance:
+            return None
+    return math.tan(half_sweep / 2)

@@ -8,7 +8,7 @@ from jigsaw_fab.fabricate.paper.photo_sheet import photo_sheet
 from jigsaw_fab.fabricate.paper.preview import render_preview
 from jigsaw_fab.fabricate.solids.body import load_kernel
 from jigsaw_fab.fabricate.solids.plate import pieces_plate, tray_plate
-from jigsaw_fab.fabricate.tray import BACKING, row_slack
+from jigsaw_fab.fabricate.tray import row_slack
 from jigsaw_fab.formats.table import DRAWINGS, PLATES, PRINTS, write_all
 from jigsaw_fab.jobs.cutting import cutting_minutes, drawings_of, needed
 from jigsaw_fab.jobs.job import Job
@@ -39,8 +39,7 @@ def write_machine(job: Job, profile: Profile, stage: Path) -> MachineReport:
     sheets = {load.name for load in job.loads[profile]}
     files += _write_further({name: each for name, each in drawings.items() if name not in sheets}, formats, folder)
     if (tray := job.trays.get(profile)) and not profile.cuts:
-        name = "tray-1" if tray.has_frame else BACKING
-        files += write_all(PLATES, formats, folder / name, tray_plate(tray, profile), job.skip)
+        files += write_all(PLATES, formats, folder / tray.printed_name, tray_plate(tray, profile), job.skip)
     if painting := job.paintings.get(profile):
         files.append(folder / "colors-preview.png")
         render_preview(job.saved.tiling, painting.colors.as_picture(job.saved.plan.size)).save(

@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 
+from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.arc_fit import fit_arcs
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve, Ints
@@ -10,8 +11,10 @@ from jigsaw_fab.geometry.polylines import Geometries, to_points
 from jigsaw_fab.model.strands import Strand
 from jigsaw_fab.model.tiling import OUTSIDE, Tiling
 from jigsaw_fab.model.topology import trace_pieces
+from jigsaw_fab.wording import mention
 
-_SNAP = 0.008  # mm between two readings of one curve
+_SNAPS = (0.008, 0.005, 0.013, 0.001, 0)  # mm between two readings of one curve
+_PROBE = 1.0  # mm round a point well inside an area
 _NOTHING = shapely.Polygon()
 _SEA = 100  # mm round the land: more than any mending reaches
 
@@ -29,8 +32,15 @@ def knitted(areas: Geometries, hairline: float) -> Geometries:
 def without_gaps(areas: Geometries, widest: float) -> Geometries:
     """Each gap joins the area that it runs along for longest."""
     polygonal = np.array([shapely.MultiPolygon(polygons_of(area)) for area in areas])
-    cleaned = shapely.coverage_clean(polygonal, gap_width=widest, snapping_distance=_SNAP)
-    return np.array([area or _NOTHING for area in cleaned], object)
+    cores = shapely.buffer(shapely.point_on_surface(polygonal), _PROBE, 1)
+    is_stout = shapely.contains(polygonal, cores)
+    for snap in _SNAPS:
+        cleaned = shapely.coverage_clean(polygonal, gap_width=widest, snapping_distance=snap)
+        cleaned = np.array([area or _NOTHING for area in cleaned], object)
+        # At one distance or another, snapping may open a border and let a whole area drain into the next.
+        if shapely.intersects(cleaned, cores)[is_stout].all():
+            return cleaned
+    raise DesignError(f"The drawing's borders could not be joined up. Try a slightly different {mention('size')}.")
 
 
 def sea_round(land: shapely.Geometry) -> shapely.Geometry:

@@ -24,11 +24,11 @@ _FIT, _DIE_FIT = 0.01, 0.004  # mm between a drawn line and its arcs
 _LEAST_WALL, _WALL_IN_RADII = 0.5, 2.5  # mm; and of a die's tightest bend, which must go round a limb's end
 _SPARE_WALL, _BOLDER = 1.06, 1.08  # of the wall: to spare, and more in each further round
 _ROUNDS = 6
-_GRAIN = 0.22  # mm: in a rough drawing, wiggles of about this size go, as a kerf would hide them
+_GRAIN, _FINER_GRAIN = 0.22, 0.18  # mm: in a rough drawing, wiggles of about this size go, before mending and after
 _ROUGH_SHARE = 0.5  # of a drawing's borders
 _UNCHANGED = 0.01  # mm² by which knitting may change a region that was drawn true
 _SLIT = 0.8  # mm: a narrower inlet is filled, as no machine keeps it open
-_SHARP, _SQUARE = 3.2, 1.5  # mitres, in half walls: corners of 36° stay sharp; in a rough drawing, those of 84°
+_MITRE, _SQUARE_MITRE = 3.2, 1.5  # half walls: corners of 36° stay sharp; in a rough drawing, only those of 84°
 _POND = 50  # mm²: a smaller hole in a rough drawing is a lake, which is filled
 _SAMPLE, _SMOOTH = 20, np.radians(12)  # outlines that are looked at; and the usual turn between a curve's chords
 _FEW_FAULTS, _FAULTY_SHARE = 5, 0.25  # a jigsaw with more faulty pieces than both together is not mended
@@ -63,8 +63,8 @@ def fitted(cuts: OwnCuts, plan: Plan, limits: Limits) -> Fitted:
         if _is_too_fine(found.tiling, faults, limits):
             raise _unmakeable(cuts, found.tiling, faults, "too many to mend without spoiling the joints")
     if is_grainy and not limits.radius:
-        found = found._replace(areas=_simplified(found.areas))
-    mitre = _SHARP if not is_grainy else 1 if limits.radius else _SQUARE
+        found = found._replace(areas=_simplified(found.areas, _GRAIN))
+    mitre = _MITRE if not is_grainy else 1 if limits.radius else _SQUARE_MITRE
     thinness = Thinness(wall, wall if limits.radius else _SLIT, _POND * is_grainy, mitre)
     return _mended(found, cuts, plan, limits, thinness, is_curved=not is_grainy or bool(limits.radius))
 
@@ -81,9 +81,9 @@ def _is_too_fine(tiling: Tiling, faults: list[Fault], limits: Limits) -> bool:
     return len(faults) > _FEW_FAULTS + _FAULTY_SHARE * len(tiling.ids) and holds.mean() > _JOINTED
 
 
-def _simplified(areas: Geometries) -> Geometries:
+def _simplified(areas: Geometries, grain: float) -> Geometries:
     fewer, is_there = areas.copy(), ~shapely.is_empty(areas)
-    fewer[is_there] = shapely.coverage_simplify(areas[is_there], _GRAIN)
+    fewer[is_there] = shapely.coverage_simplify(areas[is_there], grain)
     return fewer
 
 
@@ -104,7 +104,7 @@ def _mended(found: Fitted, cuts: OwnCuts, plan: Plan, limits: Limits, thinness: 
     for _ in range(_ROUNDS):
         places = np.array([to_point(fault.place) for fault in faults], object)
         areas, is_seen = mended(found.areas, suspects, thinness, places)
-        areas, scraps = without_scraps(areas, thinness.wall)
+        areas, scraps = without_scraps(areas if is_curved else _simplified(areas, _FINER_GRAIN), thinness.wall)
         _require_pieces(areas, cuts)
         found = found._replace(areas=areas, scraps=found.scraps + scraps, is_mended=found.is_mended or is_seen)
         found = _mapped(found, plan, cuts, limits, is_curved=is_curved)

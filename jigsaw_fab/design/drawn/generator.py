@@ -22,7 +22,7 @@ from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.promises import count_tolerance, joint_rules, limits_of
 from jigsaw_fab.design.refusals import not_exact
 from jigsaw_fab.design.shapes.scatter import scatter
-from jigsaw_fab.design.shapes.whimsies import Room, parts_of, place_whimsies
+from jigsaw_fab.design.shapes.whimsies import DRAWN_PITCH, Room, parts_of, place_whimsies
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.design.terrain.reading import read_terrain
 from jigsaw_fab.errors import DesignError
@@ -33,7 +33,6 @@ from jigsaw_fab.model.topology import build_map
 from jigsaw_fab.progress import Progress
 from jigsaw_fab.wording import mention
 
-_LARGEST_WHIMSY_PITCH = 25.0  # mm: figures are sized for pieces no larger, however large the regions are
 _ROOM_NEEDED = 1.5  # a piece's pitch, over the least that its lock needs
 
 
@@ -49,7 +48,7 @@ def generate_drawn(plan: Plan, sources: Sources, progress: Progress) -> Generate
     plan = replace(plan, size=(width, height), pieces=max(asked, len(regions.ids)))
     pitch = math.sqrt(shapely.area(regions.polygons).sum() / plan.pieces)
     plan, terrain, of_picture = read_terrain(plan, sources, regions.outline, pitch)
-    room = Room(to_polygon(regions.outline), min(pitch, _LARGEST_WHIMSY_PITCH), limits, terrain)
+    room = Room(to_polygon(regions.outline), min(pitch, DRAWN_PITCH), limits, terrain)
     whimsies = place_whimsies(sources.figures, room, rng)
     whimsies += scatter(sources.handfuls, room, whimsies, plan.seed, rng)
     borders, further = [edge.curve for edge in regions.inner_edges], []

@@ -65,8 +65,8 @@ def _cores(areas: Geometries, wall: float) -> Geometries:
 def _bodies(areas: Geometries, cores: Geometries, wall: float, mitre: float, blunt: shapely.Geometry) -> Geometries:
     """Without what is thin, and with round corners within `blunt`."""
     reach = (0.5 + _SKIN) * wall
-    bodies = shapely.buffer(cores, reach, join_style="mitre" if mitre > 1 else "round", mitre_limit=mitre)
-    near = shapely.intersects(bodies, blunt)
+    bodies = shapely.buffer(cores, reach, _QUARTER, join_style="mitre" if mitre > 1 else "round", mitre_limit=mitre)
+    near = shapely.intersects(bodies, blunt) & (mitre > 1)
     bodies[near] = (bodies[near] - blunt) | shapely.buffer(cores[near], reach) if near.any() else []
     parts, owners = parts_of_each(shapely.intersection(areas, bodies))
     has_core = shapely.intersects(parts, cores[owners])

@@ -10,7 +10,7 @@ from jigsaw_fab.geometry.curve import Flags, Ints
 from jigsaw_fab.geometry.polylines import Geometries
 from jigsaw_fab.model.tiling import OUTSIDE
 
-SMALLEST_REGION = 36.0  # mm²: 6 mm square, which fingers can still pick up
+SMALLEST_REGION = 30.0  # mm²: fingers cannot pick up less
 SMALLEST_ISLAND = 100.0  # mm², of a region's further parts
 _NARROWEST = 3.0  # mm, of the roomiest circle in a region
 

@@ -8,15 +8,16 @@ import shapely
 
 from jigsaw_fab.artwork.drawings.figure import Figure
 from jigsaw_fab.artwork.drawings.themes import Handful
+from jigsaw_fab.design.boards import board_room
 from jigsaw_fab.design.draft import Draft, Edit, inner_lines
 from jigsaw_fab.design.edits.carrying import carried
 from jigsaw_fab.design.edits.evening import as_drawn_round
 from jigsaw_fab.design.edits.flips import flipped, side_reached, wishes
 from jigsaw_fab.design.edits.revision import Revision, finished, revised
-from jigsaw_fab.design.layouts import Seams
+from jigsaw_fab.design.layouts import LAYOUTS, Seams
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.shapes.scatter import scatter
-from jigsaw_fab.design.shapes.whimsies import Room, Whimsy, place_whimsies, require_clearance
+from jigsaw_fab.design.shapes.whimsies import DRAWN_PITCH, Room, Whimsy, place_whimsies, require_clearance
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.cells import cell_seams
 from jigsaw_fab.geometry.curve import SAVED_DIGITS, Curve, Floats, Points
@@ -169,7 +170,10 @@ def _on_new_ground(revision: Revision, draft: Draft) -> Revision:
 
 
 def _room(revision: Revision) -> Room:
-    return Room(to_polygon(revision.draft.outline), revision.tiling.pitch, revision.limits, revision.draft.terrain)
+    area, pitch = to_polygon(revision.draft.outline), revision.tiling.pitch
+    if LAYOUTS[revision.plan.layout].is_board:
+        return board_room(revision.plan, area)
+    return Room(area, min(pitch, DRAWN_PITCH) if revision.plan.cuts else pitch, revision.limits, revision.draft.terrain)
 
 
 def _sites(revision: Revision) -> Points:
@@ -203,6 +207,6 @@ def _edge_at(revision: Revision, at: complex) -> int:
 
 
 def _nearest(distances: Floats, revision: Revision, what: str) -> int:
-    if distances.min() > _REACH * revision.tiling.pitch:
+    if distances.min(initial=np.inf) > _REACH * revision.tiling.pitch:
         raise DesignError(f"There is no {what} there.")
     return int(distances.argmin())

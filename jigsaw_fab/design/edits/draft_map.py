@@ -96,7 +96,7 @@ class DraftMap:
 
     def stretches_at(self, points: Sequence[complex]) -> list[int]:
         """A point that is on no stretch any more gives none."""
-        if not points:
+        if not (points and self.base.inner_indices):
             return []
         _, found = shapely.STRtree(self.base_lines).query_nearest(_spots(points), SNAP, all_matches=False)
         return found.tolist()

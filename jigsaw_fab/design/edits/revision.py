@@ -1,7 +1,7 @@
 """A puzzle after a change to its draft. Joints away from the change stay exactly as they were."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,16 +13,17 @@ from jigsaw_fab.design.draft import Draft, Edit, inner_lines, middles
 from jigsaw_fab.design.edits.draft_map import DraftMap
 from jigsaw_fab.design.edits.evening import evened
 from jigsaw_fab.design.edits.flips import side_reached, wishes
-from jigsaw_fab.design.ids import name_pieces
+from jigsaw_fab.design.ids import name_pieces, named_after
 from jigsaw_fab.design.joints.interlock import mend
 from jigsaw_fab.design.joints.joiner import Joiner, LookAlikeError
 from jigsaw_fab.design.joints.ties import plan_ties
+from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.locks import LOCKS
-from jigsaw_fab.design.merges import changed_pieces, merge_crumbs
+from jigsaw_fab.design.merges import SMALLEST_DRAWN, changed_pieces, merge_crumbs
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.promises import joint_rules, limits_of
 from jigsaw_fab.errors import DesignError
-from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.curve import Curve, Ints
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.measure.survey import Fault, faults_among
 from jigsaw_fab.model.limits import Limits
@@ -64,7 +65,7 @@ class Revision:
     def bare_joiner(self, drawn: DraftMap, plain: Tiling) -> Joiner:
         """A joiner on that map, which knows of the maker's flips."""
         rules = joint_rules(self.plan, plain, plain.pitch, self.limits, self.draft.terrain)
-        joiner = LOCKS[self.plan.lock].joiner(plain, rules, self.rng)
+        joiner = (LOCKS[self.plan.lock].joiner if plain.inner_indices else Joiner)(plain, rules, self.rng)
         joiner.sides = dict(wishes(drawn, plain).values())
         return joiner
 
@@ -78,13 +79,20 @@ class Revision:
 
 def revised(revision: Revision, drawn: DraftMap, lost: Sequence[Edit] = ()) -> Revision:
     """`lost` has the edits for which the new map had no place."""
-    plain = merge_crumbs(
-        drawn.plain, drawn.draft.wall, drawn.draft.terrain, lambda tiling: changed_pieces(tiling, revision.plain)
-    )
-    if len(plain.ids) < 2:
+    plain = _without_crumbs(revision, drawn, lambda tiling: changed_pieces(tiling, revision.plain))
+    if len(plain.ids) + len(drawn.draft.whimsies) * revision.limits.as_drawn < 2:
         raise DesignError("A puzzle needs two pieces or more.")
-    drawn, plain = evened(drawn, plain, revision.plain)
+    if not revision.limits.as_drawn:
+        drawn, plain = evened(drawn, plain, revision.plain)
     return finished(revision, drawn, *revision.joiner(drawn, plain), lost)
+
+
+def _without_crumbs(revision: Revision, drawn: DraftMap, suspects: Callable[[Tiling], Ints] | None) -> Tiling:
+    """A board has none: its small pieces are its letters' counters."""
+    plan, draft = revision.plan, drawn.draft
+    if LAYOUTS[plan.layout].is_board or (plan.cuts and not suspects):
+        return drawn.plain
+    return merge_crumbs(drawn.plain, draft.wall, draft.terrain, suspects, SMALLEST_DRAWN if plan.cuts else 0)
 
 
 def rejoined(revision: Revision, plan: Plan) -> Revision:
@@ -94,7 +102,7 @@ def rejoined(revision: Revision, plan: Plan) -> Revision:
     wall = revision.draft.wall if is_same_wall else limits_of(plan, revision.tiling.pitch).wall
     drawn = revision.drawn.with_draft(wall=wall)
     bare = Revision(plan, revision.tiling, drawn.draft, known_map=drawn)
-    joiner = bare.bare_joiner(drawn, merge_crumbs(drawn.plain, wall, drawn.draft.terrain))
+    joiner = bare.bare_joiner(drawn, _without_crumbs(bare, drawn, None))
     plan_ties(joiner)
     return finished(bare, drawn, joiner, joiner.plain.inner_indices, everywhere=True)
 
@@ -131,7 +139,13 @@ def finished(
     drawn = drawn.settled(plain, without=undone)
     plan = replace(revision.plan, whimsies=tuple(whimsy.name for whimsy in drawn.draft.whimsies))
     notices = tuple(_notices(merged, [*lost, *undone], len(tiling.ids)))
-    return Revision(plan, name_pieces(tiling, plain, plan), drawn.draft, notices, drawn)
+    named = name_pieces(tiling, plain, plan)
+    if plan.cuts:
+        before = revision.tiling.part(
+            [piece for piece in range(len(revision.tiling.ids)) if piece not in revision.tiling.whimsies]
+        )
+        named = named_after(named, before.polygons, before.ids)
+    return Revision(plan, named, drawn.draft, notices, drawn)
 
 
 def _notices(merged: int, lost: list[Edit], count: int) -> Iterator[str]:
@@ -143,6 +157,8 @@ def _notices(merged: int, lost: list[Edit], count: int) -> Iterator[str]:
 
 
 def _unchanged_edges(plain: Tiling, before: Tiling) -> set[int]:
+    if not (plain.inner_indices and before.inner_indices):
+        return set()
     now, then = (np.c_[to_xy(middles(lines)), shapely.length(lines)] for lines in map(inner_lines, (plain, before)))
     return set(np.array(plain.inner_indices)[KDTree(then).query(now)[0] < _SAME].tolist())
 
@@ -151,7 +167,7 @@ def _joints_on(plain: Tiling, tiling: Tiling) -> dict[int, Curve]:
     """The puzzle's joints, for the edges of the plain map that have the same two ends."""
     curves = [curve for edge in tiling.inner_edges for curve in (edge.curve, edge.curve.reversed())]
     wanted = [edge.curve for edge in plain.inner_edges]
-    if not curves:
+    if not (curves and wanted):
         return {}
     ends, sought = (np.array([(curve.start, curve.end) for curve in group]).view(float) for group in (curves, wanted))
     joints = {}

@@ -12,7 +12,7 @@ from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
 
-_CHANCE_GRIP = 0.008  # of its length: a ragged border holds by so much without being meant to
+_CORNER, _MOST_CORNERS = np.radians(25), 8  # an edge with more is ragged, and holds only by chance
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +101,8 @@ def _followed(plain: Tiling, rules: JointRules) -> set[int]:
     curves = [edge.curve for edge in plain.inner_edges]
     stays = rules.terrain.follows(curves)
     if rules.limits.as_drawn:
-        stays |= grips(curves) > rules.limits.least_grip + _CHANCE_GRIP * np.array([curve.length for curve in curves])
+        is_meant = [curve.closed or (np.abs(curve.kinks) > _CORNER).sum() <= _MOST_CORNERS for curve in curves]
+        stays |= (grips(curves) > rules.limits.least_grip) & np.array(is_meant, bool)
     return set(np.array(plain.inner_indices, int)[stays].tolist())
 
 

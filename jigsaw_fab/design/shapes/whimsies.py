@@ -18,6 +18,7 @@ from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
 from jigsaw_fab.options.units import parse_share
 
+DRAWN_PITCH = 25.0  # mm: figures among a drawing's regions are sized for pieces no larger, however large those are
 _FIGURE_SIZE, _LETTER_SIZE = 1.9, 1.35  # pitches
 _USUAL_FIGURE, _USUAL_LETTER = 35.0, 22.0  # mm at least, unless a size is given or there is no room
 _LARGEST = 2.3  # times the area of a piece, unless a size is given

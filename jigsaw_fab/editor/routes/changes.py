@@ -6,10 +6,18 @@ from typing import Any
 
 from flask import Blueprint, abort, request
 
-from jigsaw_fab.editor import handwork
 from jigsaw_fab.editor.desk import desk, uploads
+from jigsaw_fab.editor.engraving import with_engraving, with_logo
 from jigsaw_fab.editor.guards import on_page
-from jigsaw_fab.editor.messages import EditMessage, FormMessage, SpareMessage, Typed, WhimsyMessage, option_values
+from jigsaw_fab.editor.messages import (
+    EditMessage,
+    EngravingMessage,
+    FormMessage,
+    SpareMessage,
+    Typed,
+    WhimsyMessage,
+    option_values,
+)
 from jigsaw_fab.editor.views import board, forms
 from jigsaw_fab.editor.views.forms import Json
 from jigsaw_fab.editor.workspace import Workspace
@@ -66,8 +74,11 @@ def _changes(workspace: Workspace, progress: Progress) -> dict[str, Callable[[],
         "edit": lambda: workspace.edit(EditMessage.model_validate(request.json), progress),
         "spare": lambda: workspace.spare(SpareMessage.model_validate(request.json), progress),
         "mask": lambda: workspace.use_mask(*uploads()[0], progress),
-        "whimsy": lambda: history.push(handwork.with_whimsy(version, WhimsyMessage.model_validate(request.json))),
-        "figure": lambda: history.push(handwork.with_drawn_whimsy(version, *uploads()[0])),
+        "whimsy": lambda: workspace.add_whimsy(WhimsyMessage.model_validate(request.json), progress),
+        "figure": lambda: workspace.add_figure(*uploads()[0], progress),
+        "engraving": lambda: history.push(with_engraving(version, EngravingMessage.model_validate(request.json))),
+        "logo": lambda: history.push(with_logo(version, *uploads()[0], on_back=False)),
+        "back-logo": lambda: history.push(with_logo(version, *uploads()[0], on_back=True)),
         "undo": lambda: history.go(-1),
         "redo": lambda: history.go(1),
         **{option: partial(use_file, option) for option in forms.UPLOADED},
@@ -82,7 +93,7 @@ def _state(workspace: Workspace, notices: list[str]) -> Json:
     saved = workspace.saved
     return board.drawing(workspace.version) | {
         "stamp": workspace.stamp,
-        "design": forms.typed_values(saved.request),
+        "design": forms.typed_design(saved.request),
         "fabrication": workspace.settings.typed(saved.jobs),
         "carriedMachines": [{"name": name, "cuts": job.profile.cuts} for name, job in saved.jobs.items()],
         "seed": str(saved.plan.seed),

@@ -1,4 +1,4 @@
-// The control for each kind of option: { node, read(), write(value, files) }.
+// The control for each kind of option: { node, read(), write(value, files, values) }.
 
 import { drawing, element, option } from "./dom.js";
 import { ask } from "./requests.js";
@@ -58,8 +58,9 @@ function pictures(field, onFile) {
   const node = element("fieldset", { title: field.help }, element("legend", {}, field.label), tiles);
   const own = field.endings.length ? picker(field, "My own drawing…", onFile) : [];
   const made = new Map();
-  function write(value, files) {
-    const names = [...(field.default ? [] : [""]), ...offered(field, value, files)];
+  function write(value, files, values = {}) {
+    const hasUsual = !field.default || (field.isOverruled && values.cuts);
+    const names = [...(hasUsual ? [""] : []), ...offered(field, value, files)];
     for (const name of names) if (!made.has(name)) made.set(name, tile(field, name));
     const wanted = [...names.map((name) => made.get(name)), ...own];
     // Putting the same tiles back would take the keyboard's focus from them.
@@ -77,7 +78,7 @@ function tile(field, name) {
       sign.replaceWith(drawing(box, [element("path", { d: outline }), element("path", { d: cuts })]));
     }, () => {});
   }
-  return element("label", { title: name || field.usual }, input, sign, element("span", {}, name || "usual"));
+  return element("label", { title: name || (field.isOverruled ? "As suits your own cuts" : field.usual) }, input, sign, element("span", {}, name || "usual"));
 }
 
 /** The built-in choices, and those of the uploaded files that suit the option. */

@@ -41,7 +41,7 @@ export class Form {
   show(values, files = []) {
     this.#shown = [values, files];
     for (const [name, { field, write }] of this.#controls) {
-      if (!this.#held.has(name)) write(values[name] ?? (field.control === "text" ? "" : field.default ?? ""), files);
+      if (!this.#held.has(name)) write(values[name] ?? (field.control === "text" ? "" : field.default ?? ""), files, values);
     }
     const layout = this.#controls.get("layout")?.read();
     for (const { field, row } of this.#controls.values()) if (field.layouts) row.hidden = !field.layouts.includes(layout);
@@ -56,7 +56,7 @@ export class Form {
 
   /** As if the maker had entered it. */
   enter(name, value, files = this.#shown[1]) {
-    this.#controls.get(name).write(value, files);
+    this.#controls.get(name).write(value, files, this.#shown[0]);
     this.#held.add(name);
     return this.send(name);
   }
@@ -82,7 +82,7 @@ export class Form {
       }
       // A remedy may name any field, but the cause is among those that were changed.
       const isCause = this.#held.has(error.field) || !rowOf(this.#scopes, name);
-      showReason(this.#scopes, isCause ? error.field : name, error.message);
+      showReason(this.#scopes, isCause ? error.field : name, error.message, error.picture);
       this.isRefused ||= Object.keys(sent).length > 0;
     }
   }

@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 
 /** `scopes` hold the form's rows. Without a row of that name, the reason goes to the first scope's own line. */
-export function showReason(scopes, name, message) {
+export function showReason(scopes, name, message, picture = null) {
   clearReasons(scopes);
   const row = rowOf(scopes, name);
   if (!row) {
@@ -11,6 +11,7 @@ export function showReason(scopes, name, message) {
     return;
   }
   const reason = element("p", { class: "error reason", role: "alert", id: `${name}-reason` }, message);
+  if (picture) reason.append(element("img", { src: picture, alt: "The drawing, with each fault circled" }));
   row.closest("details")?.setAttribute("open", "");
   // It takes the whole width, so it goes after the other fields of its line.
   const footOf = (node) => node.offsetTop + node.offsetHeight;

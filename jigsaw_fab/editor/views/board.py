@@ -10,7 +10,7 @@ from jigsaw_fab.design.shapes.whimsies import Whimsy
 from jigsaw_fab.editor.sparing import entries_of
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.editor.views.forms import Json
-from jigsaw_fab.editor.views.paths import DIGITS, curves_data
+from jigsaw_fab.editor.views.paths import DIGITS, area_data, curves_data
 from jigsaw_fab.fabricate.paper.preview import wood_colors
 from jigsaw_fab.geometry.curve import Curve, Points
 from jigsaw_fab.geometry.polylines import to_xy
@@ -32,6 +32,7 @@ def drawing(version: Version) -> Json:
         "edges": [{"d": data[index], "ends": _pairs(tiling.edges[index].curve.points[[0, -1]])} for index in editable],
         "sites": None if draft is None or draft.seams.sites is None else _pairs(draft.seams.sites),
         "whimsies": _whimsies(draft.whimsies if draft else ()),
+        "engravings": _engravings(version),
         "photo": _photo(version),
         "spare": _spare(version),
     }
@@ -60,6 +61,24 @@ def _whimsies(whimsies: tuple[Whimsy, ...]) -> list[Json]:
         seen[each.figure] += 1
         outline = curves_data(part.loop for part in each.parts)
         shown.append({"key": f"{each.figure} {seen[each.figure]}", "name": each.name, "d": outline})
+    return shown
+
+
+def _engravings(version: Version) -> list[Json]:
+    """Those of the back are shown as if seen through the puzzle."""
+    width, seen, shown = version.saved.plan.size[0], Counter[tuple[str, bool]](), []
+    for each in version.saved.engravings:
+        seen[kind := (each.what, each.is_back)] += 1
+        loops = [loop.mirrored().placed(width, -1) for loop in each.loops] if each.is_back else each.loops
+        shown.append(
+            {
+                "key": f"engraving {kind} {seen[kind]}",
+                "name": each.name,
+                "isBack": each.is_back,
+                "letters": curves_data(loops),
+                "d": area_data(each.area(width).convex_hull),
+            }
+        )
     return shown
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.options.commands import CheckOptions
-from jigsaw_fab.options.declaration import Option, declared, given
+from jigsaw_fab.options.declaration import Option, Usual, declared, given
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
 from jigsaw_fab.options.kinds import Choice, File, Kind, Number, Position, Switch
@@ -14,11 +14,11 @@ Json = dict[str, Any]
 UPLOADED = [name for name, each in declared(Design).items() if isinstance(each.kind, File) and not each.kind.repeats]
 """The options whose value is one file."""
 
-_SHOWN_OTHERWISE = ("whimsies", "spare", "profiles", "profile", "picture", "force")
+_SHOWN_OTHERWISE = ("whimsies", "engrave", "engrave_back", "spare", "profiles", "profile", "picture", "force")
 
 
 def fields() -> Json:
-    """Whimsies, spared places and machines have controls of their own, and a check's picture is always shown."""
+    """Whimsies, engraving, spared places and machines have controls of their own, and a check's picture is always shown."""
     records = {"design": Design, "fabrication": Fabrication, "check": CheckOptions}
     return {
         form: [_field(each) for each in declared(record).values() if each.name not in _SHOWN_OTHERWISE]
@@ -32,6 +32,12 @@ def typed_values(record: Design | Fabrication) -> Json:
     return {name: _typed(value, options[name].kind) for name, value in given(record).items()}
 
 
+def typed_design(request: Design) -> Json:
+    """With a drawing, a default is a choice of its own."""
+    overruled = [name for name, each in declared(Design).items() if request.cuts and isinstance(each.default, Usual)]
+    return dict.fromkeys(overruled, "") | typed_values(request)
+
+
 def _field(option: Option) -> Json:
     kind = option.kind
     return {
@@ -41,6 +47,7 @@ def _field(option: Option) -> Json:
         "range": kind.range,
         "choices": list(kind.choices),
         "default": _typed(option.default, kind),
+        "isOverruled": isinstance(option.default, Usual),
         "bounds": (kind.low, kind.high) if isinstance(kind, Number) else None,
         "endings": list(kind.endings) if isinstance(kind, File) else [],
         "layouts": [name for name, layout in LAYOUTS.items() if option.name in layout.options] or None,

@@ -4,7 +4,7 @@ from jigsaw_fab.editor.guards import on_page
 from jigsaw_fab.editor.views.forms import Json
 from jigsaw_fab.editor.views.paths import area_data, curves_data
 from jigsaw_fab.fabricate.arrange.page import Page
-from jigsaw_fab.jobs.cutting import cutting_minutes, drawings_of
+from jigsaw_fab.jobs.cutting import cutting_minutes, drawings_of, needed
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.options.units import show_size
@@ -21,7 +21,7 @@ def sheets(job: Job) -> Json:
 
 
 def _cut(job: Job, profile: Profile) -> Json:
-    drawings, counts = drawings_of(job, profile), _counts(job, profile)
+    drawings, counts = needed(job, profile, drawings_of(job, profile)), _counts(job, profile)
     shown = [
         _sheet(name, drawing.page, counts, [(layer.color, curves_data(layer.paths)) for layer in drawing.layers])
         for name, drawing in drawings.items()
@@ -38,7 +38,8 @@ def _printed(job: Job, profile: Profile) -> Json:
         outlines = curves_data(loop for outline in load.outlines for loop in outline)
         shown.append(_sheet(load.name, load.page, counts, [(_PLASTIC, outlines)]))
     if tray := job.trays.get(profile):
-        shown.append(_sheet("tray-1", tray.page, counts, [(_PLASTIC, area_data(tray.outside - tray.pocket))]))
+        lines = f"{area_data(tray.outside - tray.pocket)} {curves_data(tray.guides)}"
+        shown.append(_sheet(tray.printed_name, tray.page, counts, [(_PLASTIC, lines)]))
     return _machine(profile, shown, counted(len(shown), "plate"))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from jigsaw_fab.api.creation import create
 from jigsaw_fab.artwork.drawings.figure import load_figure
 from jigsaw_fab.catalogue import figures_by_theme
+from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.outlines import OUTLINES
 from jigsaw_fab.editor.views.forms import Json
 from jigsaw_fab.editor.views.paths import area_data, curves_data
@@ -54,6 +55,8 @@ def _drawn(option: str, choice: str) -> Json:
         width = OUTLINES[choice].aspect or _ASPECT
         return {"box": _framed(width, 1), "outline": curves_data([OUTLINES[choice].draw(width, 1)]), "cuts": ""}
     asked: dict[str, Any] = {**_SAMPLES[option], option: choice}
+    if option == "layout" and LAYOUTS[choice].is_board:
+        asked["whimsies"] = "text:AB"
     saved = create(Design(**asked), {}, None, [], silent).saved
     cuts = curves_data(edge.curve for edge in saved.tiling.inner_edges)
     box = _LOCK_BOX if option == "lock" else _framed(*saved.plan.size)

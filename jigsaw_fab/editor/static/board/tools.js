@@ -2,7 +2,7 @@
 
 import { $, $$, element } from "../dom.js";
 import { reporting } from "../messages.js";
-import { select } from "../panels/whimsies.js";
+import { select } from "./selection.js";
 import { send } from "../requests.js";
 import { change, onState, state } from "../state.js";
 import { callOut, dots, placePhoto } from "./drawing.js";
@@ -12,12 +12,13 @@ const board = $("#board");
 const REACH = 10; // pixels within which a handle is grabbed
 const EDGE_TOOLS = ["flip", "redraw", "merge"];
 const TIPS = {
-  move: "Drag a corner or a whimsy. Scroll to zoom.",
+  move: "Drag a corner, a whimsy or an engraving. Scroll to zoom.",
   moveCells: "Drag a cell, a corner or a whimsy. Alt-click adds a cell, or removes one on its dot.",
   cells: "Click to add a cell. Click a cell's dot to remove it.",
   flip: "Click a joint to turn its lock the other way.",
   redraw: "Click a joint to draw it afresh.",
   merge: "Click the joint between two pieces to make them one.",
+  split: "Drag right across a piece to cut it in two.",
   spare: "Click a place to keep it whole, or drag outward from its middle. Click it again to let it go.",
   crop: "Drag the photo under the puzzle.",
   pan: "Drag to look around.",
@@ -37,10 +38,11 @@ export function press(at, target, { alt, panOnly }) {
   }
   const onEdge = target.closest("#edges");
   if (EDGE_TOOLS.includes(tool)) return { ...panning(at), click: () => onEdge && edit({ action: tool, at }) };
+  if (tool === "split") return drawingCut(at);
   if (tool === "spare") return sparing(at);
   if (tool === "crop") return cropping(at);
   const onWhimsy = target.closest("#figures-placed");
-  select(onWhimsy ? state.whimsies[target.dataset.index].key : null);
+  select(onWhimsy ? target.dataset.key : null);
   if (onWhimsy) return movingWhimsy(at, target);
   const corner = !(state.sites && within(state.sites, at)) && within(state.edges.flatMap((edge) => edge.ends), at);
   if (corner) return movingCorner(corner);
@@ -71,6 +73,17 @@ function cropping(at) {
   };
 }
 
+function drawingCut(at) {
+  const stroke = [at];
+  return {
+    move(to) {
+      if (distance(to, stroke.at(-1)) > millimetresPerPixel()) stroke.push(to);
+      $("#walls").setAttribute("d", `M${stroke.join("L")}`);
+    },
+    drop: (to) => edit({ action: "split", at, to, stroke: [...stroke, to] }),
+  };
+}
+
 function sparing(at) {
   const mark = (radius) => reporting(() => change("spare", { action: "place", at, radius }), (error) => callOut(at, error.message));
   return {
@@ -87,7 +100,7 @@ function sparing(at) {
 function movingWhimsy(at, path) {
   return {
     move: (to) => path.setAttribute("transform", `translate(${to[0] - at[0]} ${to[1] - at[1]})`),
-    drop: (to) => edit({ action: "move-whimsy", index: Number(path.dataset.index), at, to }),
+    drop: (to) => edit({ action: `move-${path.dataset.kind}`, index: Number(path.dataset.index), at, to }),
   };
 }
 

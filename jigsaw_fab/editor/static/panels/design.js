@@ -1,5 +1,6 @@
 // The photo and the design form. The form holds what was asked for, never what came out.
 
+import "./engraving.js";
 import { $ } from "../dom.js";
 import { onFiles } from "../drops.js";
 import { Form } from "../form.js";

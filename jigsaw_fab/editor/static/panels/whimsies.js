@@ -1,28 +1,14 @@
-// Adding figures and names, and the buttons of the one that is selected.
+// Adding figures and names.
 
 import { callOut } from "../board/drawing.js";
+import { select } from "../board/selection.js";
 import { toPuzzle } from "../board/viewport.js";
 import { $, $$, drawing, element } from "../dom.js";
 import { onFiles } from "../drops.js";
 import { reporting } from "../messages.js";
-import { change, onState, state, upload } from "../state.js";
+import { change, state, upload } from "../state.js";
 
 const DRAG_TYPE = "application/x-jigsaw-figure";
-let selected = null; // a whimsy's key
-
-const selectedIndex = () => state.whimsies.findIndex(({ key }) => key === selected);
-
-export function select(key) {
-  selected = key;
-  const index = selectedIndex();
-  if (index < 0) selected = null;
-  $("#selection").hidden = index < 0;
-  $("#selection-name").textContent = state.whimsies[index]?.name ?? "";
-  $$("#figures-placed path").forEach((path, number) => path.classList.toggle("selected", number === index));
-  if (index < 0) return;
-  const { y, height } = $("#figures-placed .selected").getBBox();
-  $("#selection").classList.toggle("above", y + height / 2 < state.size[1] / 2);
-}
 
 /** The field for a name then lets go of the keyboard, so that Delete acts on the new whimsy. */
 function add(request, place = "#whimsy-error") {
@@ -62,11 +48,6 @@ $("#handful").addEventListener("submit", (event) => {
   reporting(() => change("whimsy", { figure }), "#whimsy-error");
 });
 
-onState(({ whimsies }) => {
-  $("#figures-placed").replaceChildren(...whimsies.map(({ d }, index) => element("path", { d, "data-index": index })));
-  select(selected);
-});
-
 onFiles("figure-file", (file) => add(() => upload("figure", file)));
 
 $("#board").addEventListener("drop", (event) => {
@@ -79,21 +60,7 @@ $("#word").addEventListener("submit", (event) => {
   event.preventDefault();
   const [field, name] = [$("#word input"), $("#word input").value];
   add(async () => {
-    await change("whimsy", { figure: `text:${name}` });
+    await change("whimsy", { figure: `${$("#one-piece").checked ? "word" : "text"}:${name}` });
     if (field.value === name) field.value = "";
   });
-});
-
-for (const button of $$("#selection button")) {
-  button.addEventListener("click", () => {
-    const { x, y, width, height } = $("#figures-placed .selected").getBBox();
-    const message = { index: selectedIndex(), ...button.dataset };
-    if (message.action === "remove-whimsy") select(null);
-    reporting(() => change("edit", message), (error) => callOut([x + width / 2, y + height / 2], error.message));
-  });
-}
-
-addEventListener("keydown", (event) => {
-  const isForBoard = !event.target.closest("input:not([type]), textarea, dialog") && $("#selection").offsetParent;
-  if (isForBoard && ["Delete", "Backspace"].includes(event.key)) $("[data-action=remove-whimsy]").click();
 });
