@@ -6,6 +6,7 @@ from scipy.spatial import KDTree
 
 from jigsaw_fab import Design, Fabrication, make
 from jigsaw_fab.design.generator import generate
+from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.planner import make_plan
 from jigsaw_fab.design.promises import limits_of
@@ -102,3 +103,6 @@ def edge_twins(tiling, mirrors=False):
     own, rank = np.unravel_index(np.argsort(apart, axis=None)[: min(np.isfinite(apart).sum(), 600)], apart.shape)
     lines = shapely.linestrings(xy.reshape(len(xy), -1, 2))
     return shapely.hausdorff_distance(lines[ways * own], lines[nearest[own, rank]]).min()
+
+
+SEAMED_LAYOUTS = [name for name, layout in LAYOUTS.items() if not layout.is_board]

@@ -23,13 +23,13 @@ def _dxf_line(entity):
     return shapely.LineString([*points[:-1], points[0]] if entity.is_closed else points)
 
 
-def svg_paths(path):
-    """(group, line) for each path, in millimetres with y up."""
+def svg_paths(path, steps=32):
+    """(group, line) for each path or part of one, in millimetres with y up."""
     document = svgelements.SVG.parse(str(path), ppi=96)
     found = []
     for group in document:
-        for shape in group:
-            points = np.vstack([segment.npoint(np.linspace(0, 1, 32)) for segment in abs(shape)[1:]])
+        for part in (part for shape in group for part in abs(shape).as_subpaths()):
+            points = np.vstack([segment.npoint(np.linspace(0, 1, steps)) for segment in list(part)[1:]])
             found.append((group.id, shapely.LineString((points * (1, -1) + (0, document.height)) * MM_PER_PX)))
     return found
 

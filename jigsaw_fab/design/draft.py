@@ -38,6 +38,7 @@ class Draft:
     by_hand: bool = False  # its cuts have been worked on, so its request alone would not give them again
     partings: tuple[Curve, ...] = ()  # further seams, across pieces that merging had made too large
     terrain: Terrain = OPEN_GROUND
+    hand_cuts: tuple[Curve, ...] = ()  # further seams, which the maker drew across pieces
 
     def edits_of(self, kind: str) -> list[Edit]:
         return [edit for edit in self.edits if edit.kind == kind]

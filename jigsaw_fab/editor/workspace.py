@@ -96,7 +96,7 @@ class Workspace:
         name = free_name(name, data, self.saved.files)
         self.design({option: name}, progress, {name: data})
 
-    def add_whimsy(self, message: WhimsyMessage, progress: Progress, files: Files = {}) -> None:
+    def add_whimsy(self, message: WhimsyMessage, progress: Progress, files: Mapping[str, bytes] = {}) -> None:
         """A board is laid out afresh for one that is given no place."""
         saved = self.saved
         if LAYOUTS[saved.plan.layout].is_board and message.at is None:

@@ -145,6 +145,7 @@ class _DraftRecord(_Record):
     partings: list[Path] = []
     spots: list[_SpotRecord] = []
     lines: list[Path] = []
+    hand_cuts: list[Path] = []
 
     def draft(self) -> Draft:
         sites = np.array([complex(*site) for site in self.sites]) if self.sites else None
@@ -158,6 +159,7 @@ class _DraftRecord(_Record):
             self.by_hand,
             _curves(self.partings),
             Terrain(tuple(record.spot() for record in self.spots), _curves(self.lines)),
+            _curves(self.hand_cuts),
         )
 
 

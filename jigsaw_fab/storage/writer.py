@@ -75,6 +75,7 @@ def _draft(draft: Draft) -> dict[str, Any]:
         "partings": draft.partings,
         "spots": [spot._asdict() for spot in draft.terrain.spots],
         "lines": draft.terrain.lines,
+        "hand_cuts": draft.hand_cuts,
     }
 
 

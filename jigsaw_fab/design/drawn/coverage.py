@@ -32,7 +32,7 @@ def knitted(areas: Geometries, hairline: float) -> Geometries:
 def without_gaps(areas: Geometries, widest: float) -> Geometries:
     """Each gap joins the area that it runs along for longest."""
     polygonal = np.array([shapely.MultiPolygon(polygons_of(area)) for area in areas])
-    cores = shapely.buffer(shapely.point_on_surface(polygonal), _PROBE, 1)
+    cores = shapely.buffer(shapely.point_on_surface(polygonal), _PROBE, quad_segs=1)
     is_stout = shapely.contains(polygonal, cores)
     for snap in _SNAPS:
         cleaned = shapely.coverage_clean(polygonal, gap_width=widest, snapping_distance=snap)

@@ -16,7 +16,7 @@ from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.polylines import Geometries, to_point, to_points
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.survey import Fault, faults_among
-from jigsaw_fab.model.limits import Limits
+from jigsaw_fab.model.limits import LEAST_OVERLAP, Limits
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.wording import counted, mention
 
@@ -60,7 +60,7 @@ def fitted(cuts: OwnCuts, plan: Plan, limits: Limits) -> Fitted:
         found = _mapped(found, plan, cuts, limits, is_curved=not is_grainy or _is_finely_drawn(rings))
         if not (faults := _faults(found.tiling, limits)):
             return found
-        if _is_too_fine(found.tiling, faults, limits):
+        if _is_finely_drawn(rings) and _is_too_fine(found.tiling, faults):
             raise _unmakeable(cuts, found.tiling, faults, "too many to mend without spoiling the joints")
     if is_grainy and not limits.radius:
         found = found._replace(areas=_simplified(found.areas, _GRAIN))
@@ -75,9 +75,9 @@ def _is_finely_drawn(rings: Geometries) -> bool:
     return bool(np.nanmedian(np.concatenate(turns)) < _SMOOTH)
 
 
-def _is_too_fine(tiling: Tiling, faults: list[Fault], limits: Limits) -> bool:
+def _is_too_fine(tiling: Tiling, faults: list[Fault]) -> bool:
     """A jigsaw that was drawn for a finer machine would lose its knobs."""
-    holds = grips([edge.curve for edge in tiling.inner_edges]) > limits.least_grip
+    holds = grips([edge.curve for edge in tiling.inner_edges]) > LEAST_OVERLAP
     return len(faults) > _FEW_FAULTS + _FAULTY_SHARE * len(tiling.ids) and holds.mean() > _JOINTED
 
 

@@ -65,7 +65,9 @@ def _cores(areas: Geometries, wall: float) -> Geometries:
 def _bodies(areas: Geometries, cores: Geometries, wall: float, mitre: float, blunt: shapely.Geometry) -> Geometries:
     """Without what is thin, and with round corners within `blunt`."""
     reach = (0.5 + _SKIN) * wall
-    bodies = shapely.buffer(cores, reach, _QUARTER, join_style="mitre" if mitre > 1 else "round", mitre_limit=mitre)
+    bodies = shapely.buffer(
+        cores, reach, quad_segs=_QUARTER, join_style="mitre" if mitre > 1 else "round", mitre_limit=mitre
+    )
     near = shapely.intersects(bodies, blunt) & (mitre > 1)
     bodies[near] = (bodies[near] - blunt) | shapely.buffer(cores[near], reach) if near.any() else []
     parts, owners = parts_of_each(shapely.intersection(areas, bodies))
@@ -84,7 +86,9 @@ def _flesh(areas: Geometries, cores: Geometries, wall: float) -> tuple[Geometrie
     kept = (roots > 1) | (is_long & (roots > 0))
     lacking = np.maximum((wall - widths[kept] / _MEAN_OVER_LEAST) / 2, _LEAST_FLESH * wall)
     waists, waisted = _waists(areas, cores, wall)
-    flesh = shapely.buffer([*thin[kept], *waists], [*lacking, *[(0.5 + _SKIN) * wall] * len(waists)], _QUARTER)
+    flesh = shapely.buffer(
+        [*thin[kept], *waists], [*lacking, *[(0.5 + _SKIN) * wall] * len(waists)], quad_segs=_QUARTER
+    )
     return flesh, np.append(owners[kept], waisted)
 
 

@@ -32,7 +32,7 @@ class DraftMap:
 
     @classmethod
     def of(cls, draft: Draft) -> "DraftMap":
-        return cls(draft, build_map(draft.boundary, [*draft.seams.curves, *draft.partings]))
+        return cls(draft, build_map(draft.boundary, [*draft.seams.curves, *draft.partings, *draft.hand_cuts]))
 
     def with_draft(self, **changes: Any) -> "DraftMap":
         """For changes that leave the seams and the whimsies alone."""

@@ -32,7 +32,7 @@ def split_piece(revision: Revision, stroke: Points) -> Revision:
     curve = _steadied(stroke)
     piece = int(shapely.length(shapely.intersection(shapely.make_valid(plain.polygons), to_lines([curve])[0])).argmax())
     cut = _across(curve, plain.polygons[piece])
-    new, lost = carried(old, replace(old.draft, partings=(*old.draft.partings, cut), by_hand=True))
+    new, lost = carried(old, replace(old.draft, hand_cuts=(*old.draft.hand_cuts, cut), by_hand=True))
     # The cut divides the stretches that it crosses, and all the parts of an erased one stay erased.
     was_erased = lie_on(new.anchors, old.base_lines[old.stretches_at(old.draft.erased)])
     is_wanted = lie_on(middles(new.lines), np.append(inner_lines(plain), to_lines([cut])))

@@ -41,7 +41,12 @@ def interlock(joiner: Joiner, whimsies: Sequence[Whimsy], progress: Progress) ->
         return surveys[-1].faults
 
     plan_ties(joiner)
-    tiling = mend(joiner, whimsies, inspect, progress) if joiner.join_all(progress) else None
+    if not joiner.join_all(progress):
+        return None
+    if joiner.rules.limits.as_drawn:  # a drawn edge that had no room may yet take a small lock
+        bare = (edge for edge in joiner.plain.inner_indices if edge not in joiner.redrawn)
+        joiner.join(joiner.wanting_locks(bare), progress, cramped=True)
+    tiling = mend(joiner, whimsies, inspect, progress)
     return Interlocked(joiner.plain, tiling, surveys[-1]) if tiling else None
 
 

@@ -18,7 +18,7 @@ _SHOWN_OTHERWISE = ("whimsies", "engrave", "engrave_back", "spare", "profiles", 
 
 
 def fields() -> Json:
-    """Whimsies, engraving, spared places and machines have controls of their own, and a check's picture is always shown."""
+    """Whimsies, engraving, spared places and machines have controls of their own."""
     records = {"design": Design, "fabrication": Fabrication, "check": CheckOptions}
     return {
         form: [_field(each) for each in declared(record).values() if each.name not in _SHOWN_OTHERWISE]

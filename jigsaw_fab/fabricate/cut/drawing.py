@@ -49,6 +49,17 @@ class Layer(NamedTuple):
     def is_cut(self) -> bool:
         return self.name.startswith("CUT")
 
+    @property
+    def shapes(self) -> list[list[Curve]]:
+        """Each path by itself; or of a fill, each outer loop with the holes that follow it."""
+        shapes = list[list[Curve]]()
+        for path in self.paths:
+            if self.is_filled and path.area * self.paths[0].area < 0:
+                shapes[-1].append(path)
+            else:
+                shapes.append([path])
+        return shapes
+
 
 @dataclass(frozen=True)
 class Drawing:

@@ -58,7 +58,9 @@ def with_engraving(bodies: list[Body], engraved: Engraved, shifts: Points, profi
             [[loop.placed(-shift) for loop in face] for face, shift in zip(loops, shifts, strict=True)]
         )
         margin = _OVERSHOOT if key == "above" and not profile.bevel else -_LIP
-        own = shares(closed(area, _HAIRLINE * width).simplify(_ROUGH / 2.5), shapely.buffer(at_home, margin, 2))
+        own = shares(
+            closed(area, _HAIRLINE * width).simplify(_ROUGH / 2.5), shapely.buffer(at_home, margin, quad_segs=2)
+        )
         own[shapely.area(shapely.intersection(own, at_home)) < width**2 / 4] = None
         bodies = [
             replace(body, **{key: Recess(transformed(share, shift), depth)}) if share else body  # type: ignore[arg-type]

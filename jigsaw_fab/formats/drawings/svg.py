@@ -28,8 +28,11 @@ def svg_text(drawing: Drawing) -> str:
     for layer in drawing.layers:
         style = f'fill="none" stroke="{layer.color}" stroke-width="{layer.width * units:g}"'
         style = f'fill="{layer.color}" fill-rule="evenodd" stroke="none"' if layer.is_filled else style
-        paths = [path_data(curve.mirrored().placed(1j * page.height * units, units)) for curve in layer.paths]
-        paths = [" ".join(paths)] if profile.svg_compound or layer.is_filled else paths
+        groups = [layer.paths] if profile.svg_compound else layer.shapes
+        paths = [
+            " ".join(path_data(curve.mirrored().placed(1j * page.height * units, units)) for curve in group)
+            for group in groups
+        ]
         lines += [f'<g id="{layer.name}">', *(f'<path {style} d="{data}"/>' for data in paths), "</g>"]
     return "\n".join([*lines, "</svg>\n"])
 

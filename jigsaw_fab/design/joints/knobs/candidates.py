@@ -50,14 +50,14 @@ class Sites:
     bows: Floats  # its mean curvature, positive where it is hollow on its left
 
     @classmethod
-    def find(cls, tiling: Tiling, edges: list[int], least_seat: float = 0) -> "Sites":
-        """With a least seat, a ragged edge is given a straight stretch of that length or more."""
+    def find(cls, tiling: Tiling, edges: list[int], least_seat: float = 0, *, cramped: bool = False) -> "Sites":
+        """With a least seat, a ragged edge is given a straight stretch: of just that length, if it is cramped."""
         curves = stack([tiling.edges[edge].curve for edge in edges])
         starts, stops = _longest_smooth_runs(curves)
         girths = 4 * shapely.area(tiling.polygons) / shapely.length(tiling.polygons)
         room = np.array([min(girths[tiling.edges[e].left], girths[tiling.edges[e].right]) for e in edges])
         if least_seat:
-            seats = np.maximum(np.minimum(_SEAT * room, _LONGEST_SEAT), least_seat)
+            seats = np.maximum(np.minimum(_SEAT * room, 0 if cramped else _LONGEST_SEAT), least_seat)
             is_ragged = stops - starts < _SMOOTH_ENOUGH * np.minimum(seats, curves.lengths.sum(axis=-1))
             own = (tiling.edges[edge].curve for edge in edges)
             curves = stack(

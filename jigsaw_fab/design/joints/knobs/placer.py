@@ -114,7 +114,9 @@ class Placer(Joiner):
         """Give each edge a lock if one fits, the shortest first. Cramped edges start small and unbent."""
         if not edges:
             return
-        sites = Sites.find(self.plain, edges, _LEAST_SEAT * self._shortest * self.rules.limits.as_drawn)
+        sites = Sites.find(
+            self.plain, edges, _LEAST_SEAT * self._shortest * self.rules.limits.as_drawn, cramped=cramped
+        )
         spans = sites.stops - sites.starts
         waiting = np.argsort(spans, kind="stable")
         waiting = waiting[spans[waiting] > self._shortest]

@@ -1,0 +1,62 @@
+"""Boards, and words in one piece."""
+
+import pytest
+import shapely
+
+from jigsaw_fab import Design, Fabrication, JigsawError, Puzzle, check, make
+from tests import readers
+
+
+def board(*whimsies, **options):
+    return Puzzle.create(None, Design(layout="board", whimsies=whimsies, seed=1, **options))
+
+
+def test_a_name_alone_gives_a_board_with_its_backing(tmp_path):
+    report = make(None, Design(layout="board", whimsies="text:EMMA"), Fabrication(formats="svg,stl"), out=tmp_path)
+    whole, counter, *letters = (piece.polygon for piece in Puzzle.load(tmp_path).pieces)
+    assert [len(letter.interiors) for letter in letters] == [0, 0, 0, 1]
+    assert letters[3].interiors[0].centroid.distance(counter.centroid) < 1
+    assert all(
+        45 < letter.bounds[3] - letter.bounds[1] < 55 and whole.exterior.distance(letter) > 12 for letter in letters
+    )
+    assert len(report.need_tray) == 5
+    cuts, backing = (readers.svg_paths(tmp_path / f"laser/{name}.svg") for name in ("sheet-1", "backing"))
+    [edge], [base] = readers.on_layer(cuts, "CUT_BORDER"), readers.on_layer(backing, "CUT")
+    assert readers.distance_between(edge, base) < 0.03
+    guides = readers.on_layer(backing, "ENGRAVE")
+    assert len(guides) == 5
+    assert all(0.9 < guide.distance(shapely.union_all(readers.on_layer(cuts, "CUT_INNER"))) < 1.1 for guide in guides)
+    assert all(
+        body.is_watertight
+        for name in ("plate-1", "backing")
+        for body in readers.stl_bodies(tmp_path / f"fdm/{name}.stl")
+    )
+    assert not any(check(tmp_path / name).faults for name in ("puzzle.json", "laser/sheet-1.svg", "laser/backing.svg"))
+
+
+def test_a_counter_that_is_too_small_to_handle_is_engraved():
+    assert [len(board("text:A", size=size).pieces) for size in (100, 45)] == [3, 2]
+
+
+def test_pegs_have_a_wall_round_them(tmp_path):
+    puzzle = Puzzle.load(board("text:Lo", "animals:2", pegs=5).save(tmp_path / "a.jigsaw"))
+    for figure in (piece.polygon for piece in puzzle.pieces if piece.id.startswith("w")):
+        [peg] = (ring for ring in figure.interiors if ring.length == pytest.approx(15.7, abs=0.1))
+        assert peg.distance(figure.exterior) >= 3
+    with pytest.raises(JigsawError, match="no room for a peg of 15 mm"):
+        board("text:L", pegs=15)
+
+
+@pytest.mark.parametrize("options", [{"size": "200x200"}, {"outline": "heart"}, {"outline": "circle", "size": 220}])
+def test_the_letters_fit_any_board(options):
+    whole, *letters = (piece.polygon for piece in board("text:IVY", **options).pieces)
+    assert min(whole.exterior.distance(letter) for letter in letters) > 3
+    assert shapely.total_bounds(letters)[2] - shapely.total_bounds(letters)[0] > 0.45 * whole.bounds[2]
+
+
+def test_a_word_is_one_piece():
+    puzzle = Puzzle.create(None, Design(size="240x160", pieces=40, whimsies="word:ANNA", seed=1))
+    [word] = (piece.polygon for piece in puzzle.pieces if piece.id.startswith("w"))
+    left, bottom, right, top = word.bounds
+    assert right - left > 3 * (top - bottom)
+    assert shapely.get_num_geometries(word & shapely.box(left, (bottom + top) / 2, right, top)) == 4
