@@ -1,9 +1,12 @@
 """`export`: a puzzle that exists already, measured again and written for other machines."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from jigsaw_fab.api.puzzle import Modify, Puzzle
+from jigsaw_fab.artwork.photos.photo import load_photo
+from jigsaw_fab.design.sources import free_name, sees_picture
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.solids.plate import Hook
 from jigsaw_fab.files import is_archive_name, is_folder, puzzle_file
@@ -16,6 +19,8 @@ from jigsaw_fab.jobs.report import Report
 from jigsaw_fab.options.declaration import read_options
 from jigsaw_fab.options.fabrication import Fabrication
 from jigsaw_fab.progress import Progress, silent
+from jigsaw_fab.storage.attachments import attach_photo
+from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 from jigsaw_fab.wording import mention
 
 
@@ -26,15 +31,20 @@ def export(
     out: str | Path | None = None,
     force: bool = False,
     modify: Modify | None = None,
+    photo: str | Path | None = None,
     progress: Progress = silent,
 ) -> Report:
     """Write a puzzle's shapes for other machines: by default into its own folder, or one under `out/` if it has none.
 
     What `modify` gives for a piece is what a printer's files hold. Pieces that are remade with `only` get the machines
-    and settings of their set, unless others are given.
+    and settings of their set, unless others are given. With a `photo`, the same cut becomes a new puzzle in `out`.
     """
     options = fabrication or Fabrication()
     read_options(options)  # a wrong option is refused before anything is opened
+    if photo is not None and out is None:
+        raise InputError(
+            f"{mention('photo')} makes a new puzzle of the same cut. Give its folder with {mention('out')}."
+        )
     source = puzzle._source if isinstance(puzzle, Puzzle) else puzzle_file(puzzle)
     own_folder = source.parent if source and not is_archive_name(source) and is_folder(source.parent) else None
     target = own_folder if out is None else out
@@ -42,14 +52,20 @@ def export(
         # The folder is claimed before its puzzle is read, or another run might replace that meanwhile.
         folder = None if target is None else claim.enter_context(output_folder(target))
         opened = puzzle if isinstance(puzzle, Puzzle) else Puzzle.load(puzzle)
-        saved = opened._saved
+        saved = opened._saved if photo is None else _with_photo(opened._saved, Path(photo))
         if options.only is None:
             machines = choose_machines(options)
         else:
             machines = machines_of_the_set(options, saved, own_folder, modifies=modify is not None)
         job = Job(saved, opened._measured(progress), machines, progress, _hook(modify, opened, machines))
         folder = folder or claim.enter_context(output_folder(None, source.stem if source else saved.name, saved))
-        return deliver(job, folder, force=force, source=None if opened is puzzle else source)
+        return deliver(job, folder, force=force, source=None if opened is puzzle or photo else source)
+
+
+def _with_photo(saved: SavedPuzzle, path: Path) -> SavedPuzzle:
+    new = saved.with_picture(attach_photo(load_photo(path), "picture", free_name(path.name, b"", {})))
+    notice = "The cuts were drawn for the first photo, and take no heed of this one's faces and shapes."
+    return replace(new, notices=(notice,) * sees_picture(saved.request))
 
 
 def _hook(modify: Modify | None, puzzle: Puzzle, machines: Machines) -> Hook | None:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from jigsaw_fab.jobs.quotes import material_in_words, work_in_words
 from jigsaw_fab.options.units import show_size
-from jigsaw_fab.wording import counted
 
 if TYPE_CHECKING:
     from jigsaw_fab import CheckReport, Solution
@@ -21,18 +21,33 @@ def print_report(report: "Report") -> None:
     pattern = "{} × {}".format(*report.grid) if report.grid else report.layout
     photo = f", photo at {report.photo_dpi} dpi" if report.photo_dpi is not None else ""
     print(f"{report.pieces:,} pieces ({pattern}), {show_size(*report.size_mm)}, seed {report.seed}{photo}")
-    _print_measurements(report)
-    if report.faces_found is not None:
-        print(f"  {'faces':<16}{report.faces_found} found, {report.faces_spared} spared")
     for machine in report.machines:
         _print_machine(machine, report)
+    print()
+    _print_wrapped(_guarantees(report), "Measured: ")
+    if report.faces_found is not None:
+        print(f"Faces: {report.faces_found} found, {report.faces_spared} spared")
     if report.model_files:
-        print("\nAlso written: " + ", ".join(str(report.folder / file) for file in report.model_files))
+        print("Also written: " + ", ".join(str(report.folder / file) for file in report.model_files))
     if report.notices:
         print()
     for notice in report.notices:
         _print_wrapped(notice, "Note: ")
     print(f"\nOpen {report.folder / 'preview.png'} next, to see the cuts.")
+
+
+def _guarantees(report: "Report") -> str:
+    loose = f"{len(report.need_tray):,} held by a tray" if report.need_tray else "no loose pieces"
+    told = [f"{name} {value:.2f} mm" for name, value in _lengths(report).items() if value is not None]
+    return ", ".join([*told, loose])
+
+
+def _lengths(measured: "Measurements") -> dict[str, float | None]:
+    return {
+        "narrowest wall": measured.narrowest_wall_mm,
+        "closest twins": measured.closest_twins_mm,
+        "weakest grip": measured.weakest_grip_mm,
+    }
 
 
 def print_check(report: "CheckReport") -> None:
@@ -91,12 +106,7 @@ def print_profiles() -> None:
 
 
 def _print_measurements(measured: "Measurements") -> None:
-    rows = {
-        "narrowest wall": measured.narrowest_wall_mm,
-        "closest twins": measured.closest_twins_mm,
-        "weakest grip": measured.weakest_grip_mm,
-    }
-    for name, value in rows.items():
+    for name, value in _lengths(measured).items():
         print(f"  {name:<16}{'none' if value is None else f'{value:.2f} mm'}")
     print(f"  {'loose pieces':<16}{measured.loose_pieces}")
     print(f"  {'smallest piece':<16}{measured.smallest_piece_over_median:.0%} of the median")
@@ -107,22 +117,11 @@ def _print_wrapped(text: str, first: str = "  ") -> None:
 
 
 def _print_machine(machine: "MachineReport", report: "Report") -> None:
-    cuts = machine.cut_length_mm is not None
-    loads = counted(machine.loads, "sheet" if cuts else "plate")
-    work = f"{machine.thickness_mm:g} mm thick"
-    if machine.cut_length_mm:
-        work = f"{machine.cut_length_mm / 1000:.1f} m of {'rule' if machine.rule_length_mm else 'cut'}"
-        work += f" (about {machine.cut_time_min:g} min)" if machine.cut_time_min else ""
-    print(
-        f"\n{machine.profile}: {loads}, {machine.arrange}, {work}, "
-        f"play {machine.play_mm:g} mm, finished walls {machine.finished_wall_mm:.2f} mm"
-    )
-    print(f"  Load {report.folder / machine.files[0]}; the steps are in job-sheet.txt beside it.")
+    print(f"\n{machine.profile}: load {report.folder / machine.files[0]}; the steps are in job-sheet.txt beside it")
+    _print_wrapped(material_in_words(machine))
+    _print_wrapped(work_in_words(machine))
+    _print_wrapped(f"{machine.arrange}, play {machine.play_mm:g} mm, finished walls {machine.finished_wall_mm:.2f} mm")
     if machine.filaments:
         _print_wrapped(f"Filaments, in order: {', '.join(machine.filaments)}. See colors-preview.png.")
     if machine.filament_changes_mm:
         _print_wrapped(f"Change filament at {', '.join(f'{height:g}' for height in machine.filament_changes_mm)} mm.")
-    if machine.kerf_mm and machine.arrange == "assembled":
-        _print_wrapped("The play equals the kerf, because neighbours share one cut. For less, use --arrange spread.")
-    if machine.kerf_mm:
-        _print_wrapped("The files allow for the kerf: turn the machine's own kerf offset off.")

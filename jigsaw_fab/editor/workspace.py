@@ -10,7 +10,7 @@ from jigsaw_fab.api.creation import create
 from jigsaw_fab.artwork.photos.photo import decode_photo
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.planner import NOT_WITH_CUTS
-from jigsaw_fab.design.sources import Files, free_name, is_subject, sees_picture
+from jigsaw_fab.design.sources import Files, free_name, sees_picture
 from jigsaw_fab.editor import handwork, sparing
 from jigsaw_fab.editor.history import History
 from jigsaw_fab.editor.messages import EditMessage, SpareMessage, WhimsyMessage
@@ -146,15 +146,11 @@ class Workspace:
         return self.history.push(new)
 
     def remove_photo(self) -> None:
-        """The cuts stay, but nothing is asked of the picture any more."""
-        saved, blind = self.saved, Design()
-        options = {name: getattr(blind, name) for name in ("follow_detail", "follow_picture", "spare")}
-        request = replace(
-            saved.request, **options, outline=None if is_subject(saved.request) else saved.request.outline
-        )
-        plan = replace(saved.plan, **options, window=None)
-        draft = saved.draft and replace(saved.draft, terrain=replace(saved.terrain, spots=()))
-        self.history.push(Version(replace(saved, picture=None, request=request, plan=plan, draft=draft, notices=())))
+        self.history.push(Version(self.saved.with_picture(None)))
+
+    def swap_photo(self, data: bytes, name: str) -> None:
+        """The same cut, with another picture."""
+        self.history.push(Version(self.saved.with_picture(_picture(data, name))))
 
     def _designed(self, request: Design, files: Files, picture: Attachment | None, progress: Progress) -> Version:
         saved, machines, notices = self.saved, _with_usual(self.machines), []

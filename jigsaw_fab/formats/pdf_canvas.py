@@ -23,6 +23,8 @@ rl_config.useA85 = 0  # spelling pictures out in ASCII is slow and makes them a 
 
 FONT = "Vera"  # it comes with ReportLab and is embedded, as print shops ask; Helvetica would not be
 registerFont(TTFont(FONT, str(files("reportlab") / "fonts" / "Vera.ttf")))
+BOLD = "VeraBd"
+registerFont(TTFont(BOLD, str(files("reportlab") / "fonts" / "VeraBd.ttf")))
 
 _JPEG_QUALITY = 95  # no loss shows in print
 

@@ -19,6 +19,7 @@ Content = TypeVar("Content")
 class Format(Generic[Content]):
     write: Callable[[Path, Content], list[Path]]  # given a path with no ending; gives the files, the main one first
     holds_filaments: bool = False  # so it is the file to open, for a picture in filament
+    holds_picture: bool = False  # the same, for a picture that is burnt in
     is_plain: bool = False  # it leaves a picture in filament out
 
 

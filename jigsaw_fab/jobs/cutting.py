@@ -1,10 +1,12 @@
-"""What a cutter is given in one job, and how long it takes."""
+"""What a cutter is given in one job."""
 
-from collections.abc import Iterable
 from dataclasses import replace
+
+from PIL import Image
 
 from jigsaw_fab.design.promises import own_limits
 from jigsaw_fab.fabricate.cut.drawing import Drawing, draw_sheet, draw_underside
+from jigsaw_fab.fabricate.paper.direct import burnt_sheet
 from jigsaw_fab.fabricate.tray import FRAME, tray_drawings
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.machines.profile import Profile
@@ -15,8 +17,11 @@ def drawings_of(job: Job, profile: Profile) -> dict[str, Drawing]:
     own, fills = replace(own_limits(job.saved.plan), limbs=job.saved.origin > 1), job.engraved[profile]
     sheets = {}
     for load in job.loads[profile]:
-        sheets[load.name] = draw_sheet(load, labelled=job.options.labels, own=own, fills=fills)
-        if underside := draw_underside(load, fills):
+        burnt = {side.is_back: burnt_sheet(load, side.raster) for side in job.burnt_sides.get(profile, ())}
+        sheet = draw_sheet(load, labelled=job.options.labels, own=own, fills=fills)
+        sheets[load.name] = replace(sheet, picture=burnt.get(False))
+        back = burnt[True].transpose(Image.Transpose.FLIP_LEFT_RIGHT) if True in burnt else None
+        if not (underside := replace(draw_underside(load, fills), picture=back)).is_blank:
             sheets[f"{load.name}-{'front' if profile.mirror_cut else 'back'}"] = underside
     return sheets | (tray_drawings(job.trays[profile], profile) if profile in job.trays else {})
 
@@ -24,8 +29,3 @@ def drawings_of(job: Job, profile: Profile) -> dict[str, Drawing]:
 def needed(job: Job, profile: Profile, drawings: dict[str, Drawing]) -> dict[str, Drawing]:
     """Without the frame's own sheet, which is only a spare where the frame is cut round the puzzle."""
     return {name: each for name, each in drawings.items() if not (name == FRAME and job.loads[profile][0].frame)}
-
-
-def cutting_minutes(drawings: Iterable[Drawing], speed: float) -> float:
-    """At so many millimetres a second, between the cuts too."""
-    return sum(drawing.cut_length + drawing.travel for drawing in drawings) / speed / 60

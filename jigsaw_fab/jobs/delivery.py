@@ -5,20 +5,19 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import shapely
-
-from jigsaw_fab.fabricate.paper.preview import render_preview
 from jigsaw_fab.fabricate.whole import Whole
 from jigsaw_fab.files import PUZZLE_FILE, exists, is_folder
 from jigsaw_fab.formats.table import PRINTS, WHOLES, write_all
 from jigsaw_fab.jobs.folder import Stale, same_puzzle, staged, stale_files
 from jigsaw_fab.jobs.job import REMAKES, Job
-from jigsaw_fab.jobs.lettering import engraved_on
 from jigsaw_fab.jobs.machine_files import write_machine
 from jigsaw_fab.jobs.notices import notices_for
+from jigsaw_fab.jobs.packaging import write_packaging
 from jigsaw_fab.jobs.past import REPORT_FILE, MachineEntry, read_report
+from jigsaw_fab.jobs.previews import preview_of
 from jigsaw_fab.jobs.report import MachineReport, Report, measurements
 from jigsaw_fab.options.declaration import given
+from jigsaw_fab.options.fabrication import PRINT
 from jigsaw_fab.options.voices import Notice
 from jigsaw_fab.storage.saved_puzzle import PastJob, SavedPuzzle
 from jigsaw_fab.storage.writer import to_json
@@ -44,7 +43,7 @@ def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) 
     carried = [name for name, read in ((PUZZLE_FILE, held), (REPORT_FILE, earlier)) if read is not None]
     with staged(folder, replaces, force=force, own=carried) as stage, ThreadPoolExecutor(1) as background:
         # Pillow lets go of Python's lock, so the preview is drawn while the machines' files are written.
-        preview = background.submit(_write_preview, job, stage, folder, same)
+        preview = background.submit(_write_preview, job, stage, folder, held)
         machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
         _write_puzzle(kept, held, stage, folder)
         job.progress("Drawing the preview", 0, 1)
@@ -99,6 +98,7 @@ def _write_whole(job: Job, kept: SavedPuzzle, stage: Path, folder: Path) -> tupl
     if job.options.labels and _MAP not in job.machines.demanded:
         WHOLES[_MAP].write(stem, whole)
     paths = write_all(WHOLES, job.machines.demanded, stem, whole)
+    paths += write_packaging(job, stage) if job.options.packaging else []
     return tuple(path.relative_to(stage).as_posix() for path in paths)
 
 
@@ -112,15 +112,12 @@ def _write_puzzle(saved: SavedPuzzle, held: SavedPuzzle | None, stage: Path, fol
             (stage / each.file).write_bytes(each.data)
 
 
-def _write_preview(job: Job, stage: Path, folder: Path, same: bool) -> None:
-    if job.options.mark_spared or not (same and (folder / "preview.png").exists()):
-        tiling = job.saved.tiling
-        tiling = job.without_details(tiling) if job.picture and not job.options.whimsy_details else tiling
-        marks = [(spot.surround, is_spared) for spot, is_spared in job.spots if job.options.mark_spared]
-        engraved = engraved_on(job.saved).front | (job.names[False].area if False in job.names else shapely.Polygon())
-        render_preview(tiling, job.picture, marks=marks, engraved=engraved).save(
-            stage / "preview.png", compress_level=1
-        )
+def _write_preview(job: Job, stage: Path, folder: Path, held: SavedPuzzle | None) -> None:
+    """The folder's own stays, unless it may show the picture in another way."""
+    profiles = [*job.machines.writing, *(past.profile for past in (held.jobs.values() if held else ()))]
+    may_differ = job.options.only is None and any(profile.picture != PRINT for profile in profiles)
+    if job.options.mark_spared or may_differ or not (held and (folder / "preview.png").exists()):
+        preview_of(job).save(stage / "preview.png", compress_level=1)
 
 
 def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models: tuple[str, ...]) -> Report:

@@ -16,14 +16,16 @@ from jigsaw_fab.errors import FabricationError, InputError
 from jigsaw_fab.fabricate.arrange.loads import Load, arrange, in_frame
 from jigsaw_fab.fabricate.engraving import Engraved
 from jigsaw_fab.fabricate.fitness import require_depth, require_fitness, show_place
+from jigsaw_fab.fabricate.paper.direct import engraving_density
 from jigsaw_fab.fabricate.paper.photo_sheet import sheet_density
 from jigsaw_fab.fabricate.paper.sides import Side
 from jigsaw_fab.fabricate.solids.color_map import ColorMap
 from jigsaw_fab.fabricate.solids.filaments import Painting
+from jigsaw_fab.fabricate.solids.lithophane import Lithophane
 from jigsaw_fab.fabricate.solids.plate import Hook
 from jigsaw_fab.fabricate.solids.recesses import printable
 from jigsaw_fab.fabricate.tray import CLEARANCE, Tray, frame_round, lay_backing, lay_tray
-from jigsaw_fab.formats.table import PLATES, PRINTS
+from jigsaw_fab.formats.table import DRAWINGS, PLATES, PRINTS
 from jigsaw_fab.geometry.polylines import to_polygon
 from jigsaw_fab.jobs.lettering import Names, engraved_on, names_on
 from jigsaw_fab.jobs.machines import Machines
@@ -32,7 +34,7 @@ from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.measure.necks import Wall
 from jigsaw_fab.measure.survey import Survey, survey
 from jigsaw_fab.model.tiling import Tiling
-from jigsaw_fab.options.fabrication import Fabrication
+from jigsaw_fab.options.fabrication import ENGRAVE, LITHOPHANE, PRINT, UV, Fabrication
 from jigsaw_fab.options.kinds import is_faces
 from jigsaw_fab.progress import Progress
 from jigsaw_fab.storage.attachments import Attachment
@@ -97,7 +99,11 @@ class Job:
     @cached_property
     def names(self) -> dict[bool, Names]:
         """By whether they are on the back, which is where a printer has labels, and a sheet that lies face down."""
-        sides = {_labels_back(profile) for profile in self.machines.writing if self.options.labels}
+        sides = {
+            _labels_back(profile)
+            for profile in self.machines.writing
+            if self.options.labels and profile.picture != LITHOPHANE
+        }
         return {on_back: names_on(self.wanted, self.saved, on_back=on_back) for on_back in sides}
 
     @cached_property
@@ -136,6 +142,8 @@ class Job:
         if own_limits(self.saved.plan).as_drawn:
             measured = replace(measured, weakest_grip=None)  # it relies on a tray, and a notice says when it must
         for profile in self.machines.writing:
+            if profile.picture != PRINT and not self.picture:
+                raise InputError(f"{mention('picture', profile.picture)} needs the puzzle's photo, and there is none.")
             require_fitness(measured, profile, self.saved.plan.size)
             is_painted = self.machines.values["colors"] is not None
             require_depth(profile, labelled=self.options.labels, painted=is_painted, engraved=self.engraved[profile])
@@ -143,7 +151,7 @@ class Job:
 
     def _loads(self, profile: Profile) -> list[Load]:
         tiling = self.wanted if self.engraves_details(profile) else self.without_details(self.wanted)
-        pictured = self.is_pictured or profile.can.stamps
+        pictured = self.needs_marks(profile)
         can_frame = profile.can.steers and not (profile.spread or profile.print_cuts or self.is_board)
         if (
             self.options.tray
@@ -156,6 +164,10 @@ class Job:
     @property
     def is_pictured(self) -> bool:
         return bool(self.saved.picture or self.saved.back)
+
+    def needs_marks(self, profile: Profile) -> bool:
+        """Whether its pages need a bleed and marks, as they do when another machine prints the picture."""
+        return (self.is_pictured and profile.picture in (PRINT, UV)) or profile.can.stamps
 
     def engraves_details(self, profile: Profile) -> bool:
         """Whether the lines within figures are wanted. Unless they are asked for, they would spoil a photo."""
@@ -200,6 +212,17 @@ class Job:
         return {profile: Painting(maps[profile.nozzle], profile) for profile in printers}
 
     @cached_property
+    def lithophanes(self) -> dict[Profile, Lithophane]:
+        printers = [profile for profile in self.machines.writing if profile.picture == LITHOPHANE]
+        front = engraved_on(self.saved).front
+        return {each: Lithophane.of(self.picture, front, each.thickness) for each in printers if self.picture}
+
+    @cached_property
+    def burnt_sides(self) -> dict[Profile, list[Side]]:
+        lasers = [profile for profile in self.machines.writing if profile.picture == ENGRAVE]
+        return {each: [side.in_grey(engraving_density(each.line_spacing)) for side in self.sides] for each in lasers}
+
+    @cached_property
     def sides(self) -> list[Side]:
         pages = [load.page for loads in self.loads.values() for load in loads]
         bleed = max((max(profile.bleed, profile.piece_bleed) for profile in self.loads), default=0)
@@ -213,6 +236,8 @@ class Job:
 
     def formats_of(self, profile: Profile) -> list[str]:
         """In the order in which they are written, so the first is the file to open."""
+        if profile.picture == ENGRAVE:
+            return sorted(profile.formats, key=lambda name: not (name in DRAWINGS and DRAWINGS[name].holds_picture))
         # A plain 3MF tells a slicer no filaments, and some slicers scatter its pieces.
         if profile not in self.paintings or profile.slicer == "plain":
             return list(profile.formats)

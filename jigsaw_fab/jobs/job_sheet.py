@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from jigsaw_fab.design.shapes.whimsies import parts_of
-from jigsaw_fab.fabricate.cut.drawing import FILL_LAYER
+from jigsaw_fab.fabricate.cut.drawing import FILL_LAYER, PICTURE_LAYER
 from jigsaw_fab.fabricate.paper.photo_sheet import bar_length
 from jigsaw_fab.fabricate.tray import BACKING
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.notices import small_parts_warning
 from jigsaw_fab.jobs.report import MachineReport
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.options.fabrication import ENGRAVE, LITHOPHANE, UV
 from jigsaw_fab.options.units import show_size
 from jigsaw_fab.wording import counted
 
+_SHARED_CUT = "The play equals the kerf, because neighbours share one cut. For less, spread the pieces."
 _WIDTH = 88
 _LISTED_LOADS = 12  # more would not fit on one page
 
@@ -27,6 +29,7 @@ def job_sheet(job: Job, profile: Profile, report: MachineReport) -> str:
         f"JOB SHEET: {profile.name}",
         f"Puzzle {saved.fingerprint}, seed {saved.plan.seed}: {whole}.",
         f"{profile.arrange.capitalize()}, {profile.thickness:g} mm thick.{play}",
+        *textwrap.wrap(_SHARED_CUT * bool(profile.kerf and not profile.spread), _WIDTH),
         "",
         *_loads(job, profile, report),
         "",
@@ -56,6 +59,15 @@ def _loads(job: Job, profile: Profile, report: MachineReport) -> Iterator[str]:
 
 
 def _picture_steps(job: Job, profile: Profile) -> Iterator[str]:
+    if profile.picture == UV:
+        back = " Turn the sheet left for right, and do the same with the -back files." * (len(job.sides) > 1)
+        yield f"On the bare sheet, print -uv-white.png in white ink and -uv.png over it, at 100% from one corner.{back}"
+    elif profile.picture == ENGRAVE:
+        yield (
+            f"Use pale wood of even grain, sanded and with no tape. The picture is dithered already, for lines "
+            f"{profile.line_spacing:g} mm apart: engrave it as it is (pass-through), and never resize it. "
+            "It is in the SVG; beside a DXF, lay -engrave.png on the page's corner. Try your power on a scrap first."
+        )
     if not job.prints(profile) or profile in job.paintings:
         return
     ending = f"-photo-{profile.paper}.pdf" if profile.paper else "-photo.pdf"
@@ -95,9 +107,15 @@ def _cutting_steps(job: Job, profile: Profile, report: MachineReport) -> Iterato
     else:
         yield from _underside_steps(job, profile)
         yield from _machine_steps(job, profile)
-        time = f", about {report.cut_time_min:g} minutes a pass" if report.cut_time_min else ""
-        engraving = f"ENGRAVE ({profile.engrave_color}) if there is any, then " * profile.engraves
-        engraving = f"{FILL_LAYER} as a fill, " * _has_fills(job, profile) + engraving
+        time = (
+            f", about {report.cut_time_min:g} minutes a pass at {report.speed_mm_s:g} mm/s" if report.speed_mm_s else ""
+        )
+        has_lines = (
+            job.options.labels or job.is_board or any(any(load.tiling.whimsies.values()) for load in job.loads[profile])
+        )
+        engraving = f"ENGRAVE ({profile.engrave_color}) as lines, then " * (profile.engraves and has_lines)
+        engraving = f"{FILL_LAYER} as a fill, then " * _has_fills(job, profile) + engraving
+        engraving = f"{PICTURE_LAYER}, then " * (profile.picture == ENGRAVE) + engraving
         last = "CUT_BORDER and CUT_FRAME" if job.loads[profile][0].frame else "CUT_BORDER"
         border = f", and {last} ({profile.border_color}) last" * (not profile.spread)
         yield f"Run {engraving}CUT_INNER ({profile.inner_color}){border}: {metres:.1f} m of cut{time}."
@@ -114,11 +132,12 @@ def _has_fills(job: Job, profile: Profile) -> bool:
 
 
 def _underside_steps(job: Job, profile: Profile) -> Iterator[str]:
-    if profile.engraves and job.engraved[profile][not profile.mirror_cut]:
+    has_picture = profile.picture == ENGRAVE and len(job.sides) > 1
+    if has_picture or (profile.engraves and job.engraved[profile][not profile.mirror_cut]):
         side = "front" if profile.mirror_cut else "back"
         yield (
-            f"Trim each sheet to its page's width. Lay it {side} up against a stop, and engrave its -{side} file as a "
-            "fill. Then turn it over, left for right, into the same place."
+            f"Trim each sheet to its page's width. Lay it {side} up against a stop, and engrave its -{side} file. "
+            "Then turn it over, left for right, into the same place."
         )
 
 
@@ -132,9 +151,11 @@ def _board_steps(job: Job) -> Iterator[str]:
 
 
 def _machine_steps(job: Job, profile: Profile) -> Iterator[str]:
-    if profile.can.burns and job.sides:
+    if profile.can.burns and profile.picture == UV:
+        yield "Mask the picture with low-tack tape."
+    elif profile.can.burns and job.sides and job.prints(profile):
         yield "Mask the picture with low-tack tape. Never laser PVC or vinyl, which many sticker films are."
-    marked = profile.marks and profile.print_marks and job.sides
+    marked = profile.marks and profile.print_marks and job.needs_marks(profile)
     if marked and profile.mirror_cut:
         yield "Drill a 1 mm hole through the middle of each printed mark, to find them from the back."
     face = "face down, turned left for right: the cut file is mirrored" if profile.mirror_cut else "face up"
@@ -171,9 +192,15 @@ def _printing_steps(job: Job, profile: Profile, report: MachineReport) -> Iterat
     yield from _opening_steps(job, profile, report)
     yield "Slice at 100%, with no brim, and with the slicer's XY size compensation OFF: the gap is in the model."
     foot = "Turn the slicer's elephant-foot compensation off: the model has a chamfer. " * bool(profile.chamfer)
-    yield f"Use layers of {profile.layer_height:g} mm, the first too. {foot}Do not rearrange or merge the pieces."
+    layers = f"Use layers of {profile.layer_height:g} mm, the first too. " * (profile.picture != LITHOPHANE)
+    yield f"{layers}{foot}Do not rearrange or merge the pieces."
     painting = job.paintings.get(profile)
-    if painting and painting.is_inlay:
+    if profile.picture == LITHOPHANE:
+        yield (
+            "Print the pieces solid, in white, as they lie. Each layer is one tone, so above the first, use the finest "
+            "layers that the printer makes. Hold the finished puzzle to a window, on a sheet of glass or acrylic."
+        )
+    elif painting and painting.is_inlay:
         yield (
             "Load " + ", ".join(f"{color} as filament {k}" for k, color in enumerate(painting.colors.palette, 1)) + "."
         )

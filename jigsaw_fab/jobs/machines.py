@@ -1,5 +1,6 @@
 """The profiles of one job, with the fabrication options applied."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,11 +8,13 @@ from typing import Any
 
 from jigsaw_fab.artwork.photos.press import Press, load_press
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.jobs.ways import able_machines, for_its_way
 from jigsaw_fab.machines.profile import KINDS, Profile
 from jigsaw_fab.machines.profile_files import build_profile, load_profile
-from jigsaw_fab.options.declaration import declared, read_options
-from jigsaw_fab.options.fabrication import DEFAULT_PROFILES, PUZZLE_FORMATS, Fabrication
+from jigsaw_fab.options.declaration import declared, given, read_options
+from jigsaw_fab.options.fabrication import DEFAULT_PROFILES, LITHOPHANE, PUZZLE_FORMATS, Fabrication
 from jigsaw_fab.options.kinds import listed
+from jigsaw_fab.options.units import show_size
 from jigsaw_fab.wording import mention
 
 _HEIGHTS = ("thickness", "chamfer", "bevel")
@@ -43,8 +46,10 @@ def choose_machines(options: Fabrication, at_hand: Sequence[Profile] = ()) -> Ma
     demanded = values["formats"] or ()
     _require_writable(demanded, loaded)
     asked = [overridden(profile, values) for profile in loaded]
+    asked = [for_its_way(profile, values) for profile in asked]
     named = [profile if profile.cuts else _in_whole_layers(profile) for profile in asked]
     writing = [profile for profile in named if not demanded or set(demanded) & set(profile.formats)]
+    writing, left_out = able_machines(writing, are_named=bool(at_hand) or "profiles" in given(options))
     if values["colors"] is not None:
         _require_filaments(values["colors"], writing)
     rounded = [
@@ -54,7 +59,7 @@ def choose_machines(options: Fabrication, at_hand: Sequence[Profile] = ()) -> Ma
         if after in writing and getattr(before, key) != getattr(after, key)
     ]
     press = load_press(Path(values["icc"])) if values["icc"] else None
-    return Machines(options, values, named, writing, press, [*rounded, *_idle_options(values, named)])
+    return Machines(options, values, named, writing, press, [*left_out, *rounded, *_idle_options(values, named)])
 
 
 def overridden(profile: Profile, values: dict[str, Any]) -> Profile:
@@ -66,12 +71,20 @@ def overridden(profile: Profile, values: dict[str, Any]) -> Profile:
     if formats := [name for name in values["formats"] or () if name in profile.writable]:
         usual = [name for name in profile.formats if name in formats]  # first, as the first file is the one to load
         changes["formats"] = list(dict.fromkeys(usual + formats))
+    if values["stock"] and profile.cuts:
+        changes["bed"] = _within(values["stock"], profile.bed)
     if values["only"]:
         changes["arrange"] = "spread"
     try:
         return build_profile(profile.model_dump() | changes)
     except InputError as error:
         raise InputError(f"For {profile.name}: {error.unworded}") from error
+
+
+def _within(stock: tuple[float, float], bed: tuple[float, float] | None) -> list[float]:
+    """As much of a sheet as the machine reaches, with the sheet laid whichever way gives more."""
+    ways = ([min(pair) for pair in zip(sheet, bed or sheet, strict=True)] for sheet in (stock, stock[::-1]))
+    return max(ways, key=math.prod)
 
 
 def _in_whole_layers(profile: Profile) -> Profile:
@@ -110,5 +123,10 @@ def _idle_options(values: dict[str, Any], profiles: list[Profile]) -> Iterator[s
             kinds = [kind for kind, abilities in KINDS.items() if getattr(abilities, option.needs)]
             if not any(profile.kind in kinds for profile in profiles):
                 yield f"{mention(name)} changes nothing here: it is for the kind {listed(kinds)}."
+    for profile in profiles:
+        if values["stock"] and profile.bed and profile.cuts and sorted(profile.bed) != sorted(values["stock"]):
+            yield f"{profile.name} reaches only {show_size(*profile.bed)} of each sheet."
+        if values["bevel"] and profile.picture == LITHOPHANE:
+            yield f"{mention('bevel')} changes nothing here: a lithophane has no flat top."
     if values["gap"] is not None and all(profile.cuts and not profile.spread for profile in profiles):
         yield f"{mention('gap')} changes nothing here: a cutter reaches it only with {mention('arrange', 'spread')}."

@@ -20,6 +20,7 @@ from jigsaw_fab.jobs.report import twins_warning
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.model.limits import LEAST_OVERLAP
 from jigsaw_fab.model.tiling import Tiling
+from jigsaw_fab.options.fabrication import ENGRAVE, LITHOPHANE
 from jigsaw_fab.wording import mention, some_of
 
 _NOTABLE_CROP = 0.05
@@ -33,8 +34,9 @@ def notices_for(job: Job) -> Iterator[str]:
     yield from job.saved.notices
     yield from (side.photo.notice for side in job.saved.photos if side.photo and side.photo.notice)
     yield from job.machines.notices
+    is_printed = any(job.prints(profile) or profile.picture != LITHOPHANE for profile in job.machines.writing)
     for side in job.sides:
-        yield from _picture_notices(side.picture, "back photo" if side.is_back else "photo")
+        yield from _picture_notices(side.picture, "back photo" if side.is_back else "photo", is_printed)
     yield from spot_notices(job.spots)
     yield from _joint_notices(job)
     if nameless := list(dict.fromkeys(name for names in job.names.values() for name in names.missing)):
@@ -71,8 +73,8 @@ def _joint_notices(job: Job) -> Iterator[str]:
         yield f"{plain} of the edges had no room for a lock and stay plain. Every piece is still held."
 
 
-def _picture_notices(picture: Picture, name: str) -> Iterator[str]:
-    if picture.dpi < LOW_DPI:
+def _picture_notices(picture: Picture, name: str, is_printed: bool) -> Iterator[str]:
+    if picture.dpi < LOW_DPI and is_printed:
         yield (
             f"Low resolution: the {name} gives {picture.dpi:.0f} dpi at this size, and will print soft. "
             f"It reaches {LOW_DPI} dpi at {mention('size', round(max(picture.size) * picture.dpi / LOW_DPI))}."
@@ -104,7 +106,12 @@ def _machine_notices(job: Job, profile: Profile) -> Iterator[str]:
             f"slicers close gaps under {_SLICERS_FUSE} mm, so a gap of {profile.gap:g} mm will fuse the pieces. "
             f"Use a larger {mention('gap')}, or {mention('arrange', 'spread')}."
         )
-    if job.options.labels and profile.cuts and not profile.engraves:
+    if profile.picture == LITHOPHANE:
+        if job.options.labels or job.saved.back or any(each.is_back for each in job.saved.engravings):
+            yield "the back of a lithophane stays blank, as anything there would shine through."
+    elif job.options.labels and profile.picture == ENGRAVE:
+        yield "labels are engraved on the side that faces up, over the picture."
+    elif job.options.labels and profile.cuts and not profile.engraves:
         yield "it engraves nothing, so its pieces have no labels."
     elif job.options.labels and len(job.sides) > 1:
         yield "both sides have a picture, so the labels mark one of them."
@@ -115,7 +122,7 @@ def _machine_notices(job: Job, profile: Profile) -> Iterator[str]:
         )
     if job.options.paper and not job.prints(profile):
         yield f"{mention('paper')} tiles the photo sheet, and none is written."
-    if profile in job.paintings:
+    if profile in job.paintings or profile in job.lithophanes:
         for name in (name for name in profile.formats if name in PLATES and PLATES[name].is_plain):
             yield f"the {name.upper()} solids are plain; the picture is in the other files."
     if profile.can.stamps and job.sides and not job.machines.press:
@@ -127,20 +134,24 @@ def _engraving_notices(job: Job, profile: Profile) -> Iterator[str]:
         if job.saved.engravings or job.is_board:
             lost = "the engraving is" if job.saved.engravings else "the guides are"
             yield f"it engraves nothing, so {lost} left out."
-    elif not profile.cuts and any(printable(side, profile) is not side for side in engraved_on(job.saved)):
+    elif (
+        not profile.cuts
+        and profile.picture != LITHOPHANE
+        and any(printable(side, profile) is not side for side in engraved_on(job.saved))
+    ):
         yield f"the engraving is made bolder, as a groove under {groove_width(profile):g} mm would close."
 
 
 def _bed_notices(job: Job, profile: Profile) -> Iterator[str]:
-    first, *others = job.loads[profile]
+    (first, *others), room = job.loads[profile], "sheet" if job.options.stock and profile.cuts else "bed"
     if first.is_section:
-        whole = mention("size", size_that_fits(job.wanted, profile, pictured=job.is_pictured))
+        whole = mention("size", size_that_fits(job.wanted, profile, pictured=job.needs_marks(profile)))
         yield (
-            f"the puzzle is larger than the bed allows, so it is split along its joints into {1 + len(others)} "
+            f"the puzzle is larger than the {room} allows, so it is split along its joints into {1 + len(others)} "
             f"sections. It would fit whole at {whole}."
         )
     elif first.turn != 1:
-        yield "the puzzle is turned a quarter to fit the bed."
+        yield f"the puzzle is turned a quarter to fit the {room}."
     if first.profile.bleed < profile.bleed:
         yield f"the picture's bleed is {first.profile.bleed:g} mm, not {profile.bleed:g}, so that it fits whole."
 

@@ -49,6 +49,8 @@ def machines_of_the_set(options: Fabrication, saved: SavedPuzzle, folder: Path |
 
 def _can_serve(profiles: list[Profile], values: dict[str, Any]) -> bool:
     writable = {name for profile in profiles for name in profile.writable}.union(PUZZLE_FORMATS)
+    if values["picture"] and not all(values["picture"] in profile.ways for profile in profiles):
+        return False
     can_paint = values["colors"] is None or any(profile.can.extrudes for profile in profiles)
     return bool(profiles) and can_paint and writable.issuperset(values["formats"] or ())
 

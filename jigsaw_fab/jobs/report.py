@@ -27,6 +27,13 @@ class MachineReport:
     filaments: tuple[str, ...]
     filament_changes_mm: tuple[float, ...]  # of a relief: the top of the first layer in each later filament
     files: tuple[str, ...]  # within the output folder; the first is the one to open
+    picture: str = "print"
+    sheets_mm: tuple[tuple[float, float], ...] = ()  # what each sheet or plate must measure, the tray's too
+    material_mm2: float | None = None  # of those sheets
+    filament_g: float | None = None
+    speed_mm_s: float | None = None  # that the cutting time assumes
+    engrave_time_min: float | None = None
+    engrave_speed_mm_s: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,16 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.options.design import Design
-from jigsaw_fab.options.fabrication import DRAWING_FORMATS, PLATE_FORMATS, PRINT_FORMATS, Fabrication
+from jigsaw_fab.options.fabrication import (
+    DRAWING_FORMATS,
+    ENGRAVE,
+    LITHOPHANE,
+    PLATE_FORMATS,
+    PRINT,
+    PRINT_FORMATS,
+    UV,
+    Fabrication,
+)
 from jigsaw_fab.options.kinds import Choice, Kind
 from jigsaw_fab.options.units import parse_length, parse_size
 
@@ -104,6 +113,7 @@ class Profile(BaseModel):
     knob_size: Annotated[float, _as_option("knob_size")] = 1
 
     # The printed picture
+    picture: Annotated[str, _as_option("picture")] = PRINT
     bleed: Millimetres = Field(3, le=20)
     piece_bleed: Millimetres = Field(0.75, le=10)
     print_marks: bool = True
@@ -114,6 +124,8 @@ class Profile(BaseModel):
     # Cutters
     kerf: Annotated[float, _as_option("kerf")] = 0
     speed: float | None = Field(None, ge=0.001, le=10_000)
+    line_spacing: Millimetres = Field(0.1, ge=0.02, le=1)
+    engrave_speed: float = Field(200, ge=0.001, le=10_000)
     bridges: Annotated[float, _as_option("bridges")] = 0
     mirror_cut: bool = False
     origin: Annotated[str | None, _read_as(Choice(_CORNERS))] = None
@@ -145,6 +157,7 @@ class Profile(BaseModel):
     nozzle: Millimetres = Field(0.4, ge=0.05, le=3)
     chamfer: Annotated[float, _as_option("chamfer")] = 0
     bevel: Annotated[float, _as_option("bevel")] = 0
+    density: float = Field(1.24, ge=0.1, le=25)
     filaments: int = Field(1, ge=1, le=64)
     color_method: Annotated[str | None, _as_option("color_method")] = None
 
@@ -168,6 +181,16 @@ class Profile(BaseModel):
     @property
     def spread(self) -> bool:
         return self.arrange == "spread"
+
+    @property
+    def ways(self) -> list[str]:
+        """In which it can get a photo onto the pieces."""
+        able = {
+            ENGRAVE: self.can.burns and self.engraves,
+            LITHOPHANE: self.can.prints,
+            UV: self.cuts and not self.print_cuts,
+        }
+        return [PRINT, *(way for way, is_able in able.items() if is_able)]
 
     @property
     def writable(self) -> tuple[str, ...]:

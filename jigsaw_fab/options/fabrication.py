@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from jigsaw_fab.catalogue import names_in
 from jigsaw_fab.options.declaration import option
-from jigsaw_fab.options.kinds import Choice, Colors, File, Kind, Millimetres, Switch, Words
-from jigsaw_fab.options.units import Length
+from jigsaw_fab.options.kinds import Choice, Colors, File, Kind, Millimetres, Sheet, Switch, Words
+from jigsaw_fab.options.units import Length, Size
 
 
 class Detail(NamedTuple):
@@ -17,6 +17,7 @@ class Detail(NamedTuple):
 
 
 DEFAULT_PROFILES = ("laser", "fdm")
+WAYS = PRINT, ENGRAVE, LITHOPHANE, UV = "print", "engrave", "lithophane", "uv"  # of getting the photo onto the pieces
 PAPERS = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
 DETAILS = {"low": Detail(0.008, 2048), "medium": Detail(0.002, 4096), "high": Detail(0.0005, 8192)}
 DRAWING_FORMATS, PLATE_FORMATS, PRINT_FORMATS, PUZZLE_FORMATS = (
@@ -53,6 +54,24 @@ class Fabrication:
         label="Arrangement",
         leading=True,
     )
+    picture: str | None = _setting(
+        "picture",
+        _MACHINE,
+        Choice(WAYS),
+        "How the photo gets onto the pieces: on paper, burnt in, as a relief to light from behind, or in UV ink.",
+        label="The picture",
+        leading=True,
+    )
+    stock: Size | None = option(
+        None,
+        _MACHINE,
+        Sheet(20, 10_000),
+        "The sheets in hand, such as 300x200, when they are smaller than the bed.",
+        needs="cuts",
+        label="My sheets",
+        otherwise="the bed",
+        leading=True,
+    )
     kerf: Length | None = _setting(
         "kerf", _MACHINE, Millimetres(high=20), "Full width that the laser or knife removes.", needs="steers"
     )
@@ -72,6 +91,7 @@ class Fabrication:
     )
     tray: bool = option(False, _EXTRAS, Switch(), "A tray to hold the puzzle.", leading=True)
     labels: bool = option(False, _EXTRAS, Switch(), "Each piece's id on it, and a solution map.", leading=True)
+    packaging: bool = option(False, _EXTRAS, Switch(), "A poster, a lid label and a proof, as PDF.", leading=True)
     mark_spared: bool = option(False, _EXTRAS, Switch(), "Ring the spared faces and places in preview.png.")
     paper: str | None = _setting(
         "paper", _PICTURE, Choice(PAPERS), "Also tile the picture over such pages.", label="Tile on", leading=True

@@ -127,6 +127,13 @@ class Sides(Kind):
         return f"{self.low:,} to {self.high:,} mm"
 
 
+class Sheet(Sides):
+    def read(self, value: Any, name: str) -> tuple[float, ...]:
+        if len(sides := super().read(value, name)) != 2:
+            raise InputError(f"{name} '{value}' needs a width and a height, like 300x200 or 12x20in.")
+        return sides
+
+
 class ColumnsByRows(Kind):
     placeholder = "CxR"
 

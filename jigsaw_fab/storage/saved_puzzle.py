@@ -2,19 +2,19 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from jigsaw_fab.design.draft import Draft
 from jigsaw_fab.design.engravings import Engraving
 from jigsaw_fab.design.plan import Plan
-from jigsaw_fab.design.sources import Files
+from jigsaw_fab.design.sources import Files, is_subject
 from jigsaw_fab.design.terrain.terrain import OPEN_GROUND, Terrain
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.design import Design
-from jigsaw_fab.storage.attachments import Attachment
+from jigsaw_fab.storage.attachments import Attachment, attach_sources
 
 VERSION = 2
 
@@ -45,6 +45,18 @@ class SavedPuzzle:
     def name(self) -> str:
         """For its file or folder: that of its photo, or of its drawing."""
         return PurePath((self.picture and self.picture.name) or self.plan.cuts or "puzzle").stem
+
+    def with_picture(self, picture: Attachment | None) -> "SavedPuzzle":
+        """The cuts stay, but nothing is asked of the picture any more."""
+        blind = Design()
+        options = {name: getattr(blind, name) for name in ("follow_detail", "follow_picture", "spare", "focus")}
+        request = replace(self.request, **options, outline=None if is_subject(self.request) else self.request.outline)
+        draft = self.draft and replace(self.draft, terrain=replace(self.terrain, spots=()))
+        plan = replace(self.plan, **options, window=None)
+        sources = (
+            attach_sources(self.files, (picture, self.back)) if len(self.files) == len(self.sources) else self.sources
+        )
+        return replace(self, picture=picture, request=request, plan=plan, draft=draft, sources=sources, notices=())
 
     @property
     def terrain(self) -> Terrain:

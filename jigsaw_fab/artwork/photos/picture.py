@@ -23,6 +23,11 @@ class Raster:
     left_px: int
     top_px: int
 
+    @property
+    def corner(self) -> complex:
+        """Its lower left."""
+        return complex(self.left_px, self.top_px - self.image.height) / self.density
+
     def turned(self) -> "Raster":
         """A quarter turn to the left about the origin."""
         image = self.image.transpose(Image.Transpose.ROTATE_90)

@@ -14,6 +14,7 @@ from jigsaw_fab.fabricate.cut.drawing import design_drawing
 from jigsaw_fab.files import ARCHIVE_ENDING
 from jigsaw_fab.formats.drawings.svg import svg_text
 from jigsaw_fab.jobs.delivery import with_this_job
+from jigsaw_fab.jobs.packaging import order_of
 from jigsaw_fab.storage.archive import pack
 
 routes = Blueprint("files", __name__)
@@ -38,6 +39,16 @@ def print_out() -> Response:
     version, message = desk().version(), PrintMessage.model_validate(request.json)
     with desk().tasks.running("print") as progress, desk().folder() as folder:
         return as_file(printout(version, message, folder, progress), f"{version.saved.name}-{message.paper}.pdf")
+
+
+@routes.get("/packaging/<name>.pdf")
+def packaging(name: str) -> Response:
+    from jigsaw_fab.formats.packaging import PAGES  # ReportLab is slow to load
+
+    job, write = desk().job(), PAGES.get(name) or abort(404)
+    with desk().folder() as folder:
+        write(path := folder / f"{name}.pdf", order_of(job))
+        return as_file(path.read_bytes(), f"{job.saved.name}-{path.name}")
 
 
 @routes.post("/download")

@@ -3,7 +3,7 @@
 export const $ = (selector) => document.querySelector(selector);
 export const $$ = (selector) => [...document.querySelectorAll(selector)];
 
-const SVG_TAGS = new Set(["svg", "g", "path", "rect"]);
+const SVG_TAGS = new Set(["svg", "g", "path", "rect", "image"]);
 const BLOB_LIFE_MS = 60_000; // a browser may still be asking where to save it
 
 export function element(tag, attributes = {}, ...children) {

@@ -14,14 +14,18 @@ Json = dict[str, Any]
 UPLOADED = [name for name, each in declared(Design).items() if isinstance(each.kind, File) and not each.kind.repeats]
 """The options whose value is one file."""
 
-_SHOWN_OTHERWISE = ("whimsies", "engrave", "engrave_back", "spare", "profiles", "profile", "picture", "force")
+_SHOWN_OTHERWISE: dict[type, tuple[str, ...]] = {
+    Design: ("whimsies", "engrave", "engrave_back", "spare"),
+    Fabrication: ("profiles",),
+    CheckOptions: ("profile", "picture", "force"),
+}
 
 
 def fields() -> Json:
     """Whimsies, engraving, spared places and machines have controls of their own."""
     records = {"design": Design, "fabrication": Fabrication, "check": CheckOptions}
     return {
-        form: [_field(each) for each in declared(record).values() if each.name not in _SHOWN_OTHERWISE]
+        form: [_field(each) for each in declared(record).values() if each.name not in _SHOWN_OTHERWISE[record]]
         for form, record in records.items()
     }
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from PIL import Image
 
 from jigsaw_fab.fabricate.arrange.loads import Load, arrange
 from jigsaw_fab.fabricate.arrange.page import Page, mark
@@ -29,7 +30,8 @@ from jigsaw_fab.model.legend import BORDER_LAYER, FRAME_LAYER, Legend
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 
-FILL_LAYER = "ENGRAVE_FILL"
+FILL_LAYER, PICTURE_LAYER = "ENGRAVE_FILL", "ENGRAVE_PICTURE"
+_MARKS = "MARKS"
 _FILL, _SECOND_FILL = "#000000", "#0000A0"  # both dark, so that a program that engraves by tone burns them fully
 _FILL_BLEED, _FILL_FIT = 0.2, 0.015  # mm past a spread piece's edge; and between a fill and its arcs
 _USUAL, _BLANK = Limits(), Engraved()
@@ -67,10 +69,15 @@ class Drawing:
     profile: Profile
     layers: list[Layer]
     legend: Legend | None = None
+    picture: Image.Image | None = None  # to be burnt in; it covers the page exactly
 
     @property
     def cuts(self) -> list[Curve]:
         return [path for layer in self.layers if layer.is_cut for path in layer.paths]
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.picture and all(layer.name == _MARKS for layer in self.layers)
 
     @property
     def cut_length(self) -> float:
@@ -106,7 +113,7 @@ def make_drawing(
     # To most programs a colour is an operation, and fills need another than lines do.
     fill_color = _SECOND_FILL if engraved and profile.engrave_color == _FILL else _FILL
     layers = [
-        Layer("MARKS", profile.mark_color, drawn, marks),
+        Layer(_MARKS, profile.mark_color, drawn, marks),
         Layer(FILL_LAYER, fill_color, drawn, list(fills) if profile.engraves else [], is_filled=True),
         Layer("ENGRAVE", profile.engrave_color, drawn, list(engraved) if profile.engraves else []),
         *cuts,
@@ -137,12 +144,11 @@ def draw_sheet(load: Load, *, labelled: bool = False, own: Limits = _USUAL, fill
     return replace(make_drawing(page, profile, **paths), legend=legend._replace(limbs=own.limbs, as_drawn=own.as_drawn))
 
 
-def draw_underside(load: Load, fills: Engraved) -> Drawing | None:
-    """The side that faces down while the sheet is cut, once it is turned over left for right. None if it is blank."""
+def draw_underside(load: Load, fills: Engraved) -> Drawing:
+    """The side that faces down while the sheet is cut, once it is turned over left for right."""
     profile = load.profile.model_copy(update={"mirror_cut": not load.profile.mirror_cut})
     turned = fills.turned(load.turn)
-    if not (loops := _fill_loops(load, turned.back if profile.mirror_cut else turned.front)) or not profile.engraves:
-        return None
+    loops = _fill_loops(load, turned.back if profile.mirror_cut else turned.front)
     return make_drawing(load.page, profile, fills=list(map(load.page.flip, loops)) if profile.mirror_cut else loops)
 
 

@@ -37,5 +37,4 @@ def raster_with_bleed(picture: Picture, outline: shapely.Polygon, density: float
 
 
 def _covered(raster: Raster, area: shapely.Geometry) -> Flags:
-    corner = complex(raster.left_px, raster.top_px - raster.image.height) / raster.density
-    return np.asarray(area_mask(area, raster.image.size, raster.density, corner)) > 0
+    return np.asarray(area_mask(area, raster.image.size, raster.density, raster.corner)) > 0

@@ -1,6 +1,7 @@
 """The printed page that lines up with a load: the picture, two marks and scale bars."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from jigsaw_fab.artwork.photos.press import Press
 from jigsaw_fab.fabricate.arrange.loads import Load
 from jigsaw_fab.fabricate.arrange.page import Page, Strip, mark
 from jigsaw_fab.fabricate.cut.drawing import cuts_of
+from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.shapes import rectangle
 from jigsaw_fab.machines.profile import Profile
@@ -77,9 +79,7 @@ def photo_sheet(load: Load, raster: Raster | None, note: str, press: Press | Non
     density = raster.density if raster else _BLANK_DENSITY
     image = Image.new("RGB", (round(page.width * density), round(page.height * density)), "white")
     if raster:
-        raster = raster if load.turn == 1 else raster.turned()
-        for area, shift in zip(_printed_areas(load), load.shifts, strict=False):
-            _paste(image, raster, area, complex(shift))
+        lay_picture(image, raster, load, _printed_areas(load))
     shapes, captions = [mark(centre) for centre in page.marks], []
     for strip in page.strips:
         if length := bar_length(strip):
@@ -87,6 +87,14 @@ def photo_sheet(load: Load, raster: Raster | None, note: str, press: Press | Non
             captions.append(_caption(strip, length, note))
     cuts = [cut for cuts in cuts_of(load) for cut in cuts] if profile.print_cuts else []
     return PhotoSheet(profile, press, page, image, shapes, captions, cuts)
+
+
+def lay_picture(page: Image.Image, raster: Raster, load: Load, areas: Sequence[shapely.Geometry]) -> None:
+    """Within an area for each piece, or within one for all of an assembled load."""
+    raster = raster if load.turn == 1 else raster.turned()
+    for area, shift in zip(areas, load.shifts, strict=False):
+        for part in polygons_of(area):
+            _paste(page, raster, part, complex(shift))
 
 
 def bar_length(strip: Strip) -> int:
@@ -109,6 +117,9 @@ def _paste(page: Image.Image, raster: Raster, area: shapely.Polygon, shift: comp
     right, top = np.ceil(outline.max(axis=0) - _ROUNDING).astype(int).tolist()
     mask = Image.new("1", (right - left, top - bottom))
     ImageDraw.Draw(mask).polygon(((outline - (left, top)) * (1, -1)).ravel().tolist(), fill=1, outline=1)
+    for hole in area.interiors:
+        pixels = (shapely.get_coordinates(hole) * raster.density - (left, top)) * (1, -1)
+        ImageDraw.Draw(mask).polygon(pixels.ravel().tolist(), fill=0, outline=1)
     x, y = round(shift.real * raster.density), round(shift.imag * raster.density)
     page.paste(raster.crop(left, bottom, right, top), (left + x, page.height - top - y), mask)
 

@@ -8,6 +8,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.fabricate.paper.masks import area_mask
+from jigsaw_fab.fabricate.solids.lithophane import RIM_WIDTH
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import flatten_all, to_polygon
 from jigsaw_fab.measure.survey import Fault
@@ -24,6 +25,7 @@ _SHADE = 0.8  # the opacity of a cut
 _LIGHT, _LIGHT_ON_BLACK = 0.5, 0.9  # and of its lit edge, which is all that shows of it on a dark photo
 _WOODS = ("#dcb581", "#efd6ae", "#e5c496", "#d2a670", "#f4e1c1")
 _WHIMSY_WOOD, _BURNT = "#c98050", "#33200f"
+_LIT_RIM, _LIT_GAP, _UNLIT = "#c79c68", "#fff8e6", "#15110d"
 _FAULT_COLORS = {"crossing": "#d7191c", "crumb": "#d7191c", "wall": "#e66101", "sliver": "#e66101", "twins": "#7b3294"}
 _OTHER_FAULT_COLOR, _LINE_COLOR, _SPARED_COLOR = "#2c7bb6", "#444444", "#2ee66b"
 
@@ -39,23 +41,38 @@ def render_preview(
     longest_px: int | None = None,
     marks: Sequence[tuple[Curve, bool]] = (),
     engraved: shapely.Geometry | None = None,
+    *,
+    is_lit: bool = False,
 ) -> Image.Image:
     """The cuts over the photo, lit from the upper left. Without a photo, the pieces are plain wood.
 
-    A mark is a loop, and whether what it holds was spared.
+    A mark is a loop, and whether what it holds was spared. Lit from behind, the cuts shine and all round is dark.
     """
     width, height = picture.size if picture else shapely.total_bounds(tiling.polygons)[2:]
     longest = max(width, height)
     density = (longest_px or _longest_px(longest, tiling.pitch)) / longest
     image = picture.raster(density).image if picture else _plain_wood(tiling, width, height, density)
-    if engraved:
-        fine = area_mask(engraved, (_FINER * image.width, _FINER * image.height), _FINER * density)
-        image.paste(_BURNT, mask=fine.reduce(_FINER))
-    _draw_cuts(image, tiling, density)
+    _burn(image, engraved, density)
+    _draw_cuts(image, tiling, density, is_lit)
     for loop, is_spared in marks:
         [ring] = _pixels([loop], density, image.height)
         ImageDraw.Draw(image).line(ring, _SPARED_COLOR if is_spared else _FAULT_COLORS["crossing"], _RING_LINE, "curve")
     return image
+
+
+def without_cuts(tiling: Tiling, picture: Picture, longest_px: int, engraved: shapely.Geometry) -> Image.Image:
+    """The picture in the puzzle's shape, on white."""
+    density = longest_px / max(picture.size)
+    image = picture.raster(density).image
+    _burn(image, engraved, density)
+    image.paste("white", mask=ImageChops.invert(area_mask(to_polygon(tiling.outline), image.size, density)))
+    return image
+
+
+def _burn(image: Image.Image, engraved: shapely.Geometry | None, density: float) -> None:
+    if engraved:
+        fine = area_mask(engraved, (_FINER * image.width, _FINER * image.height), _FINER * density)
+        image.paste(_BURNT, mask=fine.reduce(_FINER))
 
 
 def _longest_px(longest: float, pitch: float) -> float:
@@ -72,7 +89,7 @@ def _plain_wood(tiling: Tiling, width: float, height: float, density: float) -> 
     return image
 
 
-def _draw_cuts(image: Image.Image, tiling: Tiling, density: float) -> None:
+def _draw_cuts(image: Image.Image, tiling: Tiling, density: float, is_lit: bool) -> None:
     """Each as a dark line with a lit edge, and white outside the puzzle."""
     fine, scale = (_FINER * image.width, _FINER * image.height), _FINER * density
     cuts, inside = Image.new("L", fine), area_mask(to_polygon(tiling.outline, _FLATNESS_PX / scale), fine, scale)
@@ -84,6 +101,14 @@ def _draw_cuts(image: Image.Image, tiling: Tiling, density: float) -> None:
     for line in _pixels([tiling.regions[piece][0] for piece in tiling.whimsies], scale, fine[1]):
         draw.line(line, 255, _FIGURE_CUT * stroke, "curve")
     cuts = cuts.reduce(_FINER)
+    if is_lit:
+        rims = cuts.filter(ImageFilter.BoxBlur(RIM_WIDTH * density / 2)).point(lambda cover: 255 * (cover > 0))
+        image.paste(
+            ImageChops.darker(image, Image.new("RGB", image.size, _LIT_RIM)), mask=rims.filter(ImageFilter.BoxBlur(1))
+        )
+        image.paste(_LIT_GAP, mask=cuts.point(lambda value: value * _SHADE))
+        image.paste(_UNLIT, mask=ImageChops.invert(inside.reduce(_FINER)))
+        return
     soft, step = cuts.filter(ImageFilter.BoxBlur(stroke / 4)), max(1, stroke // 2)
     light = image.convert("L").point(lambda grey: _LIGHT_ON_BLACK * 255 - (_LIGHT_ON_BLACK - _LIGHT) * grey)
     image.paste("white", mask=ImageChops.multiply(ImageChops.offset(soft, step), light))

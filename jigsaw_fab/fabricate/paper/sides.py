@@ -8,6 +8,7 @@ import shapely
 from PIL import ImageOps
 
 from jigsaw_fab.artwork.photos.picture import Picture, Raster
+from jigsaw_fab.artwork.photos.tones import in_grey
 from jigsaw_fab.fabricate.paper.bleed import raster_with_bleed
 from jigsaw_fab.fabricate.paper.photo_sheet import LOW_DPI
 
@@ -42,6 +43,10 @@ class Side:
             raster.left_px - margin,
             raster.top_px + margin,
         )
+
+    def in_grey(self, density: int) -> "Side":
+        """Toned for burning. Nothing is burnt far past the pieces, so a cut-out needs no bleed of its own."""
+        return replace(self, picture=replace(in_grey(self.picture), alpha=None), density=density, rim=0)
 
     @property
     def ending(self) -> str:

@@ -52,6 +52,10 @@ class Painting:
         return [Change(round(first + k * self._step, 4), color) for k, color in enumerate(self.colors.palette[1:])]
 
     @property
+    def mean_relief(self) -> float:
+        return 0 if self.is_inlay else self._step * float(np.mean(np.asarray(self.colors.raster.image)))
+
+    @property
     def _step(self) -> float:
         return self.profile.in_layers(_RELIEF_STEP)
 

@@ -57,10 +57,15 @@ def flat_rings(regions: Sequence[Region], flatness: float) -> list[list[Points]]
 def _extrude(rings: Sequence[Points], height: float) -> Mesh:
     points = np.concatenate(rings)
     count, cap = len(points), triangulate(rings)
-    here, ahead = np.arange(count), following(rings)
-    walls = np.stack([here, ahead, ahead + count, here, ahead + count, here + count], axis=-1).reshape(-1, 3)
+    walls = prism_walls(following(rings), count)
     vertices = np.column_stack([np.tile(to_xy(points), (2, 1)), np.repeat([0.0, height], count)])
     return Mesh(vertices, np.concatenate([cap[:, ::-1], walls, cap + count], dtype=np.int32))
+
+
+def prism_walls(ahead: Ints, above: int) -> Ints:
+    """Between the first points, each with its successor, and those that come so many later."""
+    here = np.arange(len(ahead))
+    return np.stack([here, ahead, ahead + above, here, ahead + above, here + above], axis=-1).reshape(-1, 3)
 
 
 def following(rings: Sequence[Points]) -> Ints:

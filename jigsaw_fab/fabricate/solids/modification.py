@@ -34,13 +34,13 @@ def modified(plate: Plate, load: Load, puzzle: Tiling, hook: Hook) -> Plate:
         solids.append(_one_solid(given, name).rotate(*_UPRIGHT, angle_deg).translate(shift))
         meshes.append(_mesh(solids[-1], name))
     _require_room(meshes, load, puzzle)
-    painting = plate.painting
+    picture = plate.painting or plate.lithophane
 
     def paint(index: int) -> list[Part]:
-        assert painting
-        return painting.parts_of_mesh(meshes[index], load.turn, complex(load.shifts[index]))
+        assert picture
+        return picture.parts_of_mesh(meshes[index], load.turn, complex(load.shifts[index]))
 
-    return replace(plate, solids=solids, solid_meshes=meshes, paint=paint if painting else None)
+    return replace(plate, solids=solids, solid_meshes=meshes, paint=paint if picture else None)
 
 
 def _refusal(name: str, problem: str) -> FabricationError:

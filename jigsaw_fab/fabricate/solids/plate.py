@@ -1,7 +1,7 @@
 """What a printer is given for one plate."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from jigsaw_fab.fabricate.engraving import Engraved
 from jigsaw_fab.fabricate.solids.body import Body, Loops, Recess, Slope
 from jigsaw_fab.fabricate.solids.body_mesh import mesh_body
 from jigsaw_fab.fabricate.solids.filaments import Painting, Part
+from jigsaw_fab.fabricate.solids.lithophane import Lithophane
 from jigsaw_fab.fabricate.solids.mesh import Mesh, extrude_regions
 from jigsaw_fab.fabricate.solids.recesses import LETTER_DEPTH, groove, groove_width, with_engraving, with_labels
 from jigsaw_fab.fabricate.tray import Tray
@@ -35,7 +36,8 @@ class Plate:
     bodies: list[Body]
     progress: Progress = silent
     painting: Painting | None = None
-    paint: Callable[[int], list[Part]] | None = None  # a body's parts, where there is a painting
+    lithophane: Lithophane | None = None
+    paint: Callable[[int], list[Part]] | None = None  # a body's parts, where there is either of those
     solids: Sequence[Any] = ()  # CadQuery's, where a hook has changed the bodies
     solid_meshes: Sequence[Mesh] = ()
 
@@ -43,13 +45,13 @@ class Plate:
     def parts(self) -> list[list[Part]]:
         """Each body's meshes, one for each filament in it."""
         if self.paint:
-            return [self.paint(index) for index in track(range(len(self.bodies)), "Colouring", self.progress)]
+            return [self.paint(index) for index in track(range(len(self.bodies)), "Adding the picture", self.progress)]
         return [[Part(mesh)] for mesh in self.meshes]
 
     @cached_property
     def meshes(self) -> list[Mesh]:
         """Each body whole: with its relief, but without an inlay's inner faces."""
-        if self.painting and not self.painting.is_inlay:
+        if self.paint and not self.palette:
             return [part.mesh for [part] in self.parts]
         if self.solid_meshes:
             return list(self.solid_meshes)
@@ -81,17 +83,25 @@ def _bodies(ids: Sequence[str], outlines: Sequence[Loops], profile: Profile) -> 
 
 
 def pieces_plate(
-    load: Load, painting: Painting | None, progress: Progress, *, labelled: bool, engraved: Engraved = _BLANK
+    load: Load,
+    picture: Painting | Lithophane | None,
+    progress: Progress,
+    *,
+    labelled: bool,
+    engraved: Engraved = _BLANK,
 ) -> Plate:
+    """Nothing is sunk into a lithophane, as it would shine through."""
     profile = load.profile
     bodies = _bodies(load.tiling.ids, load.outlines, profile)
-    bodies = with_engraving(bodies, engraved.turned(load.turn), load.shifts, profile)
-    bodies = with_labels(bodies, profile) if labelled else bodies
-    if not painting:
+    if not isinstance(picture, Lithophane):
+        bodies = with_engraving(bodies, engraved.turned(load.turn), load.shifts, profile)
+        bodies = with_labels(bodies, profile) if labelled else bodies
+    if not picture:
         return Plate(profile, bodies, progress)
-    return Plate(
-        profile, bodies, progress, painting, lambda k: painting.parts(bodies[k], load.turn, complex(load.shifts[k]))
+    plate = Plate(
+        profile, bodies, progress, paint=lambda k: picture.parts(bodies[k], load.turn, complex(load.shifts[k]))
     )
+    return replace(plate, lithophane=picture) if isinstance(picture, Lithophane) else replace(plate, painting=picture)
 
 
 def tray_plate(tray: Tray, profile: Profile) -> Plate:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from reportlab.lib.colors import CMYKColorSep
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import FILL_EVEN_ODD, Canvas
 
 from jigsaw_fab.fabricate.cut.drawing import Drawing
@@ -21,6 +22,8 @@ def _write(path: Path, drawing: Drawing) -> None:
 
 def _draw_layers(canvas: Canvas, drawing: Drawing) -> None:
     canvas.setLineJoin(1)
+    if drawing.picture:
+        canvas.drawImage(ImageReader(drawing.picture.convert("L")), 0, 0, drawing.page.width, drawing.page.height)
     for layer in drawing.layers:
         canvas.setLineWidth(layer.width)
         canvas.setStrokeColor(layer.color)
@@ -50,4 +53,4 @@ def _draw_dieline(canvas: Canvas, drawing: Drawing) -> None:
     canvas.drawString(page.trim[0], page.trim[1] - _LABEL_DROP, f"{view}. Scale 1:1.")
 
 
-FORMAT = one_file(".pdf", _write)
+FORMAT = one_file(".pdf", _write, holds_picture=True)

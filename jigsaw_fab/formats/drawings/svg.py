@@ -1,8 +1,10 @@
 """SVG: plain paths with true arcs, and no transform, style sheet or text."""
 
+import base64
+import io
 from pathlib import Path
 
-from jigsaw_fab.fabricate.cut.drawing import Drawing
+from jigsaw_fab.fabricate.cut.drawing import PICTURE_LAYER, Drawing
 from jigsaw_fab.formats.table import one_file
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.model.legend import KEY
@@ -25,6 +27,14 @@ def svg_text(drawing: Drawing) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{page.width:g}mm" height="{page.height:g}mm" '
         f'viewBox="0 0 {page.width * units:.10g} {page.height * units:.10g}"{legend}>',
     ]
+    if drawing.picture:
+        drawing.picture.save(png := io.BytesIO(), "PNG")
+        lines.append(
+            f'<g id="{PICTURE_LAYER}"><image x="0" y="0" width="{page.width * units:.10g}" '
+            f'height="{page.height * units:.10g}" preserveAspectRatio="none" '
+            'xmlns:xlink="http://www.w3.org/1999/xlink" '
+            f'xlink:href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/></g>'
+        )
     for layer in drawing.layers:
         style = f'fill="none" stroke="{layer.color}" stroke-width="{layer.width * units:g}"'
         style = f'fill="{layer.color}" fill-rule="evenodd" stroke="none"' if layer.is_filled else style
@@ -52,4 +62,4 @@ def path_data(curve: Curve, digits: int = 4) -> str:
     return " ".join(commands) + (" Z" if curve.closed else "")
 
 
-FORMAT = one_file(".svg", _write)
+FORMAT = one_file(".svg", _write, holds_picture=True)

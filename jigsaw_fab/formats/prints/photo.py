@@ -5,18 +5,18 @@ import math
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
+from PIL import Image, ImageDraw, ImageFont
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString, PDFZCompress
 from reportlab.pdfgen.canvas import Canvas
 
 from jigsaw_fab.artwork.photos.press import Press
 from jigsaw_fab.fabricate.paper.photo_sheet import CUT_LINES, TEXT_SIZE, Caption, PhotoSheet
 from jigsaw_fab.formats.pdf_canvas import as_jpeg, draw_overlay, open_canvas, set_boxes
+from jigsaw_fab.formats.png import write_page_png
 from jigsaw_fab.formats.table import Format
 from jigsaw_fab.formats.tiles import write_tiles
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import flatten, to_xy
-from jigsaw_fab.options.units import MM_PER_INCH
 
 _FINER = 8  # shapes are drawn this much larger and scaled down, so that a mark is true to a part of a pixel
 _CUT_FLATNESS = 0.03  # mm between a printed cut and its chords: under half a pixel
@@ -63,9 +63,7 @@ def _write_png(path: Path, sheet: PhotoSheet) -> None:
         _fill(image, shape, density)
     for caption in sheet.captions:
         _letter(image, caption, density)
-    tags = PngImagePlugin.PngInfo()
-    tags.add(b"sRGB", b"\0")
-    image.save(path, dpi=(density * MM_PER_INCH,) * 2, pnginfo=tags, compress_level=1)
+    write_page_png(path, image, sheet.page)
 
 
 def _fill(image: Image.Image, shape: Curve, density: float) -> None:

@@ -22,13 +22,13 @@ onState(({ design, files, seed, photo }, { cause }) => {
   form.show(design, files);
   $("#design").elements.seed.placeholder = seed;
   $("#photo-name").textContent = photo?.name ?? "Add your photo";
-  $("#photo-thumbnail").hidden = $("#remove-photo").hidden = !photo;
+  $("#photo-thumbnail").hidden = $("#remove-photo").hidden = $("#keep-cuts").parentElement.hidden = !photo;
   if (photo) $("#photo-thumbnail").src = `/api/photo/${photo.id}`;
 });
 
 onFiles("photo-file", (file) => {
   openView("design");
-  reporting(() => upload("photo", file), "#photo-error");
+  reporting(() => upload($("#keep-cuts").checked ? "other-photo" : "photo", file), "#photo-error");
 });
 $("#remove-photo").addEventListener("click", () => reporting(() => change("no-photo"), "#photo-error"));
 $("#shuffle").addEventListener("click", () => form.enter("seed", Math.floor(Math.random() * SEEDS)));

@@ -3,7 +3,7 @@
 import { $, counted, drawing, element } from "../dom.js";
 import { reporting } from "../messages.js";
 import { clearReasons, rowOf, showReason } from "../reasons.js";
-import { pause, watching } from "../requests.js";
+import { fetchFile, pause, watching } from "../requests.js";
 import { askAboutState, change, onState, state } from "../state.js";
 import { isOpen, openView } from "../tabs.js";
 
@@ -18,20 +18,36 @@ export function showUnfit(error) {
   $("#refit").hidden = !error?.needsNewDesign;
 }
 
-function figure({ name, facts, box, layers }) {
-  const shapes = [element("rect", { width: box[2], height: box[3] }), ...layers.map(({ color, d }) => element("path", { stroke: color, d }))];
-  const caption = element("figcaption", {}, element("b", {}, name), " ", facts);
-  return element("figure", {}, drawing(box, shapes, { role: "img", "aria-label": name }), caption);
+const caption = (name, ...facts) => element("figcaption", {}, element("b", {}, name), " ", ...facts);
+
+function figure({ name, facts, box, layers, picture }) {
+  const [, , width, height] = box;
+  const shapes = [
+    element("rect", { width, height }),
+    ...(picture ? [element("image", { href: picture, width, height, y: -height, transform: "scale(1 -1)", preserveAspectRatio: "none" })] : []),
+    ...layers.map(({ color, d }) => element("path", { stroke: color, d })),
+  ];
+  return element("figure", {}, drawing(box, shapes, { role: "img", "aria-label": name }), caption(name, facts));
+}
+
+const pictured = (name, picture, ...facts) => element("figure", {}, element("img", { src: picture, alt: name }), caption(name, ...facts));
+
+function printedMatter({ name, picture, facts }) {
+  const button = element("button", { "aria-label": `Get ${name}.pdf` }, "Get the PDF");
+  button.addEventListener("click", () => reporting(() => fetchFile(`packaging/${name}.pdf`)));
+  return pictured(name, picture, facts, " ", button);
 }
 
 const effortOf = ({ count, time }) => [count, time].filter(Boolean).join(", ");
 
-function show({ machines, notices }, error = null) {
+function show({ machines, packaging = [], notices }, error = null) {
   showUnfit(error);
   $("#loads").replaceChildren(
     ...machines.map((machine) => element("section", {},
-      element("h2", {}, `${machine.name}: ${effortOf(machine)} `, element("small", {}, machine.stock)),
+      element("h2", {}, `${machine.name}: ${machine.time} `, element("small", {}, machine.stock)),
+      ...(machine.look ? [pictured("As it will look", machine.look)] : []),
       ...machine.sheets.map(figure))),
+    ...(packaging.length ? [element("section", {}, element("h2", {}, "Packaging"), ...packaging.map(printedMatter))] : []),
     element("ul", { class: "notes" }, ...notices.map((notice) => element("li", {}, notice))));
   const efforts = machines.map((machine) => `${machine.name}: ${effortOf(machine)}`).join(" · ");
   $("#effort").textContent = error ? `${state.fabrication.profiles.join(", ")}: cannot be made as it is` : efforts;
