@@ -15,10 +15,10 @@ from jigsaw_fab.wording import counted
 
 # In millimetres.
 _MARGIN = 10
-_LID, _LID_FOOT = (148, 105), 27  # A6, which label paper comes in; and the room for its words
+_LID, _LID_FOOT = (148, 105), 24  # A6, which label paper comes in; and the room for its words
 _LID_MARGIN = 6
 _PROOF_HEAD, _PROOF_FOOT = 14, 22
-_TITLE, _TEXT, _SMALL = 6.5, 3.4, 2.6
+_TITLE, _TEXT, _SMALL = 5.6, 3.0, 2.4
 _LEADING = 1.35  # of the size of the type
 _GREY = 0.35
 
@@ -53,7 +53,7 @@ def _poster(path: Path, order: Order) -> None:
 
 
 def _lid(path: Path, order: Order) -> None:
-    (width, height), edge = _LID, _LID_MARGIN
+    (width, height), edge = sorted(_LID, reverse=order.size[0] >= order.size[1]), _LID_MARGIN
     canvas = open_canvas(path, width, height)
     _fit(canvas, order.picture, edge, _LID_FOOT, width - 2 * edge, height - edge - _LID_FOOT)
     level = _LID_FOOT - _LEADING * _TITLE

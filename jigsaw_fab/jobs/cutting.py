@@ -23,9 +23,5 @@ def drawings_of(job: Job, profile: Profile) -> dict[str, Drawing]:
         back = burnt[True].transpose(Image.Transpose.FLIP_LEFT_RIGHT) if True in burnt else None
         if not (underside := replace(draw_underside(load, fills), picture=back)).is_blank:
             sheets[f"{load.name}-{'front' if profile.mirror_cut else 'back'}"] = underside
-    return sheets | (tray_drawings(job.trays[profile], profile) if profile in job.trays else {})
-
-
-def needed(job: Job, profile: Profile, drawings: dict[str, Drawing]) -> dict[str, Drawing]:
-    """Without the frame's own sheet, which is only a spare where the frame is cut round the puzzle."""
-    return {name: each for name, each in drawings.items() if not (name == FRAME and job.loads[profile][0].frame)}
+    tray = tray_drawings(job.trays[profile], profile) if profile in job.trays else {}
+    return sheets | {name: each for name, each in tray.items() if not (name == FRAME and job.loads[profile][0].frame)}

@@ -122,7 +122,7 @@ def _cutting_steps(job: Job, profile: Profile, report: MachineReport) -> Iterato
     if profile.bridges:
         yield f"Snap the pieces out of their {profile.bridges:g} mm bridges."
     if job.loads[profile][0].frame:
-        yield "Glue the frame from round the puzzle onto its backing. tray-frame is a spare, for another material."
+        yield "Glue the frame from round the puzzle onto its backing."
     elif job.trays and not job.is_board:
         yield "Glue the tray's frame onto its backing."
 

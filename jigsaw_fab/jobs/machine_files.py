@@ -14,7 +14,7 @@ from jigsaw_fab.fabricate.solids.plate import pieces_plate, tray_plate
 from jigsaw_fab.fabricate.tray import row_slack
 from jigsaw_fab.formats.png import write_page_png
 from jigsaw_fab.formats.table import DRAWINGS, PLATES, PRINTS, write_all
-from jigsaw_fab.jobs.cutting import drawings_of, needed
+from jigsaw_fab.jobs.cutting import drawings_of
 from jigsaw_fab.jobs.estimates import grams_for, minutes_for, speed_of
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.job_sheet import job_sheet
@@ -56,7 +56,7 @@ def write_machine(job: Job, profile: Profile, stage: Path) -> MachineReport:
         files.append(folder / "colors-preview.png")
         preview_of(job, profile).save(files[-1], compress_level=1)
     listed = [path.relative_to(stage) for path in (*files, folder / JOB_SHEET)]
-    report = machine_report(job, profile, list(needed(job, profile, drawings).values()), listed)
+    report = machine_report(job, profile, list(drawings.values()), listed)
     (folder / JOB_SHEET).write_text(job_sheet(job, profile, report), encoding="utf-8")
     return report
 

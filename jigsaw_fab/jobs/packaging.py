@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from jigsaw_fab.formats.packaging import Order
 
 _DENSITY, _MOST_PX = 10, 6000  # pixels to a millimetre of the poster, and along its longer side
-_PROOF_PX = 2800  # along its longer side: 260 dpi on A4
+_PROOF_PX = 1900  # along its longer side: 175 dpi on A4. With more, the cuts would be too fine to see
 _LOOSE_FILL = 0.3  # of a box, that pieces take when they are poured in
 _BOX_SHAPE = np.array([4, 3, 1])
 _BOX_STEP, _SLACK = 5, 3  # mm that a box is rounded up to; and left round what lies flat in it

@@ -19,9 +19,7 @@ def material_in_words(machine: "MachineReport") -> str:
     if len(sizes) > _MOST_SIZES:
         told = f"up to {show_size(*(max(sides) for sides in zip(*sizes, strict=True)))}"
     else:
-        told = some_of(
-            [f"{number} of " * (len(machine.sheets_mm) > 1) + show_size(*size) for size, number in sizes.items()]
-        )
+        told = some_of([f"{number} of " * (number > 1) + show_size(*size) for size, number in sizes.items()])
     in_all = f", {machine.material_mm2 / _MM2_PER_M2:.3f} m² in all" if machine.material_mm2 else ""
     return f"{count}: {told}; {machine.thickness_mm:g} mm thick{in_all}"
 

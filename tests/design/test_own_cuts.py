@@ -91,7 +91,9 @@ def test_a_map_with_all_that_real_ones_have(tmp_path):
     )
     assert readers.stl_bodies(out / "fdm/pieces/Île d\u2019Or.stl")[0].is_watertight
     assert not check(out / "laser/sheet-1.svg").faults
-    assert len(readers.on_layer(readers.svg_paths(out / "laser/tray-frame.svg"), "CUT_INNER")) == 2
+    paths = readers.svg_paths(out / "laser/sheet-1.svg")
+    frame, coasts = shapely.Polygon(readers.on_layer(paths, "CUT_FRAME")[-1]), readers.on_layer(paths, "CUT_BORDER")
+    assert [frame.contains(coast) for coast in coasts] == [True, True]
     remade = export(out, Fabrication(only=f"ile d'or,{first}", formats="svg"))
     assert len(readers.on_layer(readers.svg_paths(out / remade.machines[0].files[0]), "CUT")) == 3
 

@@ -103,7 +103,6 @@ def test_in_the_browser(serve, page, regions, tmp_path):
     assert page.locator("#selection-name").text_content() == "<b>Anna</b>"
     assert page.locator("#engraved path").evaluate("(path) => path.getBBox().y") > 80
     assert len(state(page)["engravings"]) == 1
-    page.screenshot(path="/tmp/w/ui.png")
 
 
 def drag(page, start, end):

@@ -161,7 +161,12 @@ def test_a_whimsy_made_smaller_and_larger_again_is_the_same(client):
 
 def test_every_option_is_on_the_page(client):
     fields = client.get("/api/choices").json["fields"]
-    assert declared(Design).keys() - {field["name"] for field in fields["design"]} == {"whimsies", "spare"}
+    assert declared(Design).keys() - {field["name"] for field in fields["design"]} == {
+        "whimsies",
+        "spare",
+        "engrave",
+        "engrave_back",
+    }
     assert declared(Fabrication).keys() - {field["name"] for field in fields["fabrication"]} == {"profiles"}
     for field in (field for field in fields["design"] if field["control"] == "pictures"):
         drawn = {str(client.get(f"/api/thumbnails/{field['name']}/{name}").json) for name in field["choices"]}

@@ -7,19 +7,20 @@ from PIL import Image, ImageCms, ImageColor
 from scipy import ndimage
 from scipy.cluster.vq import kmeans2, vq
 
+from jigsaw_fab.artwork.photos.emphasis import emphasised, is_flat_art, skin_likeness, with_full_range
 from jigsaw_fab.geometry.curve import Flags, Floats, Ints
 
 _SAMPLES = 20_000  # pixels that are clustered
 _RESTARTS = 6  # of the clustering, which can settle badly
 _SPARSE = np.s_[::3, ::3]  # enough of the pixels for statistics
-_BLUR = 0.6  # nozzles: evens out what is too fine to print
+_BLUR = 0.4  # nozzles: evens out what is too fine to print
 _CHROMA = 1.3  # hue tells a subject from its ground more than its share of Lab says
-_LOCAL_CONTRAST = 0.7  # brings out the shapes that a few tones would merge
-_LOCAL_PARTS = 12  # across the picture: contrast is judged within one of so many
+_SKIN_WEIGHT = 2.0  # more say in the palette
+_SHADOW_WEIGHT = (15, 50), (0.4, 1)  # by lightness: two filaments that are both nearly black are a waste
 _BUSY_BLUR = 3  # sparse pixels, so that the colours on both sides of an edge count
 _LEAST_BUSY = 1e-6  # keeps a blank picture from dividing by 0
 _FLAT_WEIGHT = 0.35  # a smooth sky's say in the palette, against the average pixel's
-_SMALLEST_SPOT = 9  # square nozzles
+_SMALLEST_SPOT = 4  # square nozzles
 _PINCH_ROUNDS = 20  # at most; mending one pinch can make another
 _VIVID = 90  # the percentile of a photo's chroma that the most vivid filament stands for
 _TONES = 3, 50, 97  # percentiles of lightness: dark, middle and light, without the stray extremes
@@ -33,15 +34,18 @@ _TONE_STEP = 0.1  # keeps the middle tone between the other two
 
 def reduce_colors(image: Image.Image, colors: int | Sequence[str], nozzle_px: float) -> tuple[Ints, list[str]]:
     """Each pixel's index into the palette, and the palette. Chosen colours run from dark to light."""
-    lab = ndimage.gaussian_filter(_to_lab(image), _BLUR * nozzle_px, axes=(0, 1))
-    surroundings = ndimage.uniform_filter(lab[..., 0], max(image.size) // _LOCAL_PARTS + 1)
-    lab[..., 0] += _LOCAL_CONTRAST * (lab[..., 0] - surroundings)
+    lab = _to_lab(image)
+    is_flat, lab = is_flat_art(lab), ndimage.gaussian_filter(lab, _BLUR * nozzle_px, axes=(0, 1))
+    toned = lab if is_flat else with_full_range(lab)
+    skin = skin_likeness(toned / (1, _CHROMA, _CHROMA), nozzle_px) * (not is_flat)
     if isinstance(colors, int):
-        used, labels = np.unique(_printable(lab, _choose(lab, colors), nozzle_px), return_inverse=True)
-        return labels, [_to_hex(_mean_color(image, labels == index)) for index in range(len(used))]
+        lab = toned if is_flat else emphasised(toned, skin, nozzle_px)
+        used, labels = np.unique(_printable(lab, _choose(lab, skin, colors), nozzle_px), return_inverse=True)
+        return labels, [_to_hex(_usual_color(toned, labels == index)) for index in range(len(used))]
     swatches = np.array([[ImageColor.getrgb(color)[:3] for color in colors]], np.uint8)
     centres = _to_lab(Image.fromarray(swatches))[0]
-    lab = _matched(lab, centres)
+    lab = _matched(toned, centres)
+    lab = lab if is_flat else emphasised(lab, skin, nozzle_px)
     # Filaments are more vivid than a photo, in which everything would otherwise be nearest to white.
     filament_chroma = np.linalg.norm(centres[:, 1:], axis=1).max()
     photo_chroma = np.percentile(np.linalg.norm(lab[_SPARSE][..., 1:], axis=-1), _VIVID)
@@ -55,10 +59,13 @@ def _printable(lab: Floats, centres: Floats, nozzle_px: float) -> Ints:
     return _without_pinches(_coarsened(nearest.reshape(lab.shape[:2]), len(centres), nozzle_px))
 
 
-def _mean_color(image: Image.Image, where: Flags) -> Ints:
-    pixels, where = np.asarray(image)[::2, ::2], where[::2, ::2]
-    shown = pixels[where] if where.any() else pixels[0]
-    return shown.mean(axis=0).round().astype(int)
+def _usual_color(lab: Floats, where: Flags) -> Ints:
+    """In sRGB."""
+    lightness, a, b = np.median(lab[where], axis=0)
+    levels = np.clip([lightness * 255 / 100, a / _CHROMA + 128, b / _CHROMA + 128], 0, 255).round().astype(int)
+    swatch = Image.merge("LAB", [Image.new("L", (1, 1), level) for level in levels.tolist()])
+    transform = ImageCms.buildTransform(ImageCms.createProfile("LAB"), ImageCms.createProfile("sRGB"), "LAB", "RGB")
+    return np.asarray(transform.apply(swatch))[0, 0]
 
 
 def _to_hex(color: Ints) -> str:
@@ -71,13 +78,14 @@ def _to_lab(image: Image.Image) -> Floats:
     return np.dstack([lightness * (100 / 255), _CHROMA * (a - 128), _CHROMA * (b - 128)])
 
 
-def _choose(lab: Floats, count: int) -> Floats:
-    """Cluster the colours, heeding most the places where the picture changes."""
+def _choose(lab: Floats, skin: Floats, count: int) -> Floats:
+    """Cluster the colours, heeding most the places where the picture changes, and skin."""
     rng = np.random.default_rng(0)
     coarse = lab[_SPARSE]
     edges = np.linalg.norm(ndimage.gaussian_gradient_magnitude(coarse, 1, axes=(0, 1)), axis=-1)
     busy = ndimage.gaussian_filter(edges, _BUSY_BLUR)
-    weights = (busy / max(busy.mean(), _LEAST_BUSY) + _FLAT_WEIGHT).ravel().astype(float)
+    heed = (1 + _SKIN_WEIGHT * skin[_SPARSE]) * np.interp(coarse[..., 0], *_SHADOW_WEIGHT)
+    weights = ((busy / max(busy.mean(), _LEAST_BUSY) + _FLAT_WEIGHT) * heed).ravel().astype(float)
     samples = coarse.reshape(-1, 3)[rng.choice(len(weights), _SAMPLES, p=weights / weights.sum())]
     samples = samples + rng.normal(0, _NOISE, samples.shape)
     tries = [kmeans2(samples, count, minit="++", seed=rng)[0] for _ in range(_RESTARTS)]

@@ -56,11 +56,16 @@ class Handling(NamedTuple):
     peg: float = 0  # mm across its hole
 
 
+_SET_IN = Handling()
+
+
 def footprint(parts: Sequence[Part]) -> shapely.Geometry:
     return shapely.union_all([to_polygon([part.loop], _ROUGH) for part in parts])
 
 
-def cut_out(figure: Figure, size: float, pitch: float, limits: Limits, handling: Handling) -> tuple[Part, ...]:
+def cut_out(
+    figure: Figure, size: float, pitch: float, limits: Limits, handling: Handling = _SET_IN
+) -> tuple[Part, ...]:
     """The figure's pieces in a row, around the origin."""
     gap = max(_LETTER_GAP_WALLS * limits.wall, _LETTER_GAP * pitch)
     parts, reached = [], 0.0

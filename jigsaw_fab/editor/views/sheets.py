@@ -12,7 +12,7 @@ from jigsaw_fab.editor.views.paths import area_data, curves_data
 from jigsaw_fab.fabricate.arrange.page import Page
 from jigsaw_fab.fabricate.cut.drawing import Drawing
 from jigsaw_fab.fabricate.paper.direct import ink_sheet
-from jigsaw_fab.jobs.cutting import drawings_of, needed
+from jigsaw_fab.jobs.cutting import drawings_of
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machine_files import machine_report
 from jigsaw_fab.jobs.packaging import order_of
@@ -38,7 +38,7 @@ def sheets(job: Job) -> Json:
 
 
 def _cut(job: Job, profile: Profile) -> Json:
-    drawings, counts = needed(job, profile, drawings_of(job, profile)), _counts(job, profile)
+    drawings, counts = drawings_of(job, profile), _counts(job, profile)
     pictures = {name: drawing.picture.convert("L") for name, drawing in drawings.items() if drawing.picture}
     if profile.picture == UV:
         raster = replace(job.sides[0], density=_INK_DENSITY).raster

@@ -102,7 +102,7 @@ def _draw_cuts(image: Image.Image, tiling: Tiling, density: float, is_lit: bool)
         draw.line(line, 255, _FIGURE_CUT * stroke, "curve")
     cuts = cuts.reduce(_FINER)
     if is_lit:
-        rims = cuts.filter(ImageFilter.BoxBlur(RIM_WIDTH * density / 2)).point(lambda cover: 255 * (cover > 0))
+        rims = cuts.filter(ImageFilter.BoxBlur(float(RIM_WIDTH * density / 2))).point(lambda cover: 255 * (cover > 0))
         image.paste(
             ImageChops.darker(image, Image.new("RGB", image.size, _LIT_RIM)), mask=rims.filter(ImageFilter.BoxBlur(1))
         )
