@@ -8,6 +8,9 @@ import shapely
 from PIL import Image
 from scipy.spatial import KDTree
 
+from jigsaw_fab.api.scans import Scan
+from tests.scanning import BALLOONS, CARDBOARD
+
 _POINTS = 600
 
 
@@ -102,3 +105,33 @@ def photograph(face, density, holes, shot):
     image *= (1 - 0.3 * (x[::fine] - 0.2) ** 2 - 0.3 * y[::fine, None] ** 2)[..., None]
     image = cv2.GaussianBlur(image, (0, 0), 0.6) + np.random.default_rng(0).normal(0, shot.noise, image.shape)
     return Image.fromarray(image.clip(0, 255).astype(np.uint8))
+
+
+def paint_out(paths, pieces, folder):
+    """Copies of these scans in which the background covers some pieces of their solution."""
+    folder.mkdir(parents=True)
+    for path in paths:
+        image = np.array(Scan(path, path.name).recorded_pixels())
+        for outline in (shapely.Polygon(piece.outline) for piece in pieces if piece.image == path.name):
+            covered, around = (np.zeros(image.shape[:2], np.uint8) for _ in range(2))
+            for mask, margin in ((covered, 0.07), (around, 0.1)):
+                cv2.fillPoly(mask, [np.int32(outline.buffer(margin * outline.area**0.5).exterior.coords)], 1)
+            image[covered > 0] = np.median(image[around > covered], axis=0)
+        Image.fromarray(image).save(folder / f"{path.stem}.png", compress_level=1)
+    return folder
+
+
+def face_of(tiling, density, photo=BALLOONS):
+    """A generated puzzle, assembled, with its cuts; and each piece as a polygon in those pixels."""
+    height = shapely.total_bounds(tiling.polygons)[3]
+    polygons = shapely.transform(tiling.polygons, lambda xy: (xy * (1, -1) + (0, height)) * density)
+    size = tuple(np.ceil(shapely.total_bounds(polygons)[2:]).astype(int).tolist())
+    face = np.array(Image.open(photo).convert("RGB").resize(size) if photo else Image.new("RGB", size, CARDBOARD))
+    cuts = [np.int32(np.array(polygon.exterior.coords) * 16) for polygon in polygons]
+    lines = cv2.polylines(np.zeros(face.shape[:2], np.uint8), cuts, True, 255, 1, cv2.LINE_AA, 4)
+    return (face * (1 - 0.6 / 255 * lines[..., None])).astype(np.uint8), polygons
+
+
+def from_above(polygon, density=1):
+    """From a picture's pixels to millimetres with y up."""
+    return shapely.transform(polygon, lambda xy: xy * (1, -1) / density)

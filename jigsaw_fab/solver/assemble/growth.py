@@ -91,7 +91,11 @@ def _merge(placement: Placement, matches: Matches, bodies: Bodies, anchor: int, 
     expected = min(promised - _MOST_DECLINE, _AMPLE_WORTH)
     if now.total[0] < max(expected, needed):
         return False
-    placement.merge(now.moves.moving[0], now.moves.host[0], now.moves.turn[0], now.moves.shift[0])
+    move = now.moves.moving[0], now.moves.host[0], now.moves.turn[0], now.moves.shift[0]
+    # One straight side may be a knob that was not seen, if several joints say so.
+    if bodies.border.crossed(placement, *move) > (len(now.rows) > 1):
+        return False
+    placement.merge(*move)
     for joint in matches.pairs[now.rows]:
         if (placement.mate[joint] == FREE).all():
             placement.close(joint[None])

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.detect.background import find_background
 from jigsaw_fab.solver.detect.blobs import rough_outlines
 from jigsaw_fab.solver.detect.edges import settle, trace
@@ -54,7 +55,9 @@ def find_pieces(image: Array, number: int) -> list[list[Reading]]:
             cut_off=_share_at_edge(outline, view) > _CUT_OFF,
         )
 
-    return [[reading(next(settled), merit) for _, merit in own] for own in ranked]
+    found = [[reading(next(settled), merit) for _, merit in own] for own in ranked]
+    # A sliver of some picture can turn inside out as it settles.
+    return [own for own in found if all(ring.area(each.outline) > 0 for each in own)]
 
 
 def _traced(view: Array, evidence: Evidence, mat: Array, piece_size: float) -> list[list[Array]]:

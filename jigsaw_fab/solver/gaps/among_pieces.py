@@ -11,7 +11,7 @@ from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.assemble.holes import placed_bodies
 from jigsaw_fab.solver.assemble.placement import Placement
 from jigsaw_fab.solver.gaps.frame import Bridge, bridges
-from jigsaw_fab.solver.match.borders import plain_sides
+from jigsaw_fab.solver.match.plain_sides import plain_sides
 from jigsaw_fab.solver.match.rims import STEP, Rims
 from jigsaw_fab.solver.raster import Array
 

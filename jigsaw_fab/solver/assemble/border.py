@@ -1,0 +1,71 @@
+"""The straight border of a rectangular puzzle, beyond which no piece may lie.
+
+Other outlines can have pieces in front of a side of their border, so this holds only if the pieces show a rectangle.
+"""
+
+import numpy as np
+
+from jigsaw_fab.solver.assemble.placement import Placement
+from jigsaw_fab.solver.match.locks import Locks
+from jigsaw_fab.solver.match.plain_sides import plain_sides
+from jigsaw_fab.solver.match.rims import Rims
+from jigsaw_fab.solver.raster import Array
+
+_STRAIGHT = 0.03  # piece sizes that a side may stray from its chord
+_SQUARE = np.radians(14)  # a piece's other sides are this near to along or across its border
+_MOSTLY = 0.8  # of the sides must be straight, and of those pieces' locks square
+_MOST_SIDES = 6  # times the root of the count: a puzzle six times as long as it is wide has fewer
+_CORNERS, _PIECES_PER_FLAW = 4, 500  # a rectangle's; and one more is allowed for so many pieces, as a misread outline
+_BEYOND = 0.1  # piece sizes from a side to the middle of a piece that lies beyond it; those within have -0.5
+_ANGLE_ERROR = 0.08  # radians, of a side's direction
+
+
+class Border:
+    """Each straight side's piece, and its middle and the way out of it in that piece's frame."""
+
+    def __init__(self, rims: Rims, locks: Locks) -> None:
+        sides = plain_sides(rims, locks)
+        straight = [side for side in sides if _is_straight(side.points)]
+        piece = np.array([side.piece for side in straight], int)
+        middle = np.array([side.points.mean() for side in straight], complex)
+        outward = np.array([-1j * np.sign(side.points[-1] - side.points[0]) for side in straight], complex)
+        # The corners may be rounded.
+        holds = len(straight) > _MOSTLY * (len(sides) - _CORNERS) and _show_a_rectangle(piece, outward, rims, locks)
+        self._piece, self._middle, self._outward = (each[: len(each) * holds] for each in (piece, middle, outward))
+
+    def crossed(self, placement: Placement, moving: int, host: int, turn: complex, shift: complex) -> int:
+        """How many sides of either group would have pieces of the other in front of them, after this move."""
+        count = 0
+        back = turn.conjugate()
+        for own, other, spin, offset in ((moving, host, back, -shift * back), (host, moving, turn, shift)):
+            if len(sides := np.flatnonzero(placement.group[self._piece] == own)):
+                others = spin * placement.shift[placement.group == other] + offset
+                sides = sides[self._face(placement, sides, others)]
+                # A side that its own group lies in front of is no border: a lock was missed there.
+                count += int((~self._face(placement, sides, placement.shift[placement.group == own])).sum())
+        return count
+
+    def _face(self, placement: Placement, sides: Array, middles: Array) -> Array:
+        """Which of these sides have any of these pieces' middles in front of them."""
+        pieces = self._piece[sides, None]
+        seen = (middles - placement.place(pieces, self._middle[sides, None])) / (
+            placement.turn[pieces] * self._outward[sides, None]
+        )
+        return (seen.real > _BEYOND + _ANGLE_ERROR * abs(seen.imag)).any(axis=1)
+
+
+def _is_straight(side: Array) -> bool:
+    return bool(abs(((side - side[0]) / np.sign(side[-1] - side[0])).imag).max() < _STRAIGHT)
+
+
+def _show_a_rectangle(piece: Array, outward: Array, rims: Rims, locks: Locks) -> bool:
+    """Whether these sides are as few as its border's, have as few corners, and lie square to the other cuts."""
+    corners = np.count_nonzero(np.bincount(piece) > 1)
+    if len(piece) > _MOST_SIDES * np.sqrt(len(rims)) or corners > _CORNERS + len(rims) // _PIECES_PER_FLAW:
+        return False
+    border = np.zeros(len(rims), complex)
+    border[piece] = outward
+    theirs = locks.only(border[locks.piece] != 0)
+    chords = np.diff(theirs.along(rims, theirs.side))[:, 0]
+    is_square = abs(np.angle((chords * border[theirs.piece].conj()) ** 4)) < 4 * _SQUARE
+    return bool(is_square.sum() > _MOSTLY * len(theirs))
