@@ -13,14 +13,13 @@ from jigsaw_fab.progress import Progress, track
 from jigsaw_fab.solver.assemble.assembly import Assembly, assemble
 from jigsaw_fab.solver.gaps.camera import Camera
 from jigsaw_fab.solver.gaps.gap import Gap
-from jigsaw_fab.solver.gaps.in_assembly import gaps_at, millimetres_across, places_in
+from jigsaw_fab.solver.gaps.in_assembly import Places, gaps_at, millimetres_across, places_in
 from jigsaw_fab.solver.gaps.in_picture import find_holes, gaps_of
 from jigsaw_fab.solver.gaps.rings import close_in
 from jigsaw_fab.wording import counted
 
 MOST_GAPS = 50
 _FEWEST_LOOSE = 3  # pieces can surround a place
-_LEAST_JOINED = 0.6  # of them, or they are only patches of some picture
 _SAME_SIZE = 0.03  # the share by which pictures may disagree on the scale
 _FOR_A_HOLE = (
     "Lay the assembled puzzle on plain paper of a colour that it lacks, with the whole hole and a piece all round it "
@@ -38,32 +37,28 @@ class Found(NamedTuple):
 def find_gaps(scans: list[Scan], scales: list[Scale | None], thickness: float, progress: Progress) -> Found:
     """`thickness` is the puzzle's, in millimetres."""
     pieces = loose_pieces(scans, progress)
-    are_loose = len(pieces) >= _FEWEST_LOOSE and not are_scraps(pieces)
-    if are_loose:
+    assembly = None
+    if len(pieces) >= _FEWEST_LOOSE and not are_scraps(pieces):
         assembly = assemble(pieces, progress, close_in)
-        if (assembly.placement.group_sizes > 1).mean() > _LEAST_JOINED:
-            return _among_pieces(assembly, scans, scales)
-    found = _in_pictures(scans, scales, thickness, progress, needs_cuts=len(pieces) > 1)
-    if found.gaps:
-        return found
-    if are_loose:
+        if (places := places_in(assembly)).empty:
+            return _among_pieces(assembly, places, scans, scales)
+    # Several holes in a plain puzzle look like loose pieces.
+    if len(pieces) <= MOST_GAPS or not assembly:
+        found = _in_pictures(scans, scales, thickness, progress, needs_cuts=len(pieces) > 1)
+        if found.gaps:
+            return found
+    if assembly:
+        joined = assembly.placement.group_sizes.max()
         raise InputError(
-            f"{counted(len(pieces), 'loose piece')} were found, but they do not join round a gap.\n{_FOR_LOOSE}"
+            f"{len(pieces):,} loose pieces were found, of which {joined if joined > 1 else 0:,} join, but they close no "
+            f"gap in. 'solve' shows how they lie.\n{_FOR_LOOSE}"
         )
     where = scans[0].path if len(scans) == 1 else f"the {len(scans)} pictures"
     raise InputError(f"No hole that is closed in was found in {where}, nor loose pieces round one.\n{_FOR_A_HOLE}")
 
 
-def _among_pieces(assembly: Assembly, scans: list[Scan], scales: list[Scale | None]) -> Found:
-    places, count = places_in(assembly), len(assembly.pieces)
-    left = f"{places.left_over:,} of the {count:,} pieces found no place"
-    if not places.empty:
-        cause = (
-            f"No gap is closed in: {left}" if places.left_over else f"The {count:,} pieces join, but close in no gap"
-        )
-        raise InputError(
-            f"{cause}.\nIf a piece is missing: {_FOR_LOOSE[0].lower()}{_FOR_LOOSE[1:]} 'solve' shows how they lie."
-        )
+def _among_pieces(assembly: Assembly, places: Places, scans: list[Scan], scales: list[Scale | None]) -> Found:
+    left = f"{places.left_over:,} of the {len(assembly.pieces):,} pieces found no place"
     _require_few(len(places.empty))
     size = millimetres_across(assembly, [scale and scale.density for scale in scales])
     if math.isnan(size):

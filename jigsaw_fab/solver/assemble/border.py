@@ -5,7 +5,7 @@ Other outlines can have pieces in front of a side of their border, so this holds
 
 import numpy as np
 
-from jigsaw_fab.solver.assemble.placement import Placement
+from jigsaw_fab.solver.assemble.placement import FREE, Placement
 from jigsaw_fab.solver.match.locks import Locks
 from jigsaw_fab.solver.match.plain_sides import plain_sides
 from jigsaw_fab.solver.match.rims import Rims
@@ -16,6 +16,7 @@ _SQUARE = np.radians(14)  # a piece's other sides are this near to along or acro
 _MOSTLY = 0.8  # of the sides must be straight, and of those pieces' locks square
 _MOST_SIDES = 6  # times the root of the count: a puzzle six times as long as it is wide has fewer
 _CORNERS, _PIECES_PER_FLAW = 4, 500  # a rectangle's; and one more is allowed for so many pieces, as a misread outline
+_SMALL_GROUP = 4  # pieces
 _BEYOND = 0.1  # piece sizes from a side to the middle of a piece that lies beyond it; those within have -0.5
 _ANGLE_ERROR = 0.08  # radians, of a side's direction
 
@@ -35,10 +36,15 @@ class Border:
 
     def crossed(self, placement: Placement, moving: int, host: int, turn: complex, shift: complex) -> int:
         """How many sides of either group would have pieces of the other in front of them, after this move."""
-        count = 0
-        back = turn.conjugate()
+        count, back = 0, turn.conjugate()
+        joints = np.bincount(placement.locks.piece[placement.mate != FREE], minlength=len(placement.group))
+        sizes = np.bincount(placement.group)
         for own, other, spin, offset in ((moving, host, back, -shift * back), (host, moving, turn, shift)):
-            if len(sides := np.flatnonzero(placement.group[self._piece] == own)):
+            # A piece that hangs on a large group by one joint may be misplaced, and must not stop its growth.
+            is_firm = (joints[self._piece] > 1) | (sizes[own] <= _SMALL_GROUP)
+            sides = np.flatnonzero((placement.group[self._piece] == own) & is_firm)
+            # One piece cannot get beyond the true border, which has no locks.
+            if len(sides) and (own == moving or sizes[moving] > 1):
                 others = spin * placement.shift[placement.group == other] + offset
                 sides = sides[self._face(placement, sides, others)]
                 # A side that its own group lies in front of is no border: a lock was missed there.

@@ -1,0 +1,49 @@
+"""Groups are not joined across a rectangular puzzle's border, and holes are filled in near linear time."""
+
+import numpy as np
+import shapely
+
+from jigsaw_fab.solver import ring
+from jigsaw_fab.solver.assemble import holes
+from jigsaw_fab.solver.assemble.border import Border
+from jigsaw_fab.solver.assemble.placement import Placement
+from jigsaw_fab.solver.detect.looks import LOOK
+from jigsaw_fab.solver.detect.readings import Reading
+from jigsaw_fab.solver.match.locks import find_locks
+from jigsaw_fab.solver.match.rims import tabulate
+from tests.making import design
+
+
+def solved(**options):
+    """The exact rims, with every piece in its place but in a group of its own."""
+    tiling = design(**options)[1]
+    outlines = [ring.resample(shapely.get_coordinates(each.exterior)[:-1] @ (1, 1j), 600) for each in tiling.polygons]
+    readings = [Reading(0, outline, np.zeros(600, LOOK), 0, 0, False) for outline in outlines]
+    rims, points = tabulate(readings, np.full(len(readings), tiling.pitch))
+    placement = Placement.loose(len(rims), find_locks(rims))
+    placement.shift = np.add.reduceat(points, rims.start) / rims.count / tiling.pitch
+    return rims, placement
+
+
+def test_a_block_may_not_lie_with_its_border_facing_inward():
+    rims, placement = solved(grid="6x5", size="120x100")
+    border, block = Border(rims, placement.locks), [1, 2, 7, 8]
+    placement.group[:] = 0
+    placement.group[block] = 1
+    assert border.crossed(placement, 1, 0, 1 + 0j, 0j) == 0
+    assert border.crossed(placement, 1, 0, 1 + 0j, -2j) >= 2  # two rows further in
+    assert border.crossed(placement, 1, 0, 1 + 0j, -5j) >= 2  # beyond the far border
+
+
+def test_a_heart_has_pieces_in_front_of_its_border():
+    rims, placement = solved(pieces=40, size=180, outline="heart")
+    placement.group = (placement.shift.real > np.median(placement.shift.real)).astype(int)
+    assert Border(rims, placement.locks).crossed(placement, 1, 0, 1 + 0j, 0j) == 0
+
+
+def test_each_hole_is_tried_with_only_a_few_pieces_and_its_own_is_among_them():
+    rims, _ = solved(grid="10x8", size="200x160")
+    outlines = [rims.of(piece) for piece in range(len(rims))]
+    tried = holes._try_all(outlines, [1.02j * outline + 5 for outline in outlines[:10]])
+    assert {(own, own) for own in range(10)} <= tried.keys()
+    assert len(tried) <= 6 * 10

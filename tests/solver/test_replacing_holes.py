@@ -1,0 +1,151 @@
+"""`replace`, from pictures of an assembled puzzle round a hole."""
+
+import json
+from functools import cache
+
+import numpy as np
+import pytest
+import shapely
+import trimesh
+from PIL import ExifTags, Image
+
+from jigsaw_fab import Fabrication, JigsawError, Puzzle, check, export, replace
+from tests.making import design
+from tests.missing import Shot, distance_between, face_of, from_above, photograph
+from tests.scanning import BALLOONS
+
+DENSITY, PITCH, LOST = 10, 20, 14  # pixels to a millimetre; millimetres; a piece in the middle
+SMALL = Shot(pixels=600, width=75)
+DPI = 25.4 * SMALL.pixels / SMALL.width
+QUICK = Fabrication(profiles="laser", formats="svg")
+
+
+@cache
+def puzzle(photo=None, **options):
+    tiling = design(**{"grid": "6x4", "size": "120x80"} | options)[1]
+    return tiling, *face_of(tiling, DENSITY, photo)
+
+
+def picture(path, shot=SMALL, lost=((LOST,),), photo=None, **saving):
+    _, face, polygons = puzzle(photo)
+    photograph(face, DENSITY, [shapely.union_all(polygons[list(own)]) for own in lost], shot).save(path, **saving)
+    return path
+
+
+def made(folder):
+    return [piece.polygon for piece in Puzzle.load(folder).pieces]
+
+
+def test_a_scanned_hole_gives_an_ordinary_folder_with_the_gap_and_thickness(run, tmp_path):
+    scan, true = picture(tmp_path / "hole.png", dpi=(DPI, DPI)), puzzle()[0].polygons[LOST]
+    status, out, _ = run(
+        "replace", str(scan), "--gap", "0.2", "--thickness", "1.8", "--out", str(folder := tmp_path / "new")
+    )
+    [piece] = made(folder)
+    assert status == 0
+    assert distance_between(piece, true) < 0.003 * PITCH
+    assert "{:.1f} × {:.1f} mm".format(*piece.bounds[2:]) in out
+    assert piece.bounds[2:] == pytest.approx(np.subtract(true.bounds[2:], true.bounds[:2]), abs=0.15)
+    assert len(json.loads((folder / "puzzle.json").read_bytes())["edges"][0]["path"]) < 120
+    mesh = trimesh.load_mesh(folder / "fdm/plate-1.stl")
+    assert mesh.is_watertight
+    assert mesh.volume == pytest.approx(1.8 * piece.buffer(-0.1).area, rel=0.002)
+    assert (folder / "fdm/plate-1.step").exists()
+    assert (folder / "in-place.png").exists()
+    assert not any(check(folder / name).faults for name in ("puzzle.json", "laser/sheet-1.svg", "laser/sheet-1.dxf"))
+    assert export(folder, Fabrication(profiles="glowforge")).pieces == 1
+
+
+SHOTS = {
+    "leaning": Shot(distance=150, lean=18, toward=200, paper=(225, 60, 150), width=70),
+    "hard shadow": Shot(distance=200, shadow=0.55, softness=0.08, shadow_fall=-1.2 + 1j),
+    "black paper, from close by": Shot(distance=110, paper=(28, 28, 30)),
+}
+
+
+@pytest.mark.sweep(3)
+@pytest.mark.parametrize("name", SHOTS)
+def test_shadows_walls_and_lean_are_allowed_for(tmp_path, name):
+    replace(
+        picture(tmp_path / "hole.jpg", SHOTS[name], quality=88), QUICK, width=SHOTS[name].width, out=tmp_path / "new"
+    )
+    assert distance_between(*made(tmp_path / "new"), puzzle()[0].polygons[LOST]) < 0.007 * PITCH
+
+
+def test_backs_are_mirrored_and_a_turned_photo_is_measured_as_it_is_shown(tmp_path):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    shown = Image.open(picture(tmp_path / "hole.png")).transpose(Image.Transpose.FLIP_LEFT_RIGHT)
+    shown.transpose(Image.Transpose.ROTATE_90).save(tmp_path / "backs.jpg", exif=exif, quality=92)
+    replace(tmp_path / "backs.jpg", QUICK, width="7.5cm", backs=True, out=tmp_path / "new")
+    [piece], true = made(tmp_path / "new"), puzzle()[0].polygons[LOST]
+    assert distance_between(piece, true) < 0.004 * PITCH < distance_between(piece, from_above(true))
+
+
+def test_each_hole_gives_a_piece_and_adjacent_ones_become_one(tmp_path):
+    lost, shot = ((8, 14), (16,)), Shot(pixels=800, width=115, aside=-12)
+    replace(picture(tmp_path / "holes.png", shot, lost), QUICK, dpi=25.4 * 800 / 115, out=tmp_path / "new")
+    pieces = sorted(made(tmp_path / "new"), key=lambda piece: -piece.area)
+    for piece, own in zip(pieces, lost, strict=True):
+        assert distance_between(piece, shapely.union_all(puzzle()[0].polygons[list(own)])) < 0.004 * PITCH
+    assert not check(tmp_path / "new").faults
+
+
+def test_the_box_gives_the_picture_in_the_colours_of_the_neighbours(tmp_path):
+    """The box is turned, smaller and of another tint."""
+    tiling, face, polygons = puzzle(BALLOONS)
+    box = np.asarray(Image.open(BALLOONS).convert("RGB").resize((600, 400)).rotate(90, expand=True))
+    Image.fromarray((box * (0.7, 0.85, 0.8) + (10, 30, 0)).astype(np.uint8)).save(tmp_path / "box.jpg")
+    scan = picture(tmp_path / "hole.png", photo=BALLOONS)
+    result = replace(scan, QUICK, dpi=DPI, photo=tmp_path / "box.jpg", out=tmp_path / "new")
+    saved = Puzzle.load(tmp_path / "new")._saved
+    printed = saved.plan.picture(saved.picture.photo).raster(DENSITY).image
+    left, top, right, bottom = polygons[LOST].bounds
+    true = Image.fromarray(face).resize(printed.size, box=(left, top, right, bottom))
+    assert result.pieces[0].place_is_certain
+    assert np.median(abs(np.asarray(printed, float) - np.asarray(true))) < 5
+    assert distance_between(*made(tmp_path / "new"), tiling.polygons[LOST]) < 0.004 * PITCH
+
+
+@pytest.mark.thorough
+def test_another_puzzles_box_is_not_believed(tmp_path):
+    blotches = np.random.default_rng(1).integers(0, 255, (20, 30, 3), np.uint8)
+    Image.fromarray(blotches).resize((600, 400)).save(tmp_path / "box.png")
+    scan = picture(tmp_path / "hole.png", photo=BALLOONS)
+    result = replace(scan, QUICK, dpi=DPI, photo=tmp_path / "box.png", out=tmp_path / "new")
+    assert result.pieces[0].place_is_certain is False
+    assert any("not certain" in notice for notice in result.report.notices)
+
+
+def camera_tags():
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLength] = 4.2
+    return exif
+
+
+@pytest.mark.parametrize(
+    ("saving", "options", "words"),
+    [
+        ({}, {}, "states no resolution"),
+        ({"dpi": (72, 72)}, {}, "states 72 dpi"),
+        ({"dpi": (300, 300), "exif": camera_tags()}, {}, "from a camera"),
+        ({"dpi": (300, 600)}, {}, "one way"),
+        ({}, {"dpi": 300, "width": 80}, "one of the two"),
+    ],
+)
+def test_an_unknown_scale_is_refused_with_the_ways_to_give_it(tmp_path, saving, options, words):
+    Image.new("RGB", (60, 40)).save(tmp_path / "hole.jpg", **saving)
+    with pytest.raises(JigsawError, match=words) as refusal:
+        replace(tmp_path / "hole.jpg", out=tmp_path / "new", **options)
+    assert "dpi" in str(refusal.value)
+    assert "width" in str(refusal.value)
+    assert not (tmp_path / "new").exists()
+
+
+def test_no_hole_and_an_open_hole_are_refused(tmp_path):
+    Image.fromarray(puzzle(BALLOONS)[1]).resize((480, 320)).save(tmp_path / "whole.png")
+    Image.open(picture(tmp_path / "hole.png")).crop((0, 0, 350, 450)).save(tmp_path / "open.png")
+    for name, words in (("whole.png", "No hole"), ("open.png", "not closed in")):
+        with pytest.raises(JigsawError, match=words):
+            replace(tmp_path / name, dpi=DPI, out=tmp_path / "new")
+    assert not (tmp_path / "new").exists()
