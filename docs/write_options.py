@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions, ReplaceOptions
+from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions, ExportOptions, ReplaceOptions
 from jigsaw_fab.options.declaration import Option, declared
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
@@ -17,6 +17,7 @@ SECTIONS = {
     "Design: `make`": Design,
     "Fabrication: `make`, `export` and `replace`": Fabrication,
     "Where files go: `make`, `export`, `calibrate`, `solve` and `replace`": Destination,
+    "`export`": ExportOptions,
     "`check`": CheckOptions,
     "`calibrate`": CalibrateOptions,
     "`replace`": ReplaceOptions,

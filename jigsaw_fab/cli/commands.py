@@ -14,7 +14,7 @@ from jigsaw_fab.cli import summaries
 from jigsaw_fab.cli.flags import command, typed
 from jigsaw_fab.cli.progress_bars import progress_bars
 from jigsaw_fab.cli.replacement import print_replacement
-from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions, ReplaceOptions
+from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions, ExportOptions, ReplaceOptions
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
 
@@ -55,7 +55,7 @@ def edit(file: str | None, no_browser: bool, **_: Any) -> None:
         jigsaw_fab.edit(file, **typed(EditOptions), browser=not no_browser, ready=announce)
 
 
-@command(Fabrication, Destination)
+@command(Fabrication, ExportOptions, Destination)
 @click.argument("puzzle")
 def export(puzzle: str, **_: Any) -> None:
     """Write a saved puzzle's shapes for another machine.
@@ -64,8 +64,9 @@ def export(puzzle: str, **_: Any) -> None:
 
     Example: jigsaw-fab export out/photo --profile glowforge
     """
+    fabrication = Fabrication(**typed(Fabrication))
     with progress_bars() as progress:
-        report = jigsaw_fab.export(puzzle, Fabrication(**typed(Fabrication)), **typed(Destination), progress=progress)
+        report = jigsaw_fab.export(puzzle, fabrication, **typed(ExportOptions), **typed(Destination), progress=progress)
     summaries.print_report(report)
 
 

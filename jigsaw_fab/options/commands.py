@@ -20,6 +20,13 @@ class Destination:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ExportOptions:
+    photo: str | Path | None = option(
+        None, _OUTPUT, File(), "Another picture on the same cut, as a new puzzle in another folder.", label="Photo"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class CheckOptions:
     profile: str | Path | None = option(
         None,

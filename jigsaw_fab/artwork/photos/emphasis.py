@@ -18,7 +18,6 @@ _SKIN_HUE, _SKIN_SPREAD = np.radians(45), np.radians(28)  # skin of every shade 
 _SKIN_CHROMA = (4, 12, 45, 60)  # from none of it, to all, and to none again
 _FEATURE, _FEATURE_PARTS = 3.0, 90  # nozzles across an eye or a mouth; or one part in so many of the picture, if more
 _FEATURE_GAIN, _SKIN_GAIN = 0.9, 2.6  # of what is darker than its surroundings: anywhere, and besides on skin
-_SKIN_COLOR = 0.7  # added to its chroma, so that a face stands out from a wall of its own tone
 _GRAIN = 1.2  # of lightness: less is only noise
 _BUSY = 6.0  # the mean difference from their surroundings, at which features get half their gain: foliage has none
 _EDGE, _EDGE_BLUR = 9.0, 1.6  # the step in colour that is the edge of a figure; and nozzles over which it is judged
@@ -57,7 +56,7 @@ def emphasised(lab: Floats, skin: Floats, nozzle_px: float) -> Floats:
     features = darker * (_FEATURE_GAIN * calm + _SKIN_GAIN * skin * np.sqrt(calm))
     outlines = _OUTLINE * calm * _edge_strength(lab, nozzle_px) * (fine < 0)
     toned = lightness + _LOCAL_CONTRAST * broad + features - outlines
-    return np.dstack([np.maximum(toned, 0), lab[..., 1:] * (1 + _SKIN_COLOR * skin[..., None])]).astype(np.float32)
+    return np.dstack([np.maximum(toned, 0), lab[..., 1:]]).astype(np.float32)
 
 
 def _edge_strength(lab: Floats, nozzle_px: float) -> Floats:

@@ -16,7 +16,6 @@ _SPARSE = np.s_[::3, ::3]  # enough of the pixels for statistics
 _BLUR = 0.4  # nozzles: evens out what is too fine to print
 _CHROMA = 1.3  # hue tells a subject from its ground more than its share of Lab says
 _SKIN_WEIGHT = 2.0  # more say in the palette
-_SHADOW_WEIGHT = (15, 50), (0.4, 1)  # by lightness: two filaments that are both nearly black are a waste
 _BUSY_BLUR = 3  # sparse pixels, so that the colours on both sides of an edge count
 _LEAST_BUSY = 1e-6  # keeps a blank picture from dividing by 0
 _FLAT_WEIGHT = 0.35  # a smooth sky's say in the palette, against the average pixel's
@@ -84,7 +83,7 @@ def _choose(lab: Floats, skin: Floats, count: int) -> Floats:
     coarse = lab[_SPARSE]
     edges = np.linalg.norm(ndimage.gaussian_gradient_magnitude(coarse, 1, axes=(0, 1)), axis=-1)
     busy = ndimage.gaussian_filter(edges, _BUSY_BLUR)
-    heed = (1 + _SKIN_WEIGHT * skin[_SPARSE]) * np.interp(coarse[..., 0], *_SHADOW_WEIGHT)
+    heed = 1 + _SKIN_WEIGHT * skin[_SPARSE]
     weights = ((busy / max(busy.mean(), _LEAST_BUSY) + _FLAT_WEIGHT) * heed).ravel().astype(float)
     samples = coarse.reshape(-1, 3)[rng.choice(len(weights), _SAMPLES, p=weights / weights.sum())]
     samples = samples + rng.normal(0, _NOISE, samples.shape)
