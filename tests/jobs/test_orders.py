@@ -1,0 +1,77 @@
+"""An order: another photo on a cut, the sheets in hand, the packaging, and a summary to quote from."""
+
+import json
+import math
+import re
+
+import numpy as np
+import pytest
+import shapely
+from PIL import Image
+
+from jigsaw_fab import Design, Fabrication, JigsawError, Puzzle, export, make
+from tests import readers
+from tests.making import SMALL, contents
+
+
+def test_another_photo_goes_on_the_same_cut(run, tmp_path, position_photo):
+    Image.new("RGB", (500, 900), "blue").save("Größe.png")
+    make(position_photo, SMALL, Fabrication(formats="svg"), out="first")
+    before = contents(tmp_path / "first")
+    assert "--out" in run("export", "first", "--photo", "Größe.png")[2]
+    assert run("export", "first", "--photo", "Größe.png", "--out", "first")[0] == 2
+    assert run("export", "first", "--photo", "Größe.png", "--out", "second", "--profile", "laser")[0] == 0
+    assert contents(tmp_path / "first") == before
+    first, second = ([piece.polygon for piece in Puzzle.load(name).pieces] for name in ("first", "second"))
+    assert shapely.equals_exact(first, second).all()
+    assert run("export", "second", "--only", "r2c2")[0] == 0
+    page = readers.png_page(tmp_path / "second/laser/only-r2c2/sheet-1-photo.png")
+    assert readers.colors_at(page, [np.divide(page[1], 2)]).tolist() == [[0, 0, 255]]
+
+
+@pytest.mark.parametrize("arrange", ["assembled", "spread"])
+def test_every_sheet_fits_the_stock(tmp_path, position_photo, arrange):
+    options = Fabrication(profiles="glowforge", stock="150x100", arrange=arrange, formats="svg,photo")
+    report = make(position_photo, Design(size="180x120", grid="8x5", seed=1), options, out=tmp_path)
+    sizes = [readers.png_page(path)[1] for path in tmp_path.glob("glowforge/*-photo.png")]
+    assert len(sizes) == report.machines[0].loads > 1
+    assert (np.sort(sizes) < (100.1, 150.1)).all()
+    assert report.machines[0].material_mm2 == pytest.approx(sum(map(math.prod, sizes)), rel=0.01)
+
+
+def test_stock_is_only_for_cutters(tmp_path):
+    with pytest.raises(JigsawError, match="stock"):
+        make(None, SMALL, Fabrication(profiles="fdm", stock="150x100"), out=tmp_path)
+
+
+def test_the_packaging_tells_the_truth(tmp_path, position_photo):
+    make(position_photo, SMALL, Fabrication(formats="svg"), out=tmp_path)
+    export(tmp_path, Fabrication(profiles="laser", formats="svg", packaging=True, tray=True))
+    lid, proof = ("".join(readers.pdf_text(tmp_path / f"{name}.pdf")) for name in ("lid", "proof"))
+    assert all(words in lid for words in ("12 pieces", "90 × 60 mm", "hok"))
+    box = [int(side) for side in re.search(r"(\d+) × (\d+) × (\d+) mm", lid).groups()]
+    assert (np.array(box) >= (90 + 16, 60 + 16, 6)).all()
+    assert "12 pieces" in proof
+    poster = readers.pdf_page(tmp_path / "poster.pdf", density=2)
+    assert readers.colors_at(poster, [np.divide(poster[1], 2)])[0] == pytest.approx((127, 127, 0), abs=20)
+
+
+def test_the_summary_counts_the_tray(run, tmp_path):
+    totals = []
+    for name, more in (("bare", ()), ("tray", ("--tray",))):
+        _, out, _ = run("make", "--grid", "4x3", "--size", "90x60", "--formats", "svg,stl", "--out", name, *more)
+        laser, fdm = json.loads((tmp_path / name / "report.json").read_bytes())["machines"]
+        volume = sum(body.volume for path in tmp_path.glob(f"{name}/fdm/*.stl") for body in readers.stl_bodies(path))
+        cuts = [readers.on_layer(readers.svg_paths(path), "CUT") for path in tmp_path.glob(f"{name}/laser/*.svg")]
+        assert fdm["filament_g"] == pytest.approx(volume * 1.24 / 1000, rel=0.02)
+        assert laser["cut_length_mm"] == pytest.approx(sum(shapely.length(lines).sum() for lines in cuts), rel=0.01)
+        assert out.index("load") < out.index("min at 15 mm/s") < out.index(" g of filament") < out.index("Measured")
+        totals.append(laser["material_mm2"])
+    assert totals[1] > 2 * totals[0]
+
+
+@pytest.mark.parametrize(("way", "has", "lacks"), [("engrave", "engrave.png", "lue"), ("uv", "uv-white", "photo.pdf")])
+def test_the_job_sheet_has_only_the_way_that_was_chosen(tmp_path, position_photo, way, has, lacks):
+    make(position_photo, SMALL, Fabrication(profiles="laser", picture=way), out=tmp_path)
+    steps = (tmp_path / "laser/job-sheet.txt").read_text(encoding="utf-8")
+    assert (has in steps, lacks in steps) == (True, False)
