@@ -98,7 +98,8 @@ def _hooks(pieces: Geometries, width: float) -> Floats:
 def cores_of(pieces: Geometries, width: float) -> Geometries:
     cores = np.atleast_1d(shapely.buffer(pieces, -width / 2, quad_segs=8))
     for index in np.flatnonzero(shapely.get_num_geometries(cores) > 1):
-        cores[index] = shapely.MultiPolygon([part for part in cores[index].geoms if part.area > _SPECK])
+        parts = [part for part in cores[index].geoms if part.area > _SPECK]
+        cores[index] = parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)  # only a polygon tells its holes
     return cores
 
 

@@ -16,7 +16,7 @@ from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.arc_fit import fit_arcs, fit_region
 from jigsaw_fab.geometry.areas import opened, polygons_of, transformed, without_holes
 from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.geometry.polylines import to_points, to_polygon
+from jigsaw_fab.geometry.polylines import to_lines, to_points, to_polygon
 from jigsaw_fab.geometry.shapes import circle
 from jigsaw_fab.measure.walls import thin_walls
 from jigsaw_fab.model.limits import Limits
@@ -33,6 +33,7 @@ _SHORTEST_LINE = 0.8  # mm
 _SHORTEST_CLEFT = 0.2  # of a figure's size: a shorter line is only a notch that was rounded
 _LEAST_COUNTER = 7.0  # mm across: a smaller piece is lost, or swallowed
 _STOUT, _THINNEST_PEG = 0.8, 2  # of a piece's roomiest circle; and mm
+_PEG_TO_ENGRAVING = 1.5  # mm, so that the hole does not run into a line
 _ROUGH = 0.05  # mm
 
 
@@ -107,7 +108,7 @@ def _counters(drawn: shapely.Geometry, body: shapely.Polygon, limits: Limits) ->
 
 
 def _with_peg(part: Part, width: float, limits: Limits, name: str) -> Part:
-    """Where the piece is stout, and as near as can be to where it balances."""
+    """Where the piece is stout and not engraved, and as near as can be to where it balances."""
     face = to_polygon([part.loop, *(counter.reversed() for counter in part.counters)], _ROUGH)
     roomiest, needed = shapely.maximum_inscribed_circle(face, _ROUGH).length, width / 2 + _walls(limits)[0]
     if roomiest < needed + _ROUGH:
@@ -117,6 +118,11 @@ def _with_peg(part: Part, width: float, limits: Limits, name: str) -> Part:
             f"{name} has no room for a peg of {width:g} mm with a wall round it.\n{smaller} it larger.", field="pegs"
         )
     room = face.buffer(-max(needed, _STOUT * roomiest))
+    lines = shapely.union_all(to_lines(part.engraving)) if part.engraving else shapely.LineString()
+    for stout in (room, face.buffer(-needed)):
+        if not (clear := stout - lines.buffer(width / 2 + _PEG_TO_ENGRAVING)).is_empty:
+            room = clear
+            break
     spot = complex(to_points(shapely.shortest_line(room, face.centroid))[0])
     return part._replace(pegs=(circle(spot, width / 2),))
 
