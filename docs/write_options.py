@@ -2,7 +2,14 @@
 
 from pathlib import Path
 
-from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions, ExportOptions, ReplaceOptions
+from jigsaw_fab.options.commands import (
+    CalibrateOptions,
+    CheckOptions,
+    Destination,
+    EditOptions,
+    ExportOptions,
+    ReplaceOptions,
+)
 from jigsaw_fab.options.declaration import Option, declared
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication

@@ -28,7 +28,8 @@ def svg_paths(path, steps=32):
     document = svgelements.SVG.parse(str(path), ppi=96)
     found = []
     for group in document:
-        for part in (part for shape in group for part in abs(shape).as_subpaths()):
+        shapes = [shape for shape in group if not isinstance(shape, svgelements.Image)]
+        for part in (part for shape in shapes for part in abs(shape).as_subpaths()):
             points = np.vstack([segment.npoint(np.linspace(0, 1, steps)) for segment in list(part)[1:]])
             found.append((group.id, shapely.LineString((points * (1, -1) + (0, document.height)) * MM_PER_PX)))
     return found

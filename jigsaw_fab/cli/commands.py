@@ -14,7 +14,14 @@ from jigsaw_fab.cli import summaries
 from jigsaw_fab.cli.flags import command, typed
 from jigsaw_fab.cli.progress_bars import progress_bars
 from jigsaw_fab.cli.replacement import print_replacement
-from jigsaw_fab.options.commands import CalibrateOptions, CheckOptions, Destination, EditOptions, ExportOptions, ReplaceOptions
+from jigsaw_fab.options.commands import (
+    CalibrateOptions,
+    CheckOptions,
+    Destination,
+    EditOptions,
+    ExportOptions,
+    ReplaceOptions,
+)
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.areas import polygons_of, transformed
+from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.polylines import Geometries
 
 _NOTHING = shapely.Polygon()
@@ -18,9 +18,6 @@ class Engraved(NamedTuple):
 
     front: shapely.Geometry = _NOTHING
     back: shapely.Geometry = _NOTHING
-
-    def turned(self, turn: complex) -> "Engraved":
-        return Engraved(*(transformed(side, turn=turn) for side in self))
 
     def with_more(self, area: shapely.Geometry, *, on_back: bool) -> "Engraved":
         return self._replace(back=self.back | area) if on_back else self._replace(front=self.front | area)

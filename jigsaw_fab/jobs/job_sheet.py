@@ -49,7 +49,7 @@ def _loads(job: Job, profile: Profile, report: MachineReport) -> Iterator[str]:
         file = next((name for name in names if name.startswith((f"{load.name}.", f"{load.name}-"))), load.name)
         left, bottom, right, top = (0, 0, load.page.width, load.page.height) if profile.cuts else load.page.trim
         size = show_size(right - left, top - bottom)
-        yield f"  {file}: {counted(len(load.tiling.ids), 'piece')} on {size}{', turned' * (load.turn != 1)}"
+        yield f"  {file}: {counted(len(load.tiling.ids), 'piece')} on {size}{', turned' * load.is_turned}"
     if len(loads) > _LISTED_LOADS:
         yield f"  and so on, to {loads[-1].name}"
     if tray := job.trays.get(profile):

@@ -150,7 +150,7 @@ def _bed_notices(job: Job, profile: Profile) -> Iterator[str]:
             f"the puzzle is larger than the {room} allows, so it is split along its joints into {1 + len(others)} "
             f"sections. It would fit whole at {whole}."
         )
-    elif first.turn != 1:
+    elif first.is_turned:
         yield f"the puzzle is turned a quarter to fit the {room}."
     if first.profile.bleed < profile.bleed:
         yield f"the picture's bleed is {first.profile.bleed:g} mm, not {profile.bleed:g}, so that it fits whole."

@@ -108,6 +108,7 @@ class Profile(BaseModel):
     thickness: Annotated[float, _as_option("thickness")]
     min_wall: Millimetres = Field(le=200)
     spacing: Millimetres = Field(ge=0.5, le=100)
+    keep_grain: bool = False
     tray_rim: Millimetres = Field(8, ge=3, le=100)
     pitch: Millimetres = Field(25, ge=5, le=500)
     knob_size: Annotated[float, _as_option("knob_size")] = 1

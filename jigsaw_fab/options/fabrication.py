@@ -54,6 +54,9 @@ class Fabrication:
         label="Arrangement",
         leading=True,
     )
+    keep_grain: bool | None = _setting(
+        "keep_grain", _MACHINE, Switch(), "Turn spread pieces only by half turns, so that the grain runs one way."
+    )
     picture: str | None = _setting(
         "picture",
         _MACHINE,

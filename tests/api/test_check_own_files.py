@@ -62,8 +62,9 @@ def test_what_make_passes_check_passes(tmp_path, monkeypatch, design, fabricatio
 def test_a_tray_and_a_remade_piece_pass_too(tmp_path):
     made(tmp_path, profiles="laser", formats="svg", tray=True)
     export(tmp_path, Fabrication(only="r1c2"))
+    export(tmp_path, Fabrication(profiles="glowforge", formats="svg", tray=True, arrange="spread"))
     files = list(tmp_path.rglob("*.svg"))
-    assert len(files) >= 4
+    assert {file.stem for file in files} == {"sheet-1", "tray-frame", "tray-backing"}
     assert not any(map(kinds, files))
 
 

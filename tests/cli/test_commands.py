@@ -23,7 +23,7 @@ def test_the_main_job(run, position_photo):
         "90 × 60 mm",
         f"seed {report['seed']}",
         "m of cut",
-        "play equals the kerf",
+        "assembled, play 0.2 mm",
         "preview.png",
     ):
         assert words in out

@@ -4,6 +4,7 @@ import pytest
 import shapely
 
 from jigsaw_fab import Design, Fabrication, JigsawError, Puzzle, check, make
+from jigsaw_fab.geometry.polylines import to_lines
 from tests import readers
 
 
@@ -45,6 +46,18 @@ def test_pegs_have_a_wall_round_them(tmp_path):
         assert peg.distance(figure.exterior) >= 3
     with pytest.raises(JigsawError, match="no room for a peg of 15 mm"):
         board("text:L", pegs=15)
+
+
+def test_every_capital_takes_a_peg():
+    pieces = board("text:ABCDEFGHI", "text:JKLMNOPQR", "text:STUVWXYZ", pegs=5, size=620).pieces
+    holes = [ring for piece in pieces for ring in piece.polygon.interiors]
+    assert sum(ring.length == pytest.approx(15.7, abs=0.1) for ring in holes) == 26
+
+
+def test_a_peg_keeps_off_the_engraved_clefts_of_an_m():
+    tiling = board("text:EMMA", pegs=5)._saved.tiling
+    for piece, lines in tiling.whimsies.items():
+        assert (shapely.distance(to_lines(lines), tiling.polygons[piece].interiors[-1]) > 1).all()
 
 
 @pytest.mark.parametrize("options", [{"size": "200x200"}, {"outline": "heart"}, {"outline": "circle", "size": 220}])

@@ -41,7 +41,8 @@ def test_an_exact_count_is_kept():
 
 @pytest.mark.parametrize("edge", ["wavy", "disguised"])
 def test_the_frame_follows_the_border(tmp_path, edge):
-    _, tiling = made(tmp_path, None, Design(edge=edge, seed=1, **SMALL), profiles="laser", formats="dxf", tray=True)
+    apart = {"profiles": "laser", "formats": "dxf", "tray": True, "arrange": "spread"}
+    _, tiling = made(tmp_path, None, Design(edge=edge, seed=1, **SMALL), **apart)
     [opening] = pieces_between(on_layer(dxf_paths(tmp_path / "laser/tray-frame.dxf"), "CUT_INNER"))
     border = to_polygon(tiling.outline)
     assert opening.area == pytest.approx(border.area, rel=0.015)

@@ -69,7 +69,7 @@ def test_long_work_can_be_cancelled(page, serve):
 def test_an_old_tab_and_a_stopped_server_do_nothing_and_say_so(page, serve):
     server, address = serve()
     visit(page, address, pieces="24")
-    expect(page.locator("#effort:not(.stale)")).to_contain_text("min to cut")
+    expect(page.locator("#effort:not(.stale)")).to_contain_text("min at 15 mm/s")
     other = page.context.new_page()
     visit(other, address, pieces="35")
     cuts, downloads = settle(other), []

@@ -157,7 +157,10 @@ def test_a_lost_piece_is_remade_beside_the_full_set(tmp_path, position_photo):
 
 @pytest.mark.parametrize(("arrange", "slack"), [("assembled", 9 * 0.2), ("spread", 9 * 0.05)])
 def test_the_tray_takes_up_half_the_slack(tmp_path, arrange, slack):
-    report, _ = made(tmp_path, None, Design(grid="10x4", size="200x80"), formats="dxf", tray=True, arrange=arrange)
+    # A pattern for the cuts is printed, so the frame is not cut from the puzzle's own sheet.
+    (profile := tmp_path / "laser.toml").write_text('kind = "laser"\nprint_cuts = true')
+    wanted = {"profiles": profile, "formats": "dxf", "tray": True, "arrange": arrange}
+    report, _ = made(tmp_path, None, Design(grid="10x4", size="200x80"), **wanted)
     opening, outside = (shapely.Polygon(line) for _, line in dxf_paths(tmp_path / "laser/tray-frame.dxf"))
     [(_, backing)] = dxf_paths(tmp_path / "laser/tray-backing.dxf")
     assert report.machines[0].row_slack_mm == pytest.approx(slack)

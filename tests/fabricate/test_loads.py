@@ -8,6 +8,7 @@ import shapely
 
 from jigsaw_fab import Design, JigsawError
 from jigsaw_fab.fabricate.arrange.loads import arrange
+from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.polylines import to_polygons
 from jigsaw_fab.machines.profile_files import load_profile
 from tests.making import design, made
@@ -26,17 +27,32 @@ def placed(tiling, name, **changes):
 
 @pytest.mark.sweep(2)
 @pytest.mark.parametrize("seed", range(2))
-def test_500_spread_pieces_take_under_twice_their_area(seed):
+def test_500_spread_pieces_take_under_1_8_times_their_area(seed):
     _, tiling, _ = design(grid="25x20", size="550x440", seed=seed)
     loads = placed(tiling, "glowforge", arrange="spread")
     nests = [to_polygons(load.outlines) for load in loads]
-    assert sum(shapely.box(*shapely.total_bounds(nest)).area for nest in nests) <= 2 * 550 * 440
-    assert all(load.turn == 1 for load in loads)
+    assert sum(shapely.box(*shapely.total_bounds(nest)).area for nest in nests) <= 1.8 * 550 * 440
     for nest in nests:
         first, second = shapely.STRtree(nest).query(nest, predicate="dwithin", distance=1.5 - 0.15 - 0.01)
         assert (first == second).all()
     sheet_of = {piece: load.name for load in loads for piece in load.tiling.ids}
     assert np.mean([sheet_of[tiling.ids[e.left]] == sheet_of[tiling.ids[e.right]] for e in tiling.inner_edges]) > 0.8
+
+
+@pytest.mark.parametrize(("keep_grain", "turns"), [(False, {1, 1j, -1, -1j}), (True, {1, -1})])
+def test_the_photo_turns_with_each_piece(tmp_path, position_photo, keep_grain, turns):
+    wanted = {"profiles": "laser", "formats": "dxf,photo", "arrange": "spread", "keep_grain": keep_grain}
+    _, tiling = made(tmp_path, position_photo, Design(size="180x120", grid="8x6", seed=1), **wanted)
+    page, found = png_page(tmp_path / "laser/sheet-1-photo.png"), set()
+    for cut in map(shapely.Polygon, on_layer(dxf_paths(tmp_path / "laser/sheet-1.dxf"), "CUT")):
+        # The photo's colours say where in the puzzle each point of the cut's rim is meant to be.
+        rim = shapely.get_coordinates(cut.exterior)
+        red, green = colors_at(page, rim)[:, :2].T / 255
+        turn, shift = np.polyfit(rim @ (1, 1j), 180 * red + 120j * green, 1)
+        found.add(complex(round(turn.real), round(turn.imag)))
+        at_home = transformed(cut, shift, turn)
+        assert shapely.hausdorff_distance(at_home, tiling.polygons).min() < 1.5
+    assert found == turns
 
 
 @pytest.mark.parametrize("seed", range(4))

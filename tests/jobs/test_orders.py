@@ -9,7 +9,7 @@ import pytest
 import shapely
 from PIL import Image
 
-from jigsaw_fab import Design, Fabrication, JigsawError, Puzzle, export, make
+from jigsaw_fab import Design, Fabrication, Puzzle, export, make
 from tests import readers
 from tests.making import SMALL, contents
 
@@ -40,8 +40,9 @@ def test_every_sheet_fits_the_stock(tmp_path, position_photo, arrange):
 
 
 def test_stock_is_only_for_cutters(tmp_path):
-    with pytest.raises(JigsawError, match="stock"):
-        make(None, SMALL, Fabrication(profiles="fdm", stock="150x100"), out=tmp_path)
+    report = make(None, SMALL, Fabrication(profiles="fdm", stock="50x50", formats="stl"), out=tmp_path)
+    assert report.machines[0].loads == 1
+    assert any("stock changes nothing" in notice for notice in report.notices)
 
 
 def test_the_packaging_tells_the_truth(tmp_path, position_photo):

@@ -28,11 +28,6 @@ class Raster:
         """Its lower left."""
         return complex(self.left_px, self.top_px - self.image.height) / self.density
 
-    def turned(self) -> "Raster":
-        """A quarter turn to the left about the origin."""
-        image = self.image.transpose(Image.Transpose.ROTATE_90)
-        return Raster(image, self.density, -self.top_px, self.left_px + self.image.width)
-
     def crop(self, left: int, bottom: int, right: int, top: int) -> Image.Image:
         """The part within these bounds, in pixels from the origin with y up."""
         return self.image.crop((left - self.left_px, self.top_px - top, right - self.left_px, self.top_px - bottom))

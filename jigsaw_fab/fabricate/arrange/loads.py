@@ -1,20 +1,22 @@
 """Which pieces go on each sheet or plate, and where."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from jigsaw_fab.errors import FabricationError
-from jigsaw_fab.fabricate.arrange.nest import STEP
+from jigsaw_fab.fabricate.arrange.footprints import STEP
+from jigsaw_fab.fabricate.arrange.nest import Pose
 from jigsaw_fab.fabricate.arrange.page import CLEAR, Area, Page, lay_page, usable_areas
 from jigsaw_fab.fabricate.arrange.sections import sections
 from jigsaw_fab.fabricate.arrange.spread import spread
 from jigsaw_fab.geometry.areas import transformed
-from jigsaw_fab.geometry.curve import Curve, Floats, Points
+from jigsaw_fab.geometry.curve import Curve, Floats
 from jigsaw_fab.geometry.offset import offset_regions
+from jigsaw_fab.geometry.polylines import from_xy, to_xy
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.design import SHORTEST_SIDE
@@ -38,12 +40,16 @@ class Load:
 
     name: str
     profile: Profile
-    tiling: Tiling  # its pieces, turned but not yet shifted
+    tiling: Tiling  # its pieces, where they lie in the puzzle
     page: Page
-    turn: complex  # 1, or a quarter turn to the left
-    shifts: Points  # from each piece's place in that puzzle to its place on the page
+    poses: list[Pose]  # from there to each one's place on the page; all the same, unless they are spread
     is_section: bool  # assembled, but only a part of the whole
-    frame: Frame | None = None  # turned, as its pieces are
+    frame: Frame | None = None
+
+    @property
+    def is_turned(self) -> bool:
+        """As a whole."""
+        return not self.profile.spread and self.poses[0].turn != 1
 
     @property
     def rim_offset(self) -> float:
@@ -54,47 +60,41 @@ class Load:
     def outlines(self) -> list[tuple[Curve, ...]]:
         """Each piece on the page, compensated to be made on its own."""
         regions = offset_regions(self.tiling.regions, self.profile.piece_offset)
-        return [
-            tuple(loop.placed(shift) for loop in region) for region, shift in zip(regions, self.shifts, strict=True)
-        ]
+        return [tuple(loop.placed(*pose) for loop in loops) for loops, pose in zip(regions, self.poses, strict=True)]
 
 
-class _Packing(NamedTuple):
-    turn: complex
-    shifts: list[dict[int, complex]]  # for each load, by piece
+_Packing = list[dict[int, Pose]]  # for each load, by piece
 
 
 def arrange(tiling: Tiling, profile: Profile, *, pictured: bool, progress: Progress = silent) -> list[Load]:
-    """As few loads as can be found. Only an assembled puzzle is ever turned."""
+    """As few loads as can be found."""
     areas = usable_areas(profile, pictured=pictured)
     if profile.spread:
         roomiest = sorted(areas, key=lambda area: (not (area.above and area.beside), -area.width * area.height))
         nests = (spread(tiling.polygons, profile, area, progress) for area in roomiest)
-        packing = next((_Packing(1, nest) for nest in nests if nest), None)
+        packing = next(filter(None, nests), None)
     else:
         profile = _with_bleed_that_fits(tiling, profile) if pictured else profile
         areas = usable_areas(profile, pictured=pictured)
         packings = filter(None, (_assemble(tiling, area, turn) for turn in (1, 1j) for area in areas))
-        packing = min(packings, key=lambda packing: len(packing.shifts), default=None)
+        packing = min(packings, key=len, default=None)
     if packing is None:
         largest = shapely.bounds(tiling.polygons)
         raise too_large("The largest piece", (largest[:, 2:] - largest[:, :2]).max(axis=0), tiling, profile, areas)
-    if profile.can.stamps and not profile.spread and len(packing.shifts) > 1:
+    if profile.can.stamps and not profile.spread and len(packing) > 1:
         raise too_large(
             "A die is not split, and the puzzle", shapely.total_bounds(tiling.polygons)[2:], tiling, profile, areas
         )
-    return [_load(number, tiling, profile, packing, pictured) for number in range(len(packing.shifts))]
+    return [_load(number, tiling, profile, packing, pictured) for number in range(len(packing))]
 
 
 def in_frame(tiling: Tiling, profile: Profile, frame: Frame, *, pictured: bool) -> Load | None:
     """The whole puzzle on one sheet, with its frame round it, if the bed has room."""
     for turn in (1, 1j):
-        turned = Frame(*(transformed(area, turn=turn) for area in frame))
-        left, bottom, right, top = _on_lattice(np.array(turned.outside.bounds))
+        left, bottom, right, top = _on_lattice(np.array(transformed(frame.outside, turn=turn).bounds))
         if page := lay_page(right - left, top - bottom, profile, pictured=pictured):
-            pieces = tiling.redrawn(partial(Curve.placed, turn=turn))
-            shifts = np.full(len(tiling.ids), page.corner - complex(left, bottom))
-            return Load("sheet-1", profile, pieces, page, turn, shifts, is_section=False, frame=turned)
+            poses = [Pose(page.corner - complex(left, bottom), turn)] * len(tiling.ids)
+            return Load("sheet-1", profile, tiling, page, poses, is_section=False, frame=frame)
     return None
 
 
@@ -128,7 +128,7 @@ def _shrunk(size: Floats, scale: float) -> list[int]:
 def _assemble(tiling: Tiling, area: Area, turn: complex) -> _Packing | None:
     bounds = _on_lattice(shapely.bounds(tiling.polygons))
     groups = sections(bounds, *((area.width, area.height) if turn == 1 else (area.height, area.width)))
-    return _Packing(turn, [dict.fromkeys(group.tolist(), 0j) for group in groups]) if groups else None
+    return [dict.fromkeys(group.tolist(), Pose(0, turn)) for group in groups] if groups else None
 
 
 def _on_lattice(bounds: Floats) -> Floats:
@@ -137,17 +137,17 @@ def _on_lattice(bounds: Floats) -> Floats:
 
 
 def _load(number: int, tiling: Tiling, profile: Profile, packing: _Packing, pictured: bool) -> Load:
-    pieces = sorted(packing.shifts[number])
+    pieces = sorted(packing[number])
     part = tiling if len(pieces) == len(tiling.ids) else tiling.part(pieces)
-    part = part if packing.turn == 1 else part.redrawn(partial(Curve.placed, turn=packing.turn))
-    shifts = np.array([packing.shifts[number][piece] for piece in pieces])
-    bounds = _on_lattice(shapely.bounds(part.polygons)) + np.tile(np.stack([shifts.real, shifts.imag], axis=-1), 2)
-    (left, bottom), (right, top) = bounds.min(axis=0)[:2], bounds.max(axis=0)[2:]
+    shifts, turns = np.array([packing[number][piece] for piece in pieces], complex).T
+    corners = from_xy(_on_lattice(shapely.bounds(tiling.polygons[pieces])).reshape(-1, 2, 2))
+    placed = to_xy(corners * turns[:, None] + shifts[:, None]).reshape(-1, 2)
+    (left, bottom), (right, top) = placed.min(axis=0), placed.max(axis=0)
     page = lay_page(right - left, top - bottom, profile, pictured=pictured)
     assert page, "the plan was made for one of the areas"
+    poses = list(map(Pose, (shifts + page.corner - complex(left, bottom)).tolist(), turns.tolist()))
     name = f"{'sheet' if profile.cuts else 'plate'}-{number + 1}"
-    is_section = len(packing.shifts) > 1 and not profile.spread
-    return Load(name, profile, part, page, packing.turn, shifts + page.corner - complex(left, bottom), is_section)
+    return Load(name, profile, part, page, poses, is_section=len(packing) > 1 and not profile.spread)
 
 
 def too_large(

@@ -1,88 +1,65 @@
-"""Laying pieces close together without turning them: the lowest hollow takes the piece that hugs it best."""
+"""Laying pieces close together: the lowest hollow takes the piece that hugs it best, turned whichever way does."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import scipy
 import shapely
 
-from jigsaw_fab.geometry.curve import Flags, Points
-from jigsaw_fab.geometry.polylines import Geometries
+from jigsaw_fab.fabricate.arrange.footprints import CLASH, HALO, Footprint, feelers
+from jigsaw_fab.geometry.curve import Floats, Points
 
-STEP = 0.5  # mm: every shift is a multiple of it
-_CHOICE = 16  # pieces next in line, of which the best-fitting goes first
-_CHOICE_HOLDS_TO = 1500  # pieces; with more, there is less choice
-_TYPICAL_CELLS, _MOST_CELLS = 70, 400  # across a piece
-_HALO = 10  # cells around a piece within which a neighbour counts as close
+_TRIALS, _LEAST_TRIALS = 40, 4  # for each hollow: the pieces next in line, times their turns
+_TRIALS_HOLD_TO = 600  # pieces; with more, there are fewer trials
 _GRAVITY = 0.35  # closeness given up to lie one piece lower
 _PATIENCE = 0.002  # closeness granted for each place further ahead in the queue
-_CLASH = 20.0  # closeness lost for each cell of overlap: more than any neighbours can give
-_LEAST_CHOICE = 3  # pieces, however many there are
-_COARSENESS = 0.02  # mm: outlines are simplified by this much, for speed
-_CELL_PADDING = 0.62  # cells more around a piece, since only each cell's middle is tested
-_SPARE_ROWS = 3  # tallest pieces above twice the rows that all would fill: a taller bin only wastes memory
+_FEW = 12  # pieces: so few are turned only if they must be, as it would save next to nothing
+_MOST_MISSES = 200  # places in one hollow that the cells allow and the shapes do not
+_SPARE_ROWS = 3  # largest pieces above twice the rows that all would fill: a taller bin only wastes memory
 _RESTING = 0.55  # of the smallest piece: the width of a hollow
-_WINDOW = 1.75  # largest pieces across the part of the bin that is searched
+_WINDOW = 1.6  # largest pieces across the part of the bin that is searched
 _SINK = 3  # a piece may reach below its hollow by one part in so many, as a knob into a socket
-_FFT_BLOCK = 32  # cells: windows are multiples of it, so that they transform fast and their kernels recur
+_FFT_BLOCK = 16  # cells: windows are multiples of it, so that they transform fast and their kernels recur
 
 
-@dataclass(frozen=True, eq=False)
-class Footprint:
-    """The cells that a piece and its spacing cover, with an empty margin for the halo."""
+class Pose(NamedTuple):
+    """A piece is turned about the origin, and then shifted."""
 
-    cells: Flags
-    corner: complex  # of the first cell within the margin, in the piece's own coordinates
-    cell: float
+    shift: complex
+    turn: complex
 
     @property
-    def size(self) -> tuple[int, int]:
-        rows, columns = self.cells.shape
-        return rows - 2 * _HALO, columns - 2 * _HALO
+    def undone(self) -> "Pose":
+        return Pose(-self.shift / self.turn, 1 / self.turn)
 
 
-def footprints(polygons: Geometries, spacing: float) -> list[Footprint]:
-    """Pieces whose footprints share no cell are at least the spacing apart."""
-    bounds = shapely.bounds(polygons)
-    sides = (bounds[:, 2:] - bounds[:, :2]).max(axis=1)
-    cell = STEP * math.ceil(max(np.median(sides) / _TYPICAL_CELLS, sides.max() / _MOST_CELLS) / STEP)
-    padded = shapely.buffer(shapely.simplify(polygons, _COARSENESS), spacing / 2 + _CELL_PADDING * cell, quad_segs=6)
-    found = []
-    for polygon, (left, bottom, right, top) in zip(padded, shapely.bounds(padded) / cell, strict=True):
-        x, y = (np.arange(round(low), round(high)) for low, high in ((left, right), (bottom, top)))
-        cells = shapely.contains_xy(shapely.Polygon(polygon.exterior), (x + 0.5) * cell, (y[:, None] + 0.5) * cell)
-        [(rows, columns)] = scipy.ndimage.find_objects(cells.astype(np.uint8))
-        found.append(Footprint(np.pad(cells[rows, columns], _HALO), cell * complex(x[columns][0], y[rows][0]), cell))
-    return found
-
-
-def fill(pieces: Sequence[Footprint], queue: Sequence[int], width: float, height: float) -> dict[int, complex]:
-    """Shifts for as many pieces from the front of the queue as fit in the rectangle."""
+def fill(
+    pieces: Sequence[Footprint], queue: Sequence[int], width: float, height: float, quarters: Sequence[int]
+) -> dict[int, Pose]:
+    """Poses for as many pieces from the front of the queue as fit in the rectangle, each with one of those turns."""
     cell = pieces[0].cell
-    columns, tallest = int(width / cell), max(pieces[index].size[0] for index in queue)
-    area = sum(math.prod(pieces[index].size) for index in queue)
-    ample_rows = 2 * area // max(columns, 1) + _SPARE_ROWS * tallest
-    bin_ = _Bin(min(int(height / cell), ample_rows), columns)
-    choice = max(_LEAST_CHOICE, min(_CHOICE, _CHOICE * _CHOICE_HOLDS_TO // len(pieces)))
-    waiting, shifts = list(queue), dict[int, complex]()
+    largest, area = max(max(pieces[i].cells.shape) for i in queue), sum(pieces[i].cells.size for i in queue)
+    ample = cell * (2 * area * cell / max(width, cell) + _SPARE_ROWS * largest)
+    bin_ = _Bin(width, min(height, ample), cell, quarters, turn_cost=CLASH if len(pieces) <= _FEW else _PATIENCE / 2)
+    choice = max(_LEAST_TRIALS, min(_TRIALS, _TRIALS * _TRIALS_HOLD_TO // len(pieces))) // len(quarters)
+    waiting, poses = list(queue), dict[int, Pose]()
     while choices := [pieces[index] for index in waiting[:choice]]:
-        hollow = bin_.lowest_hollow(smallest=min(min(piece.size) for piece in choices))
-        if not hollow:
+        if not (hollow := bin_.lowest_hollow(smallest=min(min(piece.cells.shape) for piece in choices))):
             break
         if found := bin_.put_best(choices, *hollow):
-            rank, place = found
-            index = waiting.pop(rank)
-            shifts[index] = cell * place - pieces[index].corner
-    return shifts
+            rank, pose = found
+            poses[waiting.pop(rank)] = pose
+    return poses
 
 
 class _Bin:
-    def __init__(self, rows: int, columns: int) -> None:
-        self._taken = np.zeros((max(rows, 0), max(columns, 0)), bool)
-        self._levels = np.zeros(max(columns, 0), int)
+    def __init__(self, width: float, height: float, cell: float, quarters: Sequence[int], turn_cost: float) -> None:
+        self._size, self._quarters, self._turn_cost = (width, height), quarters, turn_cost
+        self._taken = np.zeros([max(round(side / cell), 0) for side in (height, width)], bool)
+        self._levels = np.zeros(self._taken.shape[1], int)
+        self._shapes, self._bounds = list[shapely.Polygon](), np.empty((0, 4))
 
     def lowest_hollow(self, smallest: int) -> tuple[int, int, int] | None:
         """The row, the first column and the width of the lowest stretch that most of a piece could rest on."""
@@ -94,36 +71,48 @@ class _Bin:
         column = int(rests.argmin())
         return (int(rests[column]), column, span) if rests[column] + span <= rows else None
 
-    def put_best(self, choices: Sequence[Footprint], row: int, column: int, span: int) -> tuple[int, complex] | None:
-        """Which of the choices went into the hollow, and where. If none fits, the hollow is given up."""
-        largest = max(max(piece.size) for piece in choices)
-        side = _FFT_BLOCK * math.ceil((_WINDOW * largest + 2 * _HALO) / _FFT_BLOCK)
-        bottom = row - largest // _SINK - _HALO
-        centred, rightmost = column + span // 2 - side // 2, len(self._levels) + _HALO + 1 - side
-        left = max(min(centred, rightmost), -_HALO)
+    def put_best(self, choices: Sequence[Footprint], row: int, column: int, span: int) -> tuple[int, Pose] | None:
+        """Which of the choices went into the hollow, and how. If none fits, the hollow is given up."""
+        largest = max(max(piece.cells.shape) for piece in choices)
+        side = _FFT_BLOCK * int(np.ceil((_WINDOW * largest + 2 * HALO) / _FFT_BLOCK))
+        bottom = row - largest // _SINK - HALO
+        centred, rightmost = column + span // 2 - side // 2, len(self._levels) + HALO + 2 - side
+        left = max(min(centred, rightmost), -HALO)
         window = scipy.fft.rfft2(self._window(bottom, left, side))
-        options = []
-        for rank, piece in enumerate(choices):
-            rows, columns = piece.cells.shape
-            closeness = scipy.fft.irfft2(window * _feelers(piece, side))[: side - rows, : side - columns]
-            middles = (np.arange(side - rows)[:, None] + rows / 2) / largest
-            scores = np.where(closeness > -_CLASH / 2, closeness - _GRAVITY * middles, -np.inf)
-            best = np.unravel_index(scores.argmax(), scores.shape)
-            options.append((scores[best] - _PATIENCE * rank, rank, bottom + best[0] + _HALO, left + best[1] + _HALO))
-        score, rank, y, x = max(options)
-        if np.isinf(score):
-            self._levels[column : column + span] = row + max(1, span // 2)
-            return None
-        self._take(choices[rank].cells[_HALO:-_HALO, _HALO:-_HALO], int(y), int(x))
-        return rank, complex(x, y)
+        trials = list(product(range(len(choices)), self._quarters))
+        scores = [
+            _scores(window, choices[rank], quarters, largest) - _PATIENCE * rank - self._turn_cost * (quarters > 0)
+            for rank, quarters in trials
+        ]
+        tops = np.array([each.max() for each in scores])
+        for _ in range(_MOST_MISSES):
+            if np.isinf(tops[best := int(tops.argmax())]):
+                break
+            (rank, quarters), (y, x) = trials[best], divmod(int(scores[best].argmax()), scores[best].shape[1])
+            if self._take(choices[rank], quarters, place := complex(left + x + HALO, bottom + y + HALO)):
+                return rank, Pose(choices[rank].shift_to(place, quarters), 1j**quarters)
+            scores[best][y, x] = -np.inf
+            tops[best] = scores[best].max()
+        self._levels[column : column + span] = row + max(1, span // 2)
+        return None
 
-    def _take(self, cells: Flags, bottom: int, left: int) -> None:
+    def _take(self, piece: Footprint, quarters: int, place: complex) -> bool:
+        """Unless its true shape leaves the bin or meets another."""
+        shape = piece.shape_at(place, quarters)
+        low, high = np.reshape(shape.bounds, (2, 2))
+        near = np.flatnonzero(((self._bounds[:, :2] <= high) & (self._bounds[:, 2:] >= low)).all(axis=1))
+        if low.min() < 0 or (high > self._size).any() or any(self._shapes[other].intersects(shape) for other in near):
+            return False
+        shapely.prepare(shape)
+        self._shapes.append(shape)
+        self._bounds = np.vstack([self._bounds, [*low, *high]])
+        cells, bottom, left = piece.cells_after(quarters), int(place.imag), int(place.real)
         top, columns = bottom + len(cells), slice(left, left + cells.shape[1])
         self._taken[bottom:top, columns] |= cells
-        skyline = top - cells[::-1].argmax(axis=0)
-        self._levels[columns] = np.maximum(self._levels[columns], skyline)
+        self._levels[columns] = np.maximum(self._levels[columns], top - cells[::-1].argmax(axis=0))
+        return True
 
-    def _window(self, bottom: int, left: int, side: int) -> np.ndarray:
+    def _window(self, bottom: int, left: int, side: int) -> Floats:
         """What is taken there. Beyond the bin, everything is."""
         window = np.ones((side, side), np.float32)
         inside = self._taken[max(bottom, 0) : bottom + side, max(left, 0) : left + side]
@@ -131,9 +120,11 @@ class _Bin:
         return window
 
 
-@lru_cache(maxsize=2 * _CHOICE)
-def _feelers(piece: Footprint, side: int) -> Points:
-    """A kernel's spectrum: its halo sums to 1, and any cell of the piece itself outweighs that."""
-    away = scipy.ndimage.distance_transform_edt(~piece.cells)
-    halo = np.clip(1 - away / _HALO, 0, 1) * ~piece.cells
-    return scipy.fft.rfft2((halo / halo.sum() - _CLASH * piece.cells).astype(np.float32), (side, side)).conj()
+def _scores(window: Points, piece: Footprint, quarters: int, largest: int) -> Floats:
+    """How well the turned piece lies at each place in the window, whose spectrum is given."""
+    side, (rows, columns) = len(window), np.add(piece.cells.shape[:: -1 if quarters % 2 else 1], 2 * HALO)
+    # One axis at a time, so that the rows in which the piece has no room are never transformed.
+    wanted = scipy.fft.ifft(window * feelers(piece, quarters, side), axis=0, overwrite_x=True)[: side - rows]
+    closeness = scipy.fft.irfft(wanted, side)[:, : side - columns]
+    middles = (np.arange(side - rows, dtype=np.float32)[:, None] + float(rows / 2)) / largest
+    return np.where(closeness > -CLASH / 2, closeness - _GRAVITY * middles, -np.inf)

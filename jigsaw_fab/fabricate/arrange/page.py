@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jigsaw_fab.fabricate.arrange.nest import STEP
+from jigsaw_fab.fabricate.arrange.footprints import STEP
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.shapes import QUARTER_TURN_BULGE
 from jigsaw_fab.machines.profile import Profile

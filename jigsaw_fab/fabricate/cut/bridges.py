@@ -52,7 +52,7 @@ def _spots_on(line: shapely.LineString, shares: Floats) -> Geometries:
 
 def _missing(load: Load, border: Sequence[Curve], present: Geometries, room: float) -> Geometries:
     """Where to add bridges, so that nothing comes free. One with another cut within the room holds nothing."""
-    edges = to_lines([edge.curve.placed(load.shifts[0]) for edge in load.tiling.edges])
+    edges = to_lines([edge.curve.placed(*load.poses[0]) for edge in load.tiling.edges])
     tree, sides = shapely.STRtree(edges), _sides(load, border, edges)
     joined = scipy.cluster.hierarchy.DisjointSet(side for pair in sides for side in pair)
 

@@ -130,12 +130,12 @@ def draw_sheet(load: Load, *, labelled: bool = False, own: Limits = _USUAL, fill
     uncut_inner, uncut_border = list[Curve](), list[Curve]()
     if profile.bridges:
         (inner, uncut_inner), (border, uncut_border) = with_bridges(load, inner, border)
-    engraved = [line.placed(load.shifts[piece]) for piece, lines in tiling.whimsies.items() for line in lines]
-    upward = fills.turned(load.turn).back if profile.mirror_cut else fills.turned(load.turn).front
+    engraved = [line.placed(*load.poses[piece]) for piece, lines in tiling.whimsies.items() for line in lines]
+    upward = fills.back if profile.mirror_cut else fills.front
     if labelled:
         ids = labels(tiling.ids, _free_of_engraving(tiling, upward), _LABEL_MARGIN)
-        for strokes, shift in zip(ids, load.shifts, strict=True):
-            engraved += [stroke.placed(shift) for stroke in (backwards(strokes) if profile.mirror_cut else strokes)]
+        for strokes, pose in zip(ids, load.poses, strict=True):
+            engraved += [stroke.placed(*pose) for stroke in (backwards(strokes) if profile.mirror_cut else strokes)]
     paths = {"inner": inner, "border": border, "engraved": engraved}
     paths |= {"fills": _fill_loops(load, upward), "frame": frame_cuts(load)}
     if profile.mirror_cut:
@@ -147,8 +147,7 @@ def draw_sheet(load: Load, *, labelled: bool = False, own: Limits = _USUAL, fill
 def draw_underside(load: Load, fills: Engraved) -> Drawing:
     """The side that faces down while the sheet is cut, once it is turned over left for right."""
     profile = load.profile.model_copy(update={"mirror_cut": not load.profile.mirror_cut})
-    turned = fills.turned(load.turn)
-    loops = _fill_loops(load, turned.back if profile.mirror_cut else turned.front)
+    loops = _fill_loops(load, fills.back if profile.mirror_cut else fills.front)
     return make_drawing(load.page, profile, fills=list(map(load.page.flip, loops)) if profile.mirror_cut else loops)
 
 
@@ -156,12 +155,12 @@ def _fill_loops(load: Load, area: shapely.Geometry) -> list[Curve]:
     """On the page and face up. A piece that is made apart takes its share along, and a little to spare."""
     if area.is_empty:
         return []
-    faces, shifts = np.array([to_polygon(load.tiling.outline)]), load.shifts[:1]
+    faces = np.array([to_polygon(load.tiling.outline)])
     if load.profile.spread:
-        faces, shifts = shapely.buffer(load.tiling.polygons, _FILL_BLEED, quad_segs=2), load.shifts
+        faces = shapely.buffer(load.tiling.polygons, _FILL_BLEED, quad_segs=2)
     return [
-        loop.placed(shift)
-        for share, shift in zip(shares(area, faces), shifts, strict=True)
+        loop.placed(*pose)
+        for share, pose in zip(shares(area, faces), load.poses, strict=False)
         for part in polygons_of(share)
         for loop in fit_region(part.simplify(_FILL_FIT / 4), _FILL_FIT)
     ]
@@ -188,12 +187,12 @@ def cuts_of(load: Load) -> tuple[list[Curve], list[Curve]]:
         # A piece's holes are cut while it is still held.
         holes = nearest_first([hole for region in load.outlines for hole in region[1:]], 0j)
         return holes + nearest_first([region[0] for region in load.outlines], 0j), []
-    inner, border, shift = list[Curve](), list[Curve](), complex(load.shifts[0])
+    inner, border, pose = list[Curve](), list[Curve](), load.poses[0]
     for group in (
         touching_groups(load.tiling) if load.is_section or len(islands_of(load.tiling.outline)) > 1 else [None]
     ):
         part = load.tiling.part(group) if group else load.tiling
         [rim] = offset_regions([part.outline], load.rim_offset)
-        inner += inner_strokes(part, rim, load.page.corner - shift, smooth=load.profile.can.stamps)
+        inner += inner_strokes(part, rim, (load.page.corner - pose.shift) / pose.turn, smooth=load.profile.can.stamps)
         border += reversed(rim)
-    return [stroke.placed(shift) for stroke in inner], [loop.placed(shift) for loop in border]
+    return [stroke.placed(*pose) for stroke in inner], [loop.placed(*pose) for loop in border]

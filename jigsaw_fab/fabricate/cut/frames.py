@@ -20,4 +20,4 @@ def frame_cuts(load: Load) -> list[Curve]:
     runs = shapely.get_parts(shapely.line_merge(load.frame.pocket.boundary - within_border))
     notches = [fit_arcs(to_points(run), _FIT) for run in runs if run.length > _SHORTEST]
     [outside] = offset_regions([fit_region(load.frame.outside, _FIT)], load.profile.kerf / 2)
-    return [cut.placed(load.shifts[0]) for cut in (*notches, *outside)]
+    return [cut.placed(*load.poses[0]) for cut in (*notches, *outside)]

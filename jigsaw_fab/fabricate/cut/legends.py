@@ -23,7 +23,8 @@ def legend_of(load: Load, rim: Sequence[Curve], uncut_inner: Sequence[Curve], un
     def stretches(curves: Sequence[Curve]) -> tuple[Points, ...]:
         return tuple(flatten(as_cut(curve)) for curve in curves)
 
-    spots = to_points(shapely.point_on_surface(tiling.polygons[whimsies])) + load.shifts[whimsies]
+    shifts, turns = np.array(load.poses, complex)[whimsies].T
+    spots = to_points(shapely.point_on_surface(tiling.polygons[whimsies])) * turns + shifts
     ordinary = shapely.area(np.delete(tiling.polygons, whimsies))
     hold = measure_hold(tiling, np.array([edge.locked for edge in tiling.inner_edges], bool))
     # A whimsy on the rim belongs to a part of a puzzle, whatever holds the rest.

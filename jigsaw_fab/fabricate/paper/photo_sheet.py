@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 from jigsaw_fab.artwork.photos.picture import Picture, Raster
 from jigsaw_fab.artwork.photos.press import Press
 from jigsaw_fab.fabricate.arrange.loads import Load
+from jigsaw_fab.fabricate.arrange.nest import Pose
 from jigsaw_fab.fabricate.arrange.page import Page, Strip, mark
 from jigsaw_fab.fabricate.cut.drawing import cuts_of
 from jigsaw_fab.geometry.areas import polygons_of
@@ -27,6 +28,7 @@ _DENSITIES = (12, 10, 8, 6, 4, 2)  # pixels to a millimetre; even, so that the p
 _BLANK_DENSITY = 6  # of a sheet that has only lines
 _CHEAP_PIXELS = 16e6  # so many take no time worth saving
 _MOST_PIXELS = 120e6  # bounds memory
+_TURNS = {1j: Image.Transpose.ROTATE_90, -1: Image.Transpose.ROTATE_180, -1j: Image.Transpose.ROTATE_270}
 _ROUNDING = 1e-6  # pixels of error that must not add a whole one
 _BAR_LENGTHS = (100, 50, 20, 10)  # mm
 _BLOCK = 10  # mm along a bar
@@ -91,10 +93,9 @@ def photo_sheet(load: Load, raster: Raster | None, note: str, press: Press | Non
 
 def lay_picture(page: Image.Image, raster: Raster, load: Load, areas: Sequence[shapely.Geometry]) -> None:
     """Within an area for each piece, or within one for all of an assembled load."""
-    raster = raster if load.turn == 1 else raster.turned()
-    for area, shift in zip(areas, load.shifts, strict=False):
+    for area, pose in zip(areas, load.poses, strict=False):
         for part in polygons_of(area):
-            _paste(page, raster, part, complex(shift))
+            _paste(page, raster, part, pose)
 
 
 def bar_length(strip: Strip) -> int:
@@ -110,7 +111,7 @@ def _printed_areas(load: Load) -> list[shapely.Polygon]:
     return [bounds.buffer(load.profile.bleed, join_style="mitre")]
 
 
-def _paste(page: Image.Image, raster: Raster, area: shapely.Polygon, shift: complex) -> None:
+def _paste(page: Image.Image, raster: Raster, area: shapely.Polygon, pose: Pose) -> None:
     """Copy the part of the picture within the area, every pixel that it touches included."""
     outline = shapely.get_coordinates(area.exterior) * raster.density
     left, bottom = np.floor(outline.min(axis=0) + _ROUNDING).astype(int).tolist()
@@ -120,8 +121,11 @@ def _paste(page: Image.Image, raster: Raster, area: shapely.Polygon, shift: comp
     for hole in area.interiors:
         pixels = (shapely.get_coordinates(hole) * raster.density - (left, top)) * (1, -1)
         ImageDraw.Draw(mask).polygon(pixels.ravel().tolist(), fill=0, outline=1)
-    x, y = round(shift.real * raster.density), round(shift.imag * raster.density)
-    page.paste(raster.crop(left, bottom, right, top), (left + x, page.height - top - y), mask)
+    corners = np.array([complex(left, bottom), complex(right, top)]) * pose.turn + pose.shift * raster.density
+    upper_left = round(corners.real.min()), page.height - round(corners.imag.max())
+    parts = raster.crop(left, bottom, right, top), mask
+    picture, mask = (part.transpose(_TURNS[pose.turn]) for part in parts) if pose.turn != 1 else parts
+    page.paste(picture, upper_left, mask)
 
 
 def _caption(strip: Strip, length: int, note: str) -> Caption:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import shapely
 
 from jigsaw_fab.errors import UnavailableError
+from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.curve import Curve
 
 STRAIGHT = 1e-3  # mm: an arc that sags less is a line, as kernels lose precision on vast circles
@@ -43,6 +44,16 @@ class Body:
     @property
     def is_prism(self) -> bool:
         return not (self.chamfer or self.bevel or self.below or self.above)
+
+    def placed(self, shift: complex, turn: complex) -> "Body":
+        def moved(loops: Loops) -> Loops:
+            return tuple(loop.placed(shift, turn) for loop in loops)
+
+        chamfer, bevel = (each and Slope(moved(each.face), each.size) for each in (self.chamfer, self.bevel))
+        below, above = (
+            each and Recess(transformed(each.area, shift, turn), each.depth) for each in (self.below, self.above)
+        )
+        return Body(self.name, moved(self.outline), self.height, chamfer, bevel, below, above)
 
 
 def load_kernel(module: str = "kernel") -> ModuleType:

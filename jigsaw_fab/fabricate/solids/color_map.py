@@ -53,7 +53,7 @@ class ColorMap:
         part = self.raster.crop(0, 0, *(round(side * self.raster.density) for side in size))
         return Picture(Image.fromarray(colors[np.asarray(part)]), size, (0.5, 0.5))
 
-    def paint(self, face: shapely.Polygon, turn: complex, shift: complex) -> tuple[Geometries, Ints]:
+    def paint(self, face: shapely.Polygon, shift: complex, turn: complex) -> tuple[Geometries, Ints]:
         """The patches that tile a piece's face, where a load has put it, and the colour of each."""
         home = transformed(face, -shift / turn, 1 / turn).envelope.buffer(_OVERSHOOT, join_style="mitre")
         near = shapely.multilinestrings(self._borders.geometries[self._borders.query(home)])

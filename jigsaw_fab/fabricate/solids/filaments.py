@@ -59,10 +59,10 @@ class Painting:
     def _step(self) -> float:
         return self.profile.in_layers(_RELIEF_STEP)
 
-    def parts(self, body: Body, turn: complex, shift: complex) -> list[Part]:
+    def parts(self, body: Body, shift: complex, turn: complex) -> list[Part]:
         if body.above:
-            return self.parts_of_mesh(mesh_body(body), turn, shift)
-        patches, colors = self.colors.paint(top_face(body), turn, shift)
+            return self.parts_of_mesh(mesh_body(body), shift, turn)
+        patches, colors = self.colors.paint(top_face(body), shift, turn)
         if not self.is_inlay:
             return [Part(mesh_terraced(body, patches, np.round(body.height + self._step * colors, 6)))]
         base, floor = self.colors.commonest, round(body.height - self.profile.in_layers(INLAY_DEPTH), 6)
@@ -73,14 +73,14 @@ class Painting:
             )
         return parts
 
-    def parts_of_mesh(self, mesh: Mesh, turn: complex, shift: complex) -> list[Part]:
+    def parts_of_mesh(self, mesh: Mesh, shift: complex, turn: complex) -> list[Part]:
         """The same for a solid of any form, by Boolean operations."""
         from jigsaw_fab.fabricate.solids.booleans import columns, from_mesh, to_mesh
 
         solid, top = from_mesh(mesh), self.profile.thickness
         # Patches that overshoot the piece leave no slivers along its sides.
         shadow = shapely.union_all(mesh.facets_from_above()).buffer(_OVERSHOOT).simplify(_OVERSHOOT / 2)
-        patches, colors = self.colors.paint(shadow, turn, shift)
+        patches, colors = self.colors.paint(shadow, shift, turn)
         areas = {color: shapely.coverage_union_all(patches[colors == color]) for color in sorted(set(colors.tolist()))}
         if not self.is_inlay:
             foot = top - self.profile.layer_height / 2

@@ -57,22 +57,22 @@ class Lithophane:
         pixels = raster.top_px - points.imag * raster.density - 0.5, points.real * raster.density - raster.left_px - 0.5
         return scipy.ndimage.map_coordinates(self.heights, pixels, order=1, mode="nearest")
 
-    def parts(self, body: Body, turn: complex, shift: complex) -> list[Part]:
+    def parts(self, body: Body, shift: complex, turn: complex) -> list[Part]:
         if body.is_prism:
-            return [Part(self._mesh(to_polygon(body.outline, MESH_FLATNESS), turn, shift))]
-        return self.parts_of_mesh(mesh_body(body), turn, shift)
+            return [Part(self._mesh(to_polygon(body.outline, MESH_FLATNESS), shift, turn))]
+        return self.parts_of_mesh(mesh_body(body), shift, turn)
 
-    def parts_of_mesh(self, mesh: Mesh, turn: complex, shift: complex) -> list[Part]:
+    def parts_of_mesh(self, mesh: Mesh, shift: complex, turn: complex) -> list[Part]:
         """The same for a solid of any form, by a Boolean operation."""
         from jigsaw_fab.fabricate.solids.booleans import from_mesh, to_mesh
 
         shadow = shapely.union_all(mesh.facets_from_above()).buffer(_OVERSHOOT, quad_segs=2).simplify(_OVERSHOOT / 4)
-        relief = self._mesh(shadow, turn, shift)
+        relief = self._mesh(shadow, shift, turn)
         levels = relief.vertices[:, 2]
         levels -= np.where(levels, _OVERSHOOT / 10, 1)  # so that neither its top nor its bottom lies in the solid's
         return [Part(to_mesh(from_mesh(mesh) ^ from_mesh(relief)))]
 
-    def _mesh(self, face: shapely.Polygon, turn: complex, shift: complex) -> Mesh:
+    def _mesh(self, face: shapely.Polygon, shift: complex, turn: complex) -> Mesh:
         def heights(points: Points, inward: Floats) -> Floats:
             rim = np.interp(inward, (RIM_WIDTH / 2, RIM_WIDTH), (RIM, THINNEST))
             return np.maximum(self.heights_at((points - shift) / turn), rim)

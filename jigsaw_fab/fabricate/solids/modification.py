@@ -27,9 +27,10 @@ _UPRIGHT = (0, 0, 0), (0, 0, 1)
 
 def modified(plate: Plate, load: Load, puzzle: Tiling, hook: Hook) -> Plate:
     """The hook gets each solid where it lies in the puzzle, and what it gives goes back to its place on the plate."""
-    angle_deg, solids, meshes = math.degrees(np.angle(load.turn)), [], []
+    solids, meshes = [], []
     for index in track(range(len(plate.bodies)), "Modifying", plate.progress):
-        name, shift = plate.bodies[index].name, cq.Vector(load.shifts[index].real, load.shifts[index].imag)
+        name, pose = plate.bodies[index].name, load.poses[index]
+        shift, angle_deg = cq.Vector(pose.shift.real, pose.shift.imag), math.degrees(np.angle(pose.turn))
         given = hook(name, solid_of(plate.bodies[index]).translate(-shift).rotate(*_UPRIGHT, -angle_deg))
         solids.append(_one_solid(given, name).rotate(*_UPRIGHT, angle_deg).translate(shift))
         meshes.append(_mesh(solids[-1], name))
@@ -38,7 +39,7 @@ def modified(plate: Plate, load: Load, puzzle: Tiling, hook: Hook) -> Plate:
 
     def paint(index: int) -> list[Part]:
         assert picture
-        return picture.parts_of_mesh(meshes[index], load.turn, complex(load.shifts[index]))
+        return picture.parts_of_mesh(meshes[index], *load.poses[index])
 
     return replace(plate, solids=solids, solid_meshes=meshes, paint=paint if picture else None)
 
@@ -78,15 +79,15 @@ def _mesh(solid: cq.Solid, name: str) -> Mesh:
 
 def _require_room(meshes: list[Mesh], load: Load, puzzle: Tiling) -> None:
     """Seen from above, what a solid has gained may cover no other piece: in the puzzle, or on the plate."""
-    names, shifts = load.tiling.ids, load.shifts.tolist()
-    own = [transformed(polygon, shift) for polygon, shift in zip(load.tiling.polygons, shifts, strict=True)]
+    names = load.tiling.ids
+    own = [transformed(polygon, *pose) for polygon, pose in zip(load.tiling.polygons, load.poses, strict=True)]
     gains = [_beyond(mesh, polygon) for mesh, polygon in zip(meshes, own, strict=True)]
     on_plate = shapely.STRtree(shapely.union(own, gains))
     in_puzzle = shapely.STRtree(puzzle.polygons)
-    for name, gain, shift in zip(names, gains, shifts, strict=True):
+    for name, gain, pose in zip(names, gains, load.poses, strict=True):
         if gain.is_empty:
             continue
-        for other in in_puzzle.query(transformed(gain, -shift / load.turn, 1 / load.turn), "intersects"):
+        for other in in_puzzle.query(transformed(gain, *pose.undone), "intersects"):
             raise _refusal(name, f"reaches into its neighbour {puzzle.ids[other]}")
         for other in on_plate.query(gain, "intersects"):
             if names[other] != name:

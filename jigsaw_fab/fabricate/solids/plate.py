@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from jigsaw_fab.fabricate.arrange.loads import Load
 from jigsaw_fab.fabricate.engraving import Engraved
 from jigsaw_fab.fabricate.solids.body import Body, Loops, Recess, Slope
@@ -68,7 +66,7 @@ class Plate:
 def bodies_in_place(tiling: Tiling, profile: Profile, engraved: Engraved) -> list[Body]:
     """Each piece as the machine leaves it, where it lies in the puzzle."""
     bodies = _bodies(tiling.ids, offset_regions(tiling.regions, -profile.play / 2), profile)
-    return with_engraving(bodies, engraved, np.zeros(len(bodies), complex), profile)
+    return with_engraving(bodies, engraved, profile)
 
 
 def _bodies(ids: Sequence[str], outlines: Sequence[Loops], profile: Profile) -> list[Body]:
@@ -92,15 +90,14 @@ def pieces_plate(
 ) -> Plate:
     """Nothing is sunk into a lithophane, as it would shine through."""
     profile = load.profile
-    bodies = _bodies(load.tiling.ids, load.outlines, profile)
+    bodies = _bodies(load.tiling.ids, offset_regions(load.tiling.regions, profile.piece_offset), profile)
     if not isinstance(picture, Lithophane):
-        bodies = with_engraving(bodies, engraved.turned(load.turn), load.shifts, profile)
+        bodies = with_engraving(bodies, engraved, profile)
         bodies = with_labels(bodies, profile) if labelled else bodies
+    bodies = [body.placed(*pose) for body, pose in zip(bodies, load.poses, strict=True)]
     if not picture:
         return Plate(profile, bodies, progress)
-    plate = Plate(
-        profile, bodies, progress, paint=lambda k: picture.parts(bodies[k], load.turn, complex(load.shifts[k]))
-    )
+    plate = Plate(profile, bodies, progress, paint=lambda k: picture.parts(bodies[k], *load.poses[k]))
     return replace(plate, lithophane=picture) if isinstance(picture, Lithophane) else replace(plate, painting=picture)
 
 

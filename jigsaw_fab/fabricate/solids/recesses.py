@@ -9,8 +9,8 @@ import shapely
 from jigsaw_fab.fabricate.engraving import Engraved, clear_of, shares
 from jigsaw_fab.fabricate.labels import backwards, labels
 from jigsaw_fab.fabricate.solids.body import Body, Recess
-from jigsaw_fab.geometry.areas import closed, opened, transformed
-from jigsaw_fab.geometry.curve import Curve, Points
+from jigsaw_fab.geometry.areas import closed, opened
+from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_lines, to_polygons
 from jigsaw_fab.machines.profile import Profile
 
@@ -46,25 +46,23 @@ def printable(area: shapely.Geometry, profile: Profile) -> shapely.Geometry:
     return bolder
 
 
-def with_engraving(bodies: list[Body], engraved: Engraved, shifts: Points, profile: Profile) -> list[Body]:
-    """The engraving is where the pieces were before they were shifted."""
+def with_engraving(bodies: list[Body], engraved: Engraved, profile: Profile) -> list[Body]:
+    """The bodies are where they lie in the puzzle."""
     depth, width = profile.in_layers(LETTER_DEPTH), groove_width(profile)
     for key, area, slope in (("above", engraved.front, "bevel"), ("below", engraved.back, "chamfer")):
         if area.is_empty:
             continue
         slopes = [getattr(body, slope) for body in bodies]
         loops = [each.face if each else body.outline for body, each in zip(bodies, slopes, strict=True)]
-        at_home = to_polygons(
-            [[loop.placed(-shift) for loop in face] for face, shift in zip(loops, shifts, strict=True)]
-        )
+        at_home = to_polygons(loops)
         margin = _OVERSHOOT if key == "above" and not profile.bevel else -_LIP
         own = shares(
             closed(area, _HAIRLINE * width).simplify(_ROUGH / 2.5), shapely.buffer(at_home, margin, quad_segs=2)
         )
         own[shapely.area(shapely.intersection(own, at_home)) < width**2 / 4] = None
         bodies = [
-            replace(body, **{key: Recess(transformed(share, shift), depth)}) if share else body  # type: ignore[arg-type]
-            for body, share, shift in zip(bodies, own, shifts, strict=True)
+            replace(body, **{key: Recess(share, depth)}) if share else body  # type: ignore[arg-type]
+            for body, share in zip(bodies, own, strict=True)
         ]
     return bodies
 
