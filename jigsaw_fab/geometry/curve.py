@@ -102,14 +102,16 @@ class Curve:
 
     def pose_at(self, distance: Floats) -> tuple[Points, Points]:
         """The point and the heading at one distance along each curve."""
-        lengths = self.lengths
+        return self._pose_at(distance, self.lengths)
+
+    def _pose_at(self, distance: Floats, lengths: Floats) -> tuple[Points, Points]:
         reached = np.cumsum(lengths, axis=-1)
         distance = np.clip(distance[..., None], 0, reached[..., -1:] - COINCIDENT / 2)
-        segment = np.argmax(reached > distance, axis=-1)[..., None]
-        fractions = 1 - (reached - distance) / np.maximum(lengths, COINCIDENT)
-        fractions = np.clip(fractions, 0, 1)
-        point = np.take_along_axis(self.along(fractions), segment, -1)
-        return point[..., 0], np.take_along_axis(self.headings(fractions), segment, -1)[..., 0]
+        index = np.argmax(reached > distance, axis=-1)[..., None]
+        length, end, bulge = (np.take_along_axis(each, index, -1) for each in (lengths, reached, self.bulges))
+        segment = Curve(np.take_along_axis(self.points, index + np.arange(2), -1), bulge)
+        fraction = np.clip(1 - (end - distance) / np.maximum(length, COINCIDENT), 0, 1)
+        return segment.along(fraction)[..., 0], segment.headings(fraction)[..., 0]
 
     def between(self, start: float | Floats, stop: float | Floats) -> "Curve":
         """The stretch between two distances along the curve. Segments outside it lose their length."""
@@ -120,8 +122,8 @@ class Curve:
             np.clip((distance[..., None] - before) / np.maximum(lengths, COINCIDENT), 0, 1)
             for distance in (first, last)
         )
-        head, tail = self.pose_at(first)[0][..., None], self.pose_at(last)[0][..., None]
-        ends = np.where(high <= 0, tail, np.where(low >= 1, head, self.along(high)))
+        head, tail = (self._pose_at(distance, lengths)[0][..., None] for distance in (first, last))
+        ends = np.where(high < 1, tail, np.where(low >= 1, head, self.points[..., 1:]))
         return Curve(np.concatenate([head, ends], axis=-1), np.tan(self.sweeps * (high - low) / 4))
 
     def sampled(self, steps: int) -> Points:

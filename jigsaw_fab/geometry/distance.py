@@ -31,8 +31,10 @@ def distances(points: Points, curves: Curve) -> Floats:
     return np.sqrt(squares.min(axis=-2))
 
 
-def hausdorff(first: Curve, second: Curve) -> float:
-    """The furthest that a point of either curve lies from the other."""
+def hausdorff(first: Curve, second: Curve, enough: float = np.inf) -> float:
+    """The furthest that a point of either curve lies from the other; or any distance that shows it to be enough."""
+    if enough < np.inf and (least := max(_furthest(first.points, second), _furthest(second.points, first))) >= enough:
+        return least
     return max(_furthest(_spaced(first), second), _furthest(_spaced(second), first))
 
 

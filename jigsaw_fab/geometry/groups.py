@@ -1,12 +1,19 @@
 """Which things a list of links ties together."""
 
 import numpy as np
-import scipy
 
 from jigsaw_fab.geometry.curve import Ints
 
 
 def connected(count: int, links: Ints) -> Ints:
-    """A label for each of `count` things, shared by those that rows of `links` connect."""
-    graph = scipy.sparse.coo_array((np.ones(len(links)), links.T), shape=(count, count))
-    return scipy.sparse.csgraph.connected_components(graph, directed=False)[1]
+    """A label from 0 for each of `count` things, shared by those that rows of `links` connect.
+
+    SciPy has this too, but takes longer to load than a puzzle of a thousand pieces takes to measure.
+    """
+    roots, ends = np.arange(count), np.asarray(links, int).reshape(-1, 2)
+    while len(ends := np.sort(ends[ends[:, 0] != ends[:, 1]])):
+        np.minimum.at(roots, ends[:, 1], ends[:, 0])
+        while not np.array_equal(roots, further := roots[roots]):
+            roots = further
+        ends = roots[ends]
+    return np.unique(roots, return_inverse=True)[1]

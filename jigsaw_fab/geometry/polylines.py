@@ -21,7 +21,7 @@ def to_xy(points: Points) -> Floats:
 
 
 def from_xy(xy: NDArray[Any]) -> Points:
-    return xy @ np.array([1, 1j])
+    return np.array(xy, float, order="C").view(complex)[..., 0]
 
 
 def to_point(place: complex) -> shapely.Point:
@@ -29,8 +29,7 @@ def to_point(place: complex) -> shapely.Point:
 
 
 def to_points(geometry: shapely.Geometry | Geometries) -> Points:
-    xy = shapely.get_coordinates(geometry)
-    return xy[:, 0] + 1j * xy[:, 1]
+    return from_xy(shapely.get_coordinates(geometry))
 
 
 def flatten_all(curves: Sequence[Curve], flatness: float = FLATNESS) -> tuple[Points, Ints]:

@@ -51,7 +51,7 @@ def _burnt_area(drawing: Drawing) -> float:
 
 def grams_for(job: Job, profile: Profile) -> float:
     """Printed solid, and without what is purged between colours."""
-    loops = [loop for load in job.loads[profile] for outline in load.outlines for loop in outline]
+    loops = [loop for load in job.loads[profile] for outline in load.compensated for loop in outline]
     area, height = sum(loop.area for loop in loops), profile.thickness
     if lithophane := job.lithophanes.get(profile):
         heights = lithophane.heights_at(_spots_on(job))

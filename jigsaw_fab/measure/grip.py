@@ -8,6 +8,7 @@ from jigsaw_fab.geometry.curve import Curve, Floats, Points, batches
 
 _COARSE = np.radians(np.arange(0, 180, 6))
 _FINE = np.radians(np.linspace(-6, 6, 25))
+_MANY = 40  # edges: so many are quicker walked side by side, a point at a time
 _STEPS = 10  # samples to an arc; they can only understate the grip
 
 
@@ -18,7 +19,7 @@ def grips(edges: Sequence[Curve]) -> Floats:
     A plain edge has no grip; a knob's is about half of its head less its neck.
     """
     found = np.zeros(len(edges))
-    for indices, batch in batches(edges, 2000):
+    for indices, batch in batches(edges):
         points = batch.sampled(_STEPS if batch.bulges.any() else 1)
         points = (points - points[:, :1]).astype(np.complex64)
         easiest = _COARSE[_doubling_back(points, _COARSE[None]).argmin(axis=1)]
@@ -29,7 +30,15 @@ def grips(edges: Sequence[Curve]) -> Floats:
 def _doubling_back(points: Points, angles: Floats) -> Floats:
     """For edges (n, p) and pulls (n, a): the lesser of the furthest runs forward and back across the pull."""
     cosine, sine = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
-    across = points.imag.T[..., None] * cosine - points.real.T[..., None] * sine
-    forward = (across - np.minimum.accumulate(across)).max(axis=0)
-    back = (np.maximum.accumulate(across) - across).max(axis=0)
+    ups, alongs = (np.ascontiguousarray(part.T)[..., None] for part in (points.imag, points.real))
+    if len(points) < _MANY:
+        across = ups * cosine - alongs * sine
+        forward, back = across - np.minimum.accumulate(across), np.maximum.accumulate(across) - across
+        return np.minimum(forward.max(axis=0), back.max(axis=0))
+    # Each edge starts at the origin.
+    lowest, highest, forward, back = np.zeros((4, len(points), angles.shape[1]), np.float32)
+    for up, along in zip(ups, alongs, strict=True):
+        across = up * cosine - along * sine
+        np.maximum(forward, across - np.minimum(lowest, across, out=lowest), out=forward)
+        np.maximum(back, np.maximum(highest, across, out=highest) - across, out=back)
     return np.minimum(forward, back)

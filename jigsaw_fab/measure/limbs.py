@@ -50,10 +50,20 @@ def _widest_possible(pieces: Geometries, width: float) -> Floats:
         tried, errors = widths[suspects], _ROUGH_ERROR * widths[suspects]
         rough = shapely.simplify(pieces[suspects], errors, preserve_topology=False)
         cores = shapely.buffer(rough, -tried / 2 - errors, quad_segs=2)
-        longest = np.nan_to_num(shapely.hausdorff_distance(rough, cores), nan=np.inf) - tried / 2 + errors
+        longest = _furthest_corners(rough, cores, _SHORTEST + tried / 2 - errors) - tried / 2 + errors
         longest[~shapely.is_valid(rough)] = np.inf
         widths[suspects] = np.where(longest > _SHORTEST, np.minimum(tried, longest / _STICK_OUT), 0)
     return widths
+
+
+def _furthest_corners(pieces: Geometries, cores: Geometries, least: Floats) -> Floats:
+    """How far each piece reaches from its core, if that is over the least; without end, if it has no core."""
+    corners, owners = shapely.get_coordinates(pieces, return_index=True)
+    points, furthest = shapely.points(corners), np.zeros(len(pieces))
+    shapely.prepare(cores)
+    far = ~shapely.dwithin(cores[owners], points, least[owners])
+    np.maximum.at(furthest, owners[far], np.nan_to_num(shapely.distance(cores[owners[far]], points[far])))
+    return np.where(shapely.is_empty(cores), np.inf, furthest)
 
 
 def _thinnest(piece: shapely.Polygon, width: float, doubt: float) -> Wall | None:

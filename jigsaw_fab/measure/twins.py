@@ -1,15 +1,15 @@
 """How alike two joints are: the Hausdorff distance of the stretches that hold, lock on lock and either way round."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 import shapely
 
 from jigsaw_fab.geometry.curve import Curve, Floats, Points, batches
 from jigsaw_fab.geometry.distance import distances, hausdorff
 from jigsaw_fab.geometry.polylines import to_lines, to_points
+from jigsaw_fab.measure.marks import all_apart, pairs_within
 from jigsaw_fab.measure.stretches import holding_stretches, with_tails
 
 # In stretch widths, around an upright knob: a lattice over it, and a row that sees the shoulders from below.
@@ -21,7 +21,6 @@ _EQUAL = 1e-4  # mm
 _MOST_LISTED, _MOST_TRIED = 50, 1000  # pairs, beside those that may be the closest
 _SAMPLE, _FIRST_MEASURED = 200, 20  # joints, and then pairs, that set the distance to search within
 _JOINTS_TO_A_PAIR = 10  # among few joints a wider search costs less than measuring more pairs
-_NEAREST_AT_FIRST = 8
 _LOOP_POINTS = 512  # so a closed joint is turned in steps of under a degree
 
 
@@ -79,48 +78,41 @@ def _closest_open(joints: Sequence[Curve], mirrors: bool, within: float) -> list
     marks = np.empty((len(posed[0][1]), count, len(_PROBES)))
     for rows, ways in posed:
         marks[:, rows] = [signatures(way, width) for way in ways]
-    tree = scipy.spatial.KDTree(marks.reshape(-1, len(_PROBES)))
+    entries = marks.reshape(-1, len(_PROBES))
 
-    def measure(first: int, entry: int) -> Twins:
+    def measure(first: int, entry: int, enough: float = np.inf) -> Twins:
         pose, second = divmod(entry, count)
         (ways, row), (other_ways, other_row) = home[first], home[second]
-        return Twins(_apart(ways[0][row], other_ways[pose][other_row]), first, second)
+        return Twins(_apart(ways[0][row], other_ways[pose][other_row], enough), first, second)
 
     sample = np.arange(min(count, _SAMPLE))
-    bounds, nearest = tree.query(marks[0, sample], k=len(marks) + 1, p=np.inf)
-    bounds[nearest % count == sample[:, None]] = np.inf
-    measured = min(1 + count // _JOINTS_TO_A_PAIR, _FIRST_MEASURED)
-    rows, columns = np.unravel_index(np.argsort(bounds, axis=None)[:measured], bounds.shape)
-    found = [min(measure(int(row), int(nearest[row, column])) for row, column in zip(rows, columns, strict=True))]
-    enough_to_list = float(np.sort(bounds.min(axis=1))[:_MOST_LISTED][-1]) + _EQUAL
-    pairs = _pairs_within(tree, marks[0], max(found[0].distance, min(within, enough_to_list)))
+    bounds = all_apart(marks[0, sample], entries)
+    bounds[np.arange(len(entries)) % count == sample[:, None]] = np.inf
+    nearest, bounds = bounds.argmin(axis=1), bounds.min(axis=1)
+    likeliest = np.argsort(bounds)[: min(1 + count // _JOINTS_TO_A_PAIR, _FIRST_MEASURED)]
+    found = [Twins(np.inf, 0, 0)]
+    for row in likeliest.tolist():
+        found[0] = min(found[0], measure(row, int(nearest[row]), found[0].distance))
+    enough_to_list = float(np.sort(bounds)[:_MOST_LISTED][-1]) + _EQUAL
+    pairs = pairs_within(marks[0], entries, max(found[0].distance, min(within, enough_to_list)) + _EQUAL)
+    once = np.flatnonzero(pairs.these < pairs.those % count)
+    in_order = once[np.lexsort([each[once] for each in pairs[::-1]])]
     best, flagged = found[0].distance, {found[0].first, found[0].second}
-    for tried, (bound, first, entry) in enumerate(sorted(pair for pair in pairs if pair[1] < pair[2] % count)):
+    for tried, (bound, first, entry) in enumerate(zip(*(each[in_order].tolist() for each in pairs), strict=True)):
         may_be_closest = bound < best - _EQUAL
         if not may_be_closest and (bound >= within or len(found) >= _MOST_LISTED or tried > _MOST_TRIED):
             break
         if may_be_closest or not flagged.issuperset((first, entry % count)):
-            twins = measure(first, entry)
+            twins = measure(first, entry, max(within, best))
             if twins.distance < max(within, best):
                 found.append(twins)
                 best, flagged = min(best, twins.distance), flagged | {twins.first, twins.second}
     return found
 
 
-def _apart(first: Curve, second: Curve) -> float:
+def _apart(first: Curve, second: Curve, enough: float) -> float:
     reach = max(np.abs(first.points.real).max(), np.abs(second.points.real).max())
-    return hausdorff(with_tails(first.tidied(), reach), with_tails(second.tidied(), reach))
-
-
-def _pairs_within(tree: "scipy.spatial.KDTree", marks: Floats, reach: float) -> Iterator[tuple[float, int, int]]:
-    """The distance, row and entry of each. Asking for a few nearest is many times quicker than asking for all."""
-    rows, count = np.arange(len(marks)), _NEAREST_AT_FIRST
-    while len(rows):
-        bounds, entries = tree.query(marks[rows], count, p=np.inf, distance_upper_bound=reach + _EQUAL)
-        crowded = np.isfinite(bounds[:, -1])
-        found = np.isfinite(bounds) & ~crowded[:, None]
-        yield from zip(bounds[found].tolist(), rows[found.nonzero()[0]].tolist(), entries[found].tolist(), strict=True)
-        rows, count = rows[crowded], min(_NEAREST_AT_FIRST * count, tree.n + 1)
+    return hausdorff(with_tails(first.tidied(), reach), with_tails(second.tidied(), reach), enough)
 
 
 def _closest_closed(joints: Sequence[Curve], mirrors: bool, within: float) -> list[Twins]:

@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 import shapely
 
 from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, segments_of
@@ -60,7 +59,8 @@ def _find_corners(curves: Sequence[Curve], known: Sequence[complex]) -> Points:
     ends = np.concatenate([to_points(shapely.get_point(parts, index)) for index in (0, -1)])
     points = np.unique(np.concatenate([ends, [curve.start for curve in curves]]))
     points = np.concatenate([np.array(known, complex), points])
-    near = scipy.spatial.KDTree(to_xy(points)).query_pairs(_SAME_CORNER, output_type="ndarray")
+    spots = shapely.points(to_xy(points))
+    near = shapely.STRtree(spots).query(spots, "dwithin", _SAME_CORNER).T
     _, one_of_each = np.unique(connected(len(points), near), return_index=True)
     return points[one_of_each]
 

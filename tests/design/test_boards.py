@@ -57,7 +57,8 @@ def test_every_capital_takes_a_peg():
 def test_a_peg_keeps_off_the_engraved_clefts_of_an_m():
     tiling = board("text:EMMA", pegs=5)._saved.tiling
     for piece, lines in tiling.whimsies.items():
-        assert (shapely.distance(to_lines(lines), tiling.polygons[piece].interiors[-1]) > 1).all()
+        peg = min(tiling.polygons[piece].interiors, key=shapely.length)
+        assert (shapely.distance(to_lines(lines), peg) > 1).all()
 
 
 @pytest.mark.parametrize("options", [{"size": "200x200"}, {"outline": "heart"}, {"outline": "circle", "size": 220}])

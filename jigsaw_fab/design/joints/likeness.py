@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 import numpy as np
-import scipy
 
 from jigsaw_fab.design.joints.joiner import JointRules
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints
+from jigsaw_fab.measure.marks import pairs_within
 from jigsaw_fab.measure.stretches import holding_stretches
 from jigsaw_fab.measure.twins import poses, probed, signatures
 
@@ -62,19 +62,19 @@ class Register:
 
     def looks_alike(self, marks: Floats, *, mirrors: bool) -> Flags:
         """Which of these are too near a joint so far."""
-        nearest = np.full(len(marks), np.inf)
+        alike = np.zeros(len(marks), bool)
         if self._marks:
-            tree = scipy.spatial.KDTree(np.concatenate(list(self._marks.values())), balanced_tree=False)
-            nearest, _ = tree.query(marks[:, 0], p=np.inf, distance_upper_bound=self.distance)
+            alike[pairs_within(marks[:, 0], np.concatenate(list(self._marks.values())), self.distance).these] = True
         if mirrors:
             # A joint that is its own mirror image would take its neighbour face down.
-            nearest = np.minimum(nearest, np.abs(marks[:, 0] - marks[:, 1]).max(axis=-1))
-        return nearest < self.distance
+            alike |= np.abs(marks[:, 0] - marks[:, 1]).max(axis=-1) < self.distance
+        return alike
 
     def alike_pairs(self, marks: Floats) -> Ints:
         """Those of these that are too near each other, as rows of two indices."""
-        tree = scipy.spatial.KDTree(marks.reshape(-1, marks.shape[-1]))
-        return tree.query_pairs(self.distance, p=np.inf, output_type="ndarray") // marks.shape[1]
+        entries = marks.reshape(-1, marks.shape[-1])
+        _, first, second = pairs_within(entries, entries, self.distance)
+        return np.stack([first, second], axis=-1)[first < second] // marks.shape[1]
 
 
 def registers_for(

@@ -19,7 +19,7 @@ _TYPICAL_CELLS, _MOST_CELLS = 70, 400  # across a piece
 _COARSENESS = 0.02  # mm: outlines are simplified by this much, for speed
 _CELL_PADDING = 0.08  # cells more around a piece: with none, most places that the cells allow would be too close
 _LEAST_PADDING = 0.71  # cells, so that the thinnest limb covers some cell's middle
-_KEPT = 96  # kernels: those of the pieces that are next in line
+_KEPT = 128  # kernels: those of the pieces that are next in line
 
 
 @dataclass(frozen=True, eq=False)

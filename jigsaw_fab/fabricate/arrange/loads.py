@@ -57,10 +57,15 @@ class Load:
         return self.profile.piece_offset if self.is_section or self.profile.spread else self.profile.kerf / 2
 
     @cached_property
+    def compensated(self) -> list[tuple[Curve, ...]]:
+        """Each piece as it is drawn to be made on its own, where it lies in the puzzle."""
+        return offset_regions(self.tiling.regions, self.profile.piece_offset)
+
+    @cached_property
     def outlines(self) -> list[tuple[Curve, ...]]:
-        """Each piece on the page, compensated to be made on its own."""
-        regions = offset_regions(self.tiling.regions, self.profile.piece_offset)
-        return [tuple(loop.placed(*pose) for loop in loops) for loops, pose in zip(regions, self.poses, strict=True)]
+        """The same on the page."""
+        pieces = zip(self.compensated, self.poses, strict=True)
+        return [tuple(loop.placed(*pose) for loop in loops) for loops, pose in pieces]
 
 
 _Packing = list[dict[int, Pose]]  # for each load, by piece

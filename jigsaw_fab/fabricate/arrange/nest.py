@@ -11,8 +11,8 @@ import shapely
 from jigsaw_fab.fabricate.arrange.footprints import CLASH, HALO, Footprint, feelers
 from jigsaw_fab.geometry.curve import Floats, Points
 
-_TRIALS, _LEAST_TRIALS = 40, 4  # for each hollow: the pieces next in line, times their turns
-_TRIALS_HOLD_TO = 600  # pieces; with more, there are fewer trials
+_TRIALS, _LEAST_TRIALS = 52, 4  # for each hollow: the pieces next in line, times their turns
+_TRIALS_HOLD_TO = 500  # pieces; with more, there are fewer trials
 _GRAVITY = 0.35  # closeness given up to lie one piece lower
 _PATIENCE = 0.002  # closeness granted for each place further ahead in the queue
 _FEW = 12  # pieces: so few are turned only if they must be, as it would save next to nothing

@@ -11,6 +11,7 @@ from jigsaw_fab.geometry.polylines import to_xy
 
 _PASSES = 4  # of improvement over the whole tour
 _LEAST_GAIN = 1e-6  # mm of travel, so that rounding error changes no order
+_MANY = 1000  # ends
 _NEARBY = 24  # ends that are tried before all are searched
 _MOST_IMPROVED = 3000  # strokes; beyond that the greedy order stands
 
@@ -60,8 +61,8 @@ def _greedy_tour(ends: Points, position: complex) -> Ints:
     """A step of the tour is twice a stroke's index, plus 1 if it is cut backwards."""
     if not len(ends):
         return np.empty(0, int)
-    ranks = list(range(1, min(_NEARBY, len(ends)) + 1))
-    nearby = scipy.spatial.KDTree(to_xy(ends)).query(to_xy(ends), ranks)[1].tolist()
+    # A few ends are all looked at sooner than SciPy loads.
+    nearby = [[]] * len(ends) if len(ends) < _MANY else scipy.spatial.KDTree(to_xy(ends)).query(to_xy(ends), _NEARBY)[1]
     waiting, tour = np.ones(len(ends), bool), list[int]()
     for _ in range(len(ends) // 2):
         step = next((end for end in (nearby[tour[-1] ^ 1] if tour else ()) if waiting[end]), None)
@@ -69,7 +70,7 @@ def _greedy_tour(ends: Points, position: complex) -> Ints:
             left = np.flatnonzero(waiting)
             head = ends[tour[-1] ^ 1] if tour else position
             step = int(left[np.abs(ends[left] - head).argmin()])
-        tour.append(step)
+        tour.append(int(step))
         waiting[step] = waiting[step ^ 1] = False
     return np.array(tour)
 
@@ -88,10 +89,10 @@ def _with_run_reversed(tour: Ints, first: int, ends: Points, position: complex) 
 
 def _with_stroke_moved(tour: Ints, step: int, ends: Points, position: complex) -> Ints:
     """With that stroke wherever, and whichever way round, it adds the least travel."""
-    rest, ways = np.delete(tour, step), np.array([[tour[step]], [tour[step] ^ 1]])
-    before, after = np.append(position, ends[rest ^ 1]), ends[rest]
+    rest, ways = np.concatenate([tour[:step], tour[step + 1 :]]), np.array([[tour[step]], [tour[step] ^ 1]])
+    before, after = np.concatenate([[position], ends[rest ^ 1]]), ends[rest]
     costs = np.abs(ends[ways] - before)
     costs[:, :-1] += np.abs(after - ends[ways ^ 1]) - np.abs(after - before[:-1])
     costs[0, step] -= _LEAST_GAIN
-    way, place = np.unravel_index(costs.argmin(), costs.shape)
-    return np.insert(rest, place, ways[way])
+    way, place = divmod(int(costs.argmin()), len(tour))
+    return np.concatenate([rest[:place], ways[way], rest[place:]])

@@ -90,7 +90,7 @@ def pieces_plate(
 ) -> Plate:
     """Nothing is sunk into a lithophane, as it would shine through."""
     profile = load.profile
-    bodies = _bodies(load.tiling.ids, offset_regions(load.tiling.regions, profile.piece_offset), profile)
+    bodies = _bodies(load.tiling.ids, load.compensated, profile)
     if not isinstance(picture, Lithophane):
         bodies = with_engraving(bodies, engraved, profile)
         bodies = with_labels(bodies, profile) if labelled else bodies

@@ -1,5 +1,6 @@
 """DXF: one polyline with true arcs for each path, in millimetres."""
 
+import io
 import math
 import textwrap
 from pathlib import Path
@@ -14,10 +15,11 @@ from PIL import ImageColor
 
 from jigsaw_fab.fabricate.cut.drawing import Drawing, Layer
 from jigsaw_fab.formats.table import one_file
-from jigsaw_fab.geometry.curve import Curve, Floats
+from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.model.legend import KEY
 
 _DIGITS, _BULGE_DIGITS = 6, 8  # decimals: finer than a saved puzzle keeps
+_ENTITIES = "  0\nSECTION\n  2\nENTITIES\n"
 _VIEW = 1.1  # page heights that a viewer shows at first
 _WEIGHTS_PER_MM = 100
 _TEXT_CODE, _LONGEST_TEXT = 1000, 255  # of extended data, which a program that does not know it passes over
@@ -39,7 +41,7 @@ def _write(path: Path, drawing: Drawing) -> None:
         document.appids.add(KEY.upper())
         lines = textwrap.wrap(drawing.legend.to_text(), _LONGEST_TEXT)
         document.layers.get("0").set_xdata(KEY.upper(), [(_TEXT_CODE, line) for line in lines])
-    indices = _indices(drawing.layers)
+    indices, polylines = _indices(drawing.layers), []
     for layer in drawing.layers:
         color = indices[layer.color]
         weight = min(VALID_DXF_LINEWEIGHTS, key=lambda valid: abs(valid - _WEIGHTS_PER_MM * layer.width))
@@ -47,20 +49,28 @@ def _write(path: Path, drawing: Drawing) -> None:
         # Some importers read only the entity's colour, others only the layer's.
         style = {"layer": layer.name, "color": color}
         for curve in layer.paths:
-            vertices = _vertices(curve)
             if is_r12:
-                space.add_polyline2d(vertices[:, [0, 1, 4]].tolist(), "xyb", close=curve.closed, dxfattribs=style)
+                space.add_polyline2d(_vertices(curve), "xyb", close=curve.closed, dxfattribs=style)
             else:
-                space.add_lwpolyline([], close=curve.closed, dxfattribs=style).lwpoints.extend(vertices)
-    document.saveas(path)
+                handles = document.entitydb.next_handle(), space.layout_key
+                polylines.append(_light_polyline(curve, layer.name, color, *handles))
+    # ezdxf writes a vertex ten times more slowly, so it is left all but those.
+    document.write(text := io.StringIO())
+    path.write_bytes(document.encode(text.getvalue().replace(_ENTITIES, _ENTITIES + "".join(polylines), 1)))
 
 
-def _vertices(curve: Curve) -> Floats:
-    """Rows of x, y, two widths and the bulge. A closed polyline does not repeat its first."""
-    points = curve.points.round(_DIGITS)
-    vertices = np.zeros((len(points), 5))
-    vertices[:, 0], vertices[:, 1], vertices[:-1, 4] = points.real, points.imag, curve.bulges.round(_BULGE_DIGITS)
-    return vertices[:-1] if curve.closed else vertices
+def _light_polyline(curve: Curve, layer: str, color: int, handle: str, owner: str) -> str:
+    vertices = _vertices(curve)
+    entity = f"  0\nLWPOLYLINE\n  5\n{handle}\n330\n{owner}\n100\nAcDbEntity\n  8\n{layer}\n 62\n{color}\n"
+    polyline = f"100\nAcDbPolyline\n 90\n{len(vertices)}\n 70\n{curve.closed:d}\n"
+    rows = (f" 10\n{x}\n 20\n{y}\n" + (f" 42\n{bulge}\n" if bulge else "") for x, y, bulge in vertices)
+    return entity + polyline + "".join(rows)
+
+
+def _vertices(curve: Curve) -> list[list[float]]:
+    """Rows of x, y and the bulge. A closed polyline does not repeat its first."""
+    points, bulges = curve.points.round(_DIGITS), np.append(curve.bulges.round(_BULGE_DIGITS), 0)
+    return np.column_stack([points.real, points.imag, bulges])[: -1 if curve.closed else None].tolist()
 
 
 def _indices(layers: list[Layer]) -> dict[str, int]:

@@ -25,6 +25,7 @@ from jigsaw_fab.progress import Progress
 
 _CROWDED_TRIES = 90  # candidates that lack room before an edge is left plain
 _CRAMPED_START = _CROWDED_TRIES // 3  # such candidates that an edge is charged with when it is drawn again
+_UNHURRIED_TO, _MOST_HASTE = 1000, 2.5  # edges; with more, such a candidate counts for more, up to that many
 _FLIP_AFTER = 10  # such candidates before a knob may point the other way
 _SMALLEST_AFTER = 0.6 * _CROWDED_TRIES  # such candidates before a knob may shrink by all of `_SHRINK`
 _SHRINK = 0.6  # of its size
@@ -45,14 +46,15 @@ _FAILURES_TO_ROAM, _ROAMING_BEND, _ROAMING_SLIDE, _ROAMING_SIZE = 30, 0.5, 0.3, 
 _SMALLEST_BATCH, _BATCHES = 192, 6
 _MOST_AT_ONCE = 16  # candidates for one edge in one batch
 _STEPS = 10  # chords to an arc, in testing for room
+_ROUGH_STEPS = 3  # the same in a first test, for an edge that keeps lacking room
 _FULL_EDGE = 0.75  # of the median length: such an edge of a grid should have a knob
 _FEW_STARVED, _STARVED_SHARE = 2, 0.25  # with more of those left plain than both together, the pieces are too small
 _WOVEN_RETRIES = 3
 _LEAST_SEAT = 1.5  # times the shortest edge that takes a knob
 
 
-def _as_lines(curves: Curve) -> Geometries:
-    return shapely.linestrings(to_xy(curves.sampled(_STEPS)))
+def _as_lines(curves: Curve, steps: int = _STEPS) -> Geometries:
+    return shapely.linestrings(to_xy(curves.sampled(steps)))
 
 
 class Placer(Joiner):
@@ -122,7 +124,8 @@ class Placer(Joiner):
         waiting = waiting[spans[waiting] > self._shortest]
         sides = np.where(sites.bows > 0, 1.0, -1.0) if self.rules.woven else self._either_side(len(edges))
         wished = np.array([self.sides.get(edge, 0.0) for edge in edges])
-        crowded = np.full(len(edges), _CRAMPED_START if cramped else 0)
+        crowded = np.full(len(edges), _CRAMPED_START if cramped else 0, float)
+        haste = np.clip(len(edges) / _UNHURRIED_TO, 1, _MOST_HASTE)
         alike = np.zeros((len(self._registers), len(edges)), int)
         batch_size = max(_SMALLEST_BATCH, len(edges) // _BATCHES)
         while len(waiting):
@@ -131,8 +134,8 @@ class Placer(Joiner):
             free = np.where(crowded[batch] < _FLIP_AFTER, sides[batch], self._either_side(len(batch)))
             chosen = np.where(wished[batch], wished[batch], free)
             candidates = self._propose(sites[batch], chosen, crowded[batch], alike.sum(axis=0)[batch])
-            no_room, too_alike = self._try(sites.edges[batch], candidates)
-            np.add.at(crowded, batch[no_room], 1)
+            no_room, too_alike = self._try(sites.edges[batch], candidates, crowded[batch] > haste)
+            np.add.at(crowded, batch[no_room], haste)
             plain = shapely.is_missing(self._knobs[sites.edges[waiting]])
             waiting = waiting[plain & (crowded[waiting] < _CROWDED_TRIES)]
             for register, failures, failed in zip(self._registers, alike, too_alike, strict=True):
@@ -147,7 +150,7 @@ class Placer(Joiner):
     def _either_side(self, count: int) -> Floats:
         return np.where(self.rng.random(count) < 0.5, 1.0, -1.0)
 
-    def _propose(self, sites: Sites, sides: Floats, crowded: Ints, alike: Ints) -> Candidates:
+    def _propose(self, sites: Sites, sides: Floats, crowded: Floats, alike: Ints) -> Candidates:
         """Failures widen the variety; lack of room also shrinks and straightens."""
         rules, count = self.rules, len(sides)
         usual = min(_NEATEST + _PER_IRREGULARITY * rules.irregularity, _LIVELIEST)
@@ -168,10 +171,12 @@ class Placer(Joiner):
             slides=1 + _ROAMING_SLIDE * roam,
         )
 
-    def _try(self, edges: Ints, candidates: Candidates) -> tuple[Flags, Flags]:
+    def _try(self, edges: Ints, candidates: Candidates, is_tight: Flags) -> tuple[Flags, Flags]:
         """Keep the candidates that can stand together. Says which lacked room, and which each register refused."""
         no_room, too_alike = ~candidates.sound, np.zeros((len(self._registers), len(edges)), bool)
-        left, marks = np.flatnonzero(candidates.sound), list[Floats]()
+        tight = np.flatnonzero(candidates.sound & is_tight)
+        no_room[tight] = self._crowds(edges[tight], _as_lines(candidates.knobs[tight], _ROUGH_STEPS), self._lines)
+        left, marks = np.flatnonzero(~no_room), list[Floats]()
         for register, refused in zip(self._registers, too_alike, strict=True):
             if not len(left):
                 return no_room, too_alike
@@ -199,9 +204,13 @@ class Placer(Joiner):
         lacking = self.rules.terrain.trespass(lines)
         for own, placed in ((knobs, self._lines), (lines, self._knobs)):
             tried = np.flatnonzero(~lacking)
-            mine, theirs = self._too_close(own[tried], placed)
-            lacking[tried[mine[edges[tried[mine]] != theirs]]] = True
+            lacking[tried] = self._crowds(edges[tried], own[tried], placed)
         return lacking
+
+    def _crowds(self, edges: Ints, own: Geometries, placed: Geometries) -> Flags:
+        """Which of these come too near what is placed on another edge."""
+        mine, theirs = self._too_close(own, placed)
+        return np.isin(np.arange(len(edges)), mine[edges[mine] != theirs])
 
     def _too_close(self, these: Geometries, those: Geometries) -> Ints:
         """The pairs, as two rows of indices, that would leave too thin a wall between them."""
