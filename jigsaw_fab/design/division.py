@@ -16,7 +16,7 @@ from jigsaw_fab.design.sizes import COUNT_TOLERANCE
 from jigsaw_fab.design.slabs import MERGING_ROUNDS, PARTING_ROUNDS, beside, slab_partings, without_awkward
 from jigsaw_fab.design.terrain.bending import bent
 from jigsaw_fab.design.terrain.terrain import Terrain
-from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.curve import Curve, all_rounded
 from jigsaw_fab.geometry.polylines import to_lines
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.model.topology import build_map, without_edges
@@ -86,9 +86,9 @@ def _fitted(seams: Seams, ground: Ground) -> Seams:
     """Bent round the terrain's spots, and with its lines. They are then no longer the walls of any cells."""
     terrain = ground.terrain
     if not terrain:
-        return seams._replace(curves=[curve.rounded() for curve in seams.curves])
+        return seams._replace(curves=all_rounded(seams.curves))
     curves = bent(seams.curves, ground.outline[0], terrain.keep_out, ground.pitch) if terrain.spots else seams.curves
-    return Seams([curve.rounded() for curve in (*terrain.lines, *curves)])
+    return Seams(all_rounded([*terrain.lines, *curves]))
 
 
 def _without_slabs(division: Division, ground: Ground, wall: float) -> Division:

@@ -15,6 +15,7 @@ Flags = NDArray[np.bool_]
 COINCIDENT = 1e-6  # mm: far below any machine, far above rounding error
 SAVED_DIGITS = 5  # after the point, of the millimetres in a saved puzzle; a bulge keeps two more
 _LEAST_BULGE = 1e-7  # a flatter arc adds only rounding error to an area
+_STEP = np.zeros(1)  # the bulge of one straight segment
 _NEARLY_ZERO = 1e-20  # radians: its sine is itself, so a ratio of sines takes its limit
 
 
@@ -79,13 +80,7 @@ class Curve:
     @property
     def area(self) -> float:
         """The area within a single closed curve, positive counter-clockwise."""
-        corners = self.points - self.points[0]
-        polygon = (corners[:-1].conj() * corners[1:]).imag.sum() / 2
-        bent = np.abs(self.bulges) > _LEAST_BULGE
-        sweeps = self.sweeps[bent]
-        radii = self.lengths[bent] / sweeps
-        beyond_chords = (radii**2 * (sweeps - np.sin(sweeps))).sum() / 2
-        return float(polygon + beyond_chords)
+        return float(_swept(Curve(self.points - self.points[0], self.bulges)).sum())
 
     def headings(self, fraction: float | Floats) -> Points:
         """The unit direction of travel at that fraction of each segment."""
@@ -215,3 +210,39 @@ def segments_of(curves: Sequence[Curve]) -> tuple[Curve, Ints]:
     bulges = np.concatenate([curve.bulges for curve in curves])
     owners = np.repeat(np.arange(len(curves)), [len(curve.bulges) for curve in curves])
     return Curve(np.stack([starts, ends], axis=-1), bulges[:, None]), owners
+
+
+def lengths_of(curves: Sequence[Curve]) -> Floats:
+    segments, owners = segments_of(curves)
+    return np.bincount(owners, segments.lengths[:, 0], len(curves)).astype(float)
+
+
+def areas_of(loops: Sequence[Curve]) -> Floats:
+    """The same as each one's `area`."""
+    segments, owners = segments_of(loops)
+    origins = np.array([loop.points[0] for loop in loops])
+    return np.bincount(owners, _swept(segments.placed(-origins[owners]))[:, 0], len(loops)).astype(float)
+
+
+def _swept(curve: Curve) -> Floats:
+    """The area between each segment and the origin, positive counter-clockwise."""
+    triangles = (curve.points[..., :-1].conj() * curve.points[..., 1:]).imag
+    is_bent = np.abs(curve.bulges) > _LEAST_BULGE
+    sweeps = np.where(is_bent, curve.sweeps, 1)
+    return (triangles + is_bent * (curve.lengths / sweeps) ** 2 * (sweeps - np.sin(sweeps))) / 2
+
+
+def all_rounded(curves: Sequence[Curve]) -> list[Curve]:
+    """The same as each one `rounded`."""
+    if not curves:
+        return []
+    # As one long curve, with a straight step from each to the next.
+    points = np.concatenate([curve.points for curve in curves]).round(SAVED_DIGITS) + 0
+    bulges = np.concatenate([part for curve in curves for part in (curve.bulges, _STEP)]).round(SAVED_DIGITS + 2) + 0
+    stops = np.cumsum([len(curve.points) for curve in curves])
+    spans = zip([0, *stops.tolist()], stops.tolist(), strict=False)
+    rounded = [Curve(points[first:stop], bulges[first : stop - 1]) for first, stop in spans]
+    repeats = np.setdiff1d(np.flatnonzero(np.diff(points) == 0), stops - 1)
+    for index in np.unique(np.searchsorted(stops, repeats, "right")).tolist():
+        rounded[index] = rounded[index].rounded()
+    return rounded

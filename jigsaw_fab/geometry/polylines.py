@@ -17,7 +17,7 @@ FLATNESS = 0.005  # mm between an arc and its chords: half of what the offsets p
 
 
 def to_xy(points: Points) -> Floats:
-    return np.stack([points.real, points.imag], axis=-1)
+    return np.array(points, complex, order="C")[..., None].view(float)
 
 
 def from_xy(xy: NDArray[Any]) -> Points:

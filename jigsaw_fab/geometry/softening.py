@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from jigsaw_fab.geometry.curve import Curve, Floats, Points
+from jigsaw_fab.geometry.curve import Curve, Floats, Points, lengths_of, segments_of
 from jigsaw_fab.geometry.shapes import biarc
 
 _DIGITS = 3  # to which the ends at one corner agree
@@ -23,9 +23,12 @@ def softened(seams: Sequence[Curve]) -> list[Curve]:
     """
     if not seams:
         return []
-    ends = np.array([(seam.start, seam.end) for seam in seams]).ravel()
-    leaving = np.array([(seam.headings(0)[0], -seam.headings(1)[-1]) for seam in seams]).ravel()
-    lengths = np.repeat([seam.length for seam in seams], 2)
+    segments, owners = segments_of(seams)
+    firsts, lasts = (np.searchsorted(owners, np.arange(len(seams)), side) for side in ("left", "right"))
+    lasts -= 1
+    ends = np.column_stack([segments.points[firsts, 0], segments.points[lasts, 1]]).ravel()
+    leaving = np.column_stack([segments.headings(0)[firsts, 0], -segments.headings(1)[lasts, 0]]).ravel()
+    lengths = np.repeat(lengths_of(seams), 2)
     meeting = defaultdict[complex, list[int]](list)
     for end, corner in enumerate(ends.round(_DIGITS).tolist()):
         meeting[corner].append(end)

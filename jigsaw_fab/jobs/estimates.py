@@ -10,6 +10,7 @@ from PIL import ImageOps
 from jigsaw_fab.fabricate.cut.drawing import Drawing
 from jigsaw_fab.fabricate.solids.lithophane import RIM, RIM_WIDTH
 from jigsaw_fab.fabricate.solids.plate import tray_plate
+from jigsaw_fab.geometry.curve import areas_of, lengths_of
 from jigsaw_fab.geometry.polylines import flatten_all
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.machines.profile import Profile
@@ -52,10 +53,10 @@ def _burnt_area(drawing: Drawing) -> float:
 def grams_for(job: Job, profile: Profile) -> float:
     """Printed solid, and without what is purged between colours."""
     loops = [loop for load in job.loads[profile] for outline in load.compensated for loop in outline]
-    area, height = sum(loop.area for loop in loops), profile.thickness
+    area, height = areas_of(loops).sum(), profile.thickness
     if lithophane := job.lithophanes.get(profile):
         heights = lithophane.heights_at(_spots_on(job))
-        rims = sum(loop.length for loop in loops) * RIM_WIDTH * _FULL_RIM * np.maximum(RIM - heights, 0).mean()
+        rims = lengths_of(loops).sum() * RIM_WIDTH * _FULL_RIM * np.maximum(RIM - heights, 0).mean()
         height = heights.mean() + rims / area
     elif painting := job.paintings.get(profile):
         height += painting.mean_relief

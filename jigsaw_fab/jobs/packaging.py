@@ -1,7 +1,6 @@
 """What goes with an order: a poster to solve from, a label for the lid, and a proof for the customer."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -89,6 +88,6 @@ def _back(job: Job, longest_px: int) -> list[Image.Image]:
     if not (picture or engraved):
         return []
     tiling = job.saved.tiling
-    edges = (replace(edge, curve=edge.curve.mirrored().placed(width, -1)) for edge in tiling.edges)
-    turned = Tiling(tuple(replace(edge, left=edge.right, right=edge.left) for edge in edges), tiling.ids)
+    edges = (edge._replace(curve=edge.curve.mirrored().placed(width, -1)) for edge in tiling.edges)
+    turned = Tiling(tuple(edge._replace(left=edge.right, right=edge.left) for edge in edges), tiling.ids)
     return [render_preview(turned, picture, longest_px, engraved=from_behind(engraved, width))]

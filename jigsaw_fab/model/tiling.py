@@ -3,18 +3,19 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Curve, join
-from jigsaw_fab.geometry.polylines import Geometries, to_polygons
+from jigsaw_fab.geometry.curve import Curve, all_rounded, join
+from jigsaw_fab.geometry.polylines import Geometries, flatten_all, to_polygons
 
 OUTSIDE = -1  # stands for a piece beyond the border or in a hole
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(NamedTuple):
     """The whole run of border between two pieces, from one corner to the next. It is stored once."""
 
     curve: Curve
@@ -61,7 +62,18 @@ class Tiling:
 
     @cached_property
     def polygons(self) -> Geometries:
-        return to_polygons(self.regions)
+        """Each edge is flattened once, for both its pieces."""
+        points, owners = flatten_all([edge.curve for edge in self.edges])
+        bounds = np.searchsorted(owners, np.arange(len(self.edges) + 1)).tolist()
+        lines = [points[low:high] for low, high in pairwise(bounds)]
+        polygons = np.empty(len(self.ids), object)
+        for piece, walks in enumerate(self._walks[:OUTSIDE]):
+            rings = [np.concatenate([lines[edge][::way][:-1] for edge, way in walk]) for walk in walks]
+            shell, *holes = (ring.view(float).reshape(-1, 2) for ring in rings)
+            polygons[piece] = (
+                shapely.polygons(shell) if not holes and len(shell) > 2 else to_polygons([self.regions[piece]])[0]
+            )
+        return polygons
 
     @cached_property
     def inner_indices(self) -> list[int]:
@@ -85,7 +97,7 @@ class Tiling:
             curve = edges[index].curve
             if new := redrawn.get(index):
                 curve = Curve(np.concatenate([curve.points[:1], new.points[1:-1], curve.points[-1:]]), new.bulges)
-            edges[index] = replace(edges[index], curve=curve, locked=index in joints)
+            edges[index] = edges[index]._replace(curve=curve, locked=index in joints)
         return replace(self, edges=tuple(edges))
 
     def part(self, pieces: Sequence[int]) -> "Tiling":
@@ -95,38 +107,50 @@ class Tiling:
         for number in sorted({number for piece in pieces for number in self.edges_of[piece]}):
             edge = self.edges[number]
             edge = edge if edge.left in index else edge.reversed()
-            edges.append(replace(edge, left=index[edge.left], right=index.get(edge.right, OUTSIDE)))
+            edges.append(edge._replace(left=index[edge.left], right=index.get(edge.right, OUTSIDE)))
         whimsies = {index[piece]: lines for piece, lines in self.whimsies.items() if piece in index}
         return Tiling(tuple(edges), tuple(self.ids[piece] for piece in pieces), whimsies)
 
     def redrawn(self, change: Callable[[Curve], Curve]) -> "Tiling":
         """With the same change made to every curve. It must keep left and right."""
-        edges = tuple(replace(edge, curve=change(edge.curve)) for edge in self.edges)
+        edges = tuple(edge._replace(curve=change(edge.curve)) for edge in self.edges)
         return Tiling(edges, self.ids, {piece: tuple(map(change, lines)) for piece, lines in self.whimsies.items()})
 
     def rounded(self) -> "Tiling":
-        return self.redrawn(Curve.rounded)
+        curves = all_rounded([edge.curve for edge in self.edges])
+        edges = tuple(edge._replace(curve=curve) for edge, curve in zip(self.edges, curves, strict=True))
+        return Tiling(edges, self.ids, {piece: tuple(all_rounded(lines)) for piece, lines in self.whimsies.items()})
 
     def to_bytes(self) -> bytes:
         """Equal for equal shapes."""
         return b"".join(edge.curve.points.tobytes() + edge.curve.bulges.tobytes() for edge in self.edges)
 
     def _loops(self, piece: int) -> list[Curve]:
-        leaving: dict[int, list[Edge]] = {}
+        return [
+            join([self.edges[edge].curve if way > 0 else self.edges[edge].curve.reversed() for edge, way in walk])
+            for walk in self._walks[piece]
+        ]
+
+    @cached_property
+    def _walks(self) -> list[list[list[tuple[int, int]]]]:
+        """The loops of each piece, and last of the outside, as edges in order: each with -1 if it is walked back."""
+        return [self._walks_round(piece) for piece in (*range(len(self.ids)), OUTSIDE)]
+
+    def _walks_round(self, piece: int) -> list[list[tuple[int, int]]]:
+        leaving: dict[int, list[tuple[int, int, int]]] = {}
         for index in self.edges_of[piece]:
             edge = self.edges[index]
-            edge = edge if edge.left == piece else edge.reversed()
-            leaving.setdefault(edge.start, []).append(edge)
-        loops = []
+            start, end, way = (edge.start, edge.end, 1) if edge.left == piece else (edge.end, edge.start, -1)
+            leaving.setdefault(start, []).append((index, way, end))
+        walks = []
         for corner in leaving:
-            run = []
+            walk = []
             while leaving.get(corner):
-                edge = leaving[corner].pop()
-                run.append(edge.curve)
-                corner = edge.end
-            if run:
-                loops.append(join(run))
-        return loops
+                index, way, corner = leaving[corner].pop()
+                walk.append((index, way))
+            if walk:
+                walks.append(walk)
+        return walks
 
 
 def _outer_first(loops: list[Curve]) -> tuple[Curve, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, join, segments_of
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, areas_of, join, segments_of
 from jigsaw_fab.geometry.groups import connected
 from jigsaw_fab.geometry.polylines import Region, to_polygons, to_xy
 from jigsaw_fab.model.strands import SNAP, Strand, split_seams
@@ -142,7 +142,7 @@ def _assign_pieces(strands: list[Strand], loop_of: Ints, loops: list[list[int]])
         join([strands[side // 2].curve.reversed() if side % 2 else strands[side // 2].curve for side in loop])
         for loop in loops
     ]
-    areas = np.array([curve.area for curve in curves])
+    areas = areas_of(curves)
     outside = np.zeros(len(loops), bool)
     outside[loop_of[1::2][[strand.on_border for strand in strands]]] = True
     shells = np.flatnonzero(~outside & (areas > 0))

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.curve import areas_of
 from jigsaw_fab.machines.profile import KINDS, Profile
 from jigsaw_fab.model.tiling import OUTSIDE, Tiling
 from jigsaw_fab.options.declaration import declared
@@ -147,7 +148,9 @@ def _inconsistency(tiling: Tiling) -> str | None:
             return f"edge {index} is degenerate"
     if not all(tiling.edges_of):
         return "a piece or the border has no edges"
-    for name, region in zip((*tiling.ids, "border"), (*tiling.regions, tiling.outline), strict=True):
-        if not all(loop.closed and abs(loop.area) > _SMALLEST_LOOP for loop in region):
+    regions = (*tiling.regions, tiling.outline)
+    named = [(name, loop) for name, region in zip((*tiling.ids, "border"), regions, strict=True) for loop in region]
+    for (name, loop), area in zip(named, areas_of([loop for _, loop in named]), strict=True):
+        if not (loop.closed and abs(area) > _SMALLEST_LOOP):
             return f"the outline of {name} does not close"
     return None

@@ -20,7 +20,7 @@ from jigsaw_fab.design.shapes.scatter import scatter
 from jigsaw_fab.design.shapes.whimsies import DRAWN_PITCH, Room, Whimsy, place_whimsies, require_clearance
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.cells import cell_seams
-from jigsaw_fab.geometry.curve import SAVED_DIGITS, Curve, Floats, Points
+from jigsaw_fab.geometry.curve import SAVED_DIGITS, Curve, Floats, Points, all_rounded
 from jigsaw_fab.geometry.polylines import to_lines, to_point, to_points, to_polygon
 from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.progress import silent
@@ -94,7 +94,7 @@ def moved_sites(revision: Revision, at: complex, to: complex) -> Points:
 def walls_between(revision: Revision, sites: Points) -> list[Curve]:
     """Curved if the draft's own are."""
     is_curved = any(seam.bulges.any() for seam in revision.draft.seams.curves)
-    return [wall.rounded() for wall in cell_seams(sites, *revision.plan.size, curved=is_curved)]
+    return all_rounded(cell_seams(sites, *revision.plan.size, curved=is_curved))
 
 
 def move_cell(revision: Revision, at: complex, to: complex) -> Revision:

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -23,7 +24,7 @@ from jigsaw_fab.design.merges import SMALLEST_DRAWN, changed_pieces, merge_crumb
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.promises import joint_rules, limits_of
 from jigsaw_fab.errors import DesignError
-from jigsaw_fab.geometry.curve import Curve, Ints
+from jigsaw_fab.geometry.curve import Curve, Ints, lengths_of
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.measure.survey import Fault, faults_among
 from jigsaw_fab.model.limits import Limits
@@ -180,4 +181,7 @@ def _joints_on(plain: Tiling, tiling: Tiling) -> dict[int, Curve]:
             centre = curve.sampled(4).mean()
             joints[edge] = min((curves[index] for index in found), key=lambda joint: abs(joint.points.mean() - centre))
     # An edge that holds as it was drawn has no knob to keep.
-    return {edge: joint for edge, joint in joints.items() if abs(joint.length - plain.edges[edge].curve.length) > _SAME}
+    if not joints:
+        return {}
+    gains = lengths_of(list(joints.values())) - lengths_of([plain.edges[edge].curve for edge in joints])
+    return dict(compress(joints.items(), np.abs(gains) > _SAME))

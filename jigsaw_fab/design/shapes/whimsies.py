@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -106,7 +105,7 @@ def with_whimsies(tiling: Tiling, whimsies: Sequence[Whimsy]) -> Tiling:
     starts = shapely.points(to_xy(np.array([tiling.edges[index].curve.start for index in border])))
     edges, first = list(tiling.edges), len(tiling.ids)
     for which, part in tree.query(starts, predicate="dwithin", distance=_ROUGH).T.tolist():
-        edges[border[which]] = replace(edges[border[which]], right=first + part)
+        edges[border[which]] = edges[border[which]]._replace(right=first + part)
     pegs = [(first + number, peg) for number, part in enumerate(parts) for peg in part.pegs]
     for corner, (piece, peg) in enumerate(pegs, 1 + max(max(edge.start, edge.end) for edge in edges)):
         edges.append(Edge(peg.reversed(), corner, corner, piece, OUTSIDE))

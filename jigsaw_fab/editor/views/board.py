@@ -21,6 +21,7 @@ from jigsaw_fab.options.units import show_size
 def drawing(version: Version) -> Json:
     plan, tiling, draft = version.saved.plan, version.saved.tiling, version.saved.draft
     data = [_edge_data(edge.curve.points.tobytes(), edge.curve.bulges.tobytes()) for edge in tiling.edges]
+    ends = _pairs(np.array([(edge.curve.start, edge.curve.end) for edge in tiling.edges]))
     figures = [edge for piece in tiling.whimsies for edge in tiling.edges_of[piece]]
     editable = sorted(set(tiling.inner_indices) - set(figures))
     return {
@@ -29,7 +30,7 @@ def drawing(version: Version) -> Json:
         "pieces": len(tiling.ids),
         "outline": curves_data(tiling.outline),
         "cuts": " ".join([*data, curves_data(line for lines in tiling.whimsies.values() for line in lines)]),
-        "edges": [{"d": data[index], "ends": _pairs(tiling.edges[index].curve.points[[0, -1]])} for index in editable],
+        "edges": [{"d": data[index], "ends": ends[index]} for index in editable],
         "sites": None if draft is None or draft.seams.sites is None else _pairs(draft.seams.sites),
         "whimsies": _whimsies(draft.whimsies if draft else ()),
         "engravings": _engravings(version),
