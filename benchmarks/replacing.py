@@ -7,7 +7,7 @@ Then some of its pieces are made again, in both ways, and compared with their ow
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from PIL import Image
 
 from jigsaw_fab import Fabrication, JigsawError, Puzzle, Solution, replace, solve
 from jigsaw_fab.api.scans import list_scans
-from tests.missing import Shot, distance_between, from_above, paint_out, photograph
+from tests.missing import Shot, assembled, distance_between, from_above, paint_out, photograph
 
 PITCH = 20  # mm
 PIECES = 5  # of each puzzle are painted out
@@ -63,9 +63,9 @@ def from_holes(solution: Solution, scratch: Path) -> Iterator[tuple[str, float]]
         yield name, errors(scratch / "hole.jpg", [from_above(laid[piece], density)], width=shot.width)[0]
 
 
-def assembled(solution: Solution) -> np.ndarray:
-    ways = [(np.array(piece.outline), np.array(piece.transform)) for piece in solution.pieces]
-    return shapely.buffer([shapely.Polygon(outline @ way[:, :2].T + way[:, 2]) for outline, way in ways], 0)
+def summary(distances: Iterable[float]) -> str:
+    made = [error for error in distances if np.isfinite(error)] or [np.nan]
+    return f"{np.isfinite(made).sum()} made, mean {np.mean(made):.2f}%, worst {max(made):.2f}%"
 
 
 def main() -> None:
@@ -73,17 +73,15 @@ def main() -> None:
     for folder in map(Path, sys.argv[1:]):
         with tempfile.TemporaryDirectory() as scratch:
             solution = solve(folder, out=Path(scratch, "solved"))
-            loose, holes = (
-                list(from_neighbours(folder, solution, Path(scratch))),
-                dict(from_holes(solution, Path(scratch))),
-            )
-        print(f"{folder.name:<16}loose {np.round(loose, 2)}  holes {np.round(list(holes.values()), 2)}", flush=True)
+            loose = list(from_neighbours(folder, solution, Path(scratch)))
+            holes = dict(from_holes(solution, Path(scratch)))
+        for way, own in (("loose", loose), ("holes", list(holes.values()))):
+            print(f"{folder.name:<16}{way} {np.round(own, 2)}: {summary(own)}", flush=True)
         results["loose neighbours"] += loose
         for name, error in holes.items():
             results[f"hole: {name}"].append(error)
     for name, own in results.items():
-        under = sum(error < 1 for error in own)
-        print(f"{name:<26}mean {np.mean(own):.2f}%, worst {max(own):.2f}%, {under} of {len(own)} under 1%")
+        print(f"{name:<26}of {len(own)}, {summary(own)}, {sum(error < 1 for error in own)} under 1%")
 
 
 if __name__ == "__main__":

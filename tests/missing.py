@@ -121,6 +121,12 @@ def paint_out(paths, pieces, folder):
     return folder
 
 
+def assembled(solution):
+    """Each piece as a polygon in the pixels of `assembled.png`."""
+    ways = [(np.array(piece.outline), np.array(piece.transform)) for piece in solution.pieces]
+    return shapely.buffer([shapely.Polygon(outline @ way[:, :2].T + way[:, 2]) for outline, way in ways], 0)
+
+
 def face_of(tiling, density, photo=BALLOONS):
     """A generated puzzle, assembled, with its cuts; and each piece as a polygon in those pixels."""
     height = shapely.total_bounds(tiling.polygons)[3]

@@ -48,15 +48,21 @@ def scan(tiling, folder, scanner, leave_out=(), prefix="scan"):
     return truth
 
 
-def joints_found(solution, truth):
-    """The solution's joints as pairs of the puzzle's own pieces. A thing that is no piece is None."""
-    names = {}
+def own_pieces(solution, truth):
+    """For each piece of the solution, the puzzle's own. A thing that is no piece is None."""
+    names = []
     for found in solution.pieces:
         outline = shapely.Polygon(found.outline)
         inside = [
             p for p, (name, z) in truth.items() if name == found.image and shapely.contains_xy(outline, z.real, z.imag)
         ]
-        names[found.id] = inside[0] if len(inside) == 1 else None
+        names.append(inside[0] if len(inside) == 1 else None)
+    return names
+
+
+def joints_found(solution, truth):
+    """The solution's joints as pairs of the puzzle's own pieces."""
+    names = own_pieces(solution, truth)
     return {frozenset((names[one], names[other])) for one, other in solution.joints}
 
 

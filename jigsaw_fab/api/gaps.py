@@ -3,18 +3,17 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from jigsaw_fab.api.scans import Scan
 from jigsaw_fab.api.solve import are_scraps, loose_pieces
 from jigsaw_fab.api.true_scale import HOW_TO_SCALE, Scale
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.progress import Progress, track
 from jigsaw_fab.solver.assemble.assembly import Assembly, assemble
+from jigsaw_fab.solver.detect.readings import Reading
 from jigsaw_fab.solver.gaps.camera import Camera
 from jigsaw_fab.solver.gaps.gap import Gap
 from jigsaw_fab.solver.gaps.in_assembly import Places, gaps_at, millimetres_across, places_in
-from jigsaw_fab.solver.gaps.in_picture import find_holes, gaps_of
+from jigsaw_fab.solver.gaps.in_picture import Hole, find_holes, gaps_of
 from jigsaw_fab.solver.gaps.rings import close_in
 from jigsaw_fab.wording import counted
 
@@ -44,7 +43,7 @@ def find_gaps(scans: list[Scan], scales: list[Scale | None], thickness: float, p
             return _among_pieces(assembly, places, scans, scales)
     # Several holes in a plain puzzle look like loose pieces.
     if len(pieces) <= MOST_GAPS or not assembly:
-        found = _in_pictures(scans, scales, thickness, progress, needs_cuts=len(pieces) > 1)
+        found = _in_pictures(scans, scales, thickness, progress, pieces)
         if found.gaps:
             return found
     if assembly:
@@ -80,14 +79,13 @@ def _among_pieces(assembly: Assembly, places: Places, scans: list[Scan], scales:
 
 
 def _in_pictures(
-    scans: list[Scan], scales: list[Scale | None], thickness: float, progress: Progress, *, needs_cuts: bool
+    scans: list[Scan], scales: list[Scale | None], thickness: float, progress: Progress, loose: list[Reading]
 ) -> Found:
-    """Plain loose pieces look like holes, but for the cuts that lead off from those."""
     gaps, notices, cut_off = list[Gap](), [], []
     first = next(filter(None, scales))
     for scan, own in zip(track(scans, "Finding holes", progress), scales, strict=True):
         seen = find_holes(scan.recorded_pixels())
-        seen = seen if not needs_cuts or np.mean([hole.is_among_cuts for hole in seen] or 0) >= 0.5 else []
+        seen = [] if not seen or _may_be_loose(seen, loose) else seen
         holes = [hole for hole in seen if not hole.opening.is_cut_off]
         if len(holes) < len(seen):
             cut_off.append(scan)
@@ -104,6 +102,12 @@ def _in_pictures(
     if cut_off and not gaps:
         raise InputError(f"The hole in {cut_off[0].path} is not closed in: it runs off the picture.\n{_FOR_A_HOLE}")
     return Found(gaps, _in_words(scales), notices)
+
+
+def _may_be_loose(seen: list[Hole], loose: list[Reading]) -> bool:
+    """Plain loose pieces look like holes, but for the cuts that lead off from those, which a tight puzzle may hide."""
+    is_alone = len(loose) <= 1 or (len(seen) == 1 and are_scraps(loose))
+    return not is_alone and 2 * sum(hole.is_among_cuts for hole in seen) < len(seen)
 
 
 def _in_words(scales: list[Scale | None]) -> str:

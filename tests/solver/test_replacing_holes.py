@@ -9,9 +9,9 @@ import shapely
 import trimesh
 from PIL import ExifTags, Image
 
-from jigsaw_fab import Fabrication, JigsawError, Puzzle, check, export, replace
+from jigsaw_fab import Fabrication, JigsawError, Puzzle, check, export, replace, solve
 from tests.making import design
-from tests.missing import Shot, distance_between, face_of, from_above, photograph
+from tests.missing import Shot, assembled, distance_between, face_of, from_above, photograph
 from tests.scanning import BALLOONS
 
 DENSITY, PITCH, LOST = 10, 20, 14  # pixels to a millimetre; millimetres; a piece in the middle
@@ -34,6 +34,14 @@ def picture(path, shot=SMALL, lost=((LOST,),), photo=None, **saving):
 
 def made(folder):
     return [piece.polygon for piece in Puzzle.load(folder).pieces]
+
+
+@pytest.fixture(scope="module")
+def fragment(samples, tmp_path_factory):
+    """Nine real pieces, assembled, and the one in their middle."""
+    solution = solve(samples / "scans/fragment-9", out=tmp_path_factory.mktemp("solved"))
+    middle = assembled(solution)[np.bincount(np.ravel(solution.joints)).argmax()]
+    return np.asarray(Image.open(solution.folder / "assembled.png")), middle
 
 
 def test_a_scanned_hole_gives_an_ordinary_folder_with_the_gap_and_thickness(run, tmp_path):
@@ -70,6 +78,15 @@ def test_shadows_walls_and_lean_are_allowed_for(tmp_path, name):
         picture(tmp_path / "hole.jpg", SHOTS[name], quality=88), QUICK, width=SHOTS[name].width, out=tmp_path / "new"
     )
     assert distance_between(*made(tmp_path / "new"), puzzle()[0].polygons[LOST]) < 0.007 * PITCH
+
+
+@pytest.mark.parametrize("shot", [Shot(), SHOTS["hard shadow"]], ids=["scraps of table", "specks of grain"])
+def test_a_hole_in_real_cardboard_is_found_though_its_cuts_hardly_show(fragment, tmp_path, shot):
+    face, middle = fragment
+    density = middle.area**0.5 / PITCH
+    photograph(face, density, [middle], shot).save(tmp_path / "hole.jpg", quality=88)
+    replace(tmp_path / "hole.jpg", QUICK, width=shot.width, out=tmp_path / "new")
+    assert distance_between(*made(tmp_path / "new"), from_above(middle, density)) < 0.01 * PITCH
 
 
 def test_backs_are_mirrored_and_a_turned_photo_is_measured_as_it_is_shown(tmp_path):

@@ -23,6 +23,7 @@ _WIDEST_CONTACT = 0.13  # a piece's own waist is wider
 _MOST_TYPICAL = 1.2  # of the first estimate, in case most blobs are several pieces
 _SMALLEST_PIECE = 0.12  # less is dust
 _MAY_BE_TWO = 1.45
+_MOST_TOUCHING = 100  # more is some picture, such as an assembled puzzle's, and takes minutes to pick apart
 _CUT_CORE = 0.55  # what a cut must leave on both sides
 _WORN_CORE = 0.4  # the same for wear, of the area of a worn piece
 
@@ -34,6 +35,7 @@ _CUSP_REACH, _LEAST_CUSP_REACH = 0.05, 3  # piece sizes, and pixels, over which 
 _MOST_CUTS = 30  # the shortest are tried
 _LONGEST_CUT = 1.2  # piece sizes: a little over one side
 _CUT_WIDTH = 3  # pixels
+_SHORTEST_OUTLINE = 16  # pixels; a speck with less has no shape to trace
 
 
 class _Blob(NamedTuple):
@@ -58,12 +60,12 @@ def rough_outlines(evidence: Evidence, mat: Array, piece_size: float, strictness
             waiting += _blobs(shares, blob.gaps, blob.origin, typical)[::-1]
         elif depth(blob.mask).max() > _THINNEST * np.sqrt(typical):
             outlines.append(_outline(blob.mask) + blob.origin)
-    return outlines
+    return [outline for outline in outlines if len(outline) >= _SHORTEST_OUTLINE]
 
 
 def _shares(blob: _Blob, typical: float) -> Array | None:
-    """Labels for the parts that a blob falls into, or None if it is one piece."""
-    if blob.mask.sum() <= _MAY_BE_TWO * typical:
+    """Labels for the parts that a blob falls into, or None if it is one thing."""
+    if not _MAY_BE_TWO * typical < blob.mask.sum() < _MOST_TOUCHING * typical:
         return None
     size = np.sqrt(typical)
     solid = blob.mask & ~morph(blob.gaps, cv2.MORPH_OPEN, _THREAD * size)
