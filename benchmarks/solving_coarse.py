@@ -18,7 +18,7 @@ from tests.making import design
 from tests.missing import assembled
 from tests.scanning import Scanner, own_pieces, scan, true_joints
 
-PIXELS, PIECES = 40, (1000, 3000)
+PIXELS, PIECES = 25, (1000, 3000)
 PITCH, ASPECT = 20, 1.6  # mm; and the puzzle's width over its height
 
 
