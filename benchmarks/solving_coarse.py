@@ -1,6 +1,7 @@
-"""The solver when many pieces are left over. Run it as `python -m benchmarks.solving_coarse [PIXELS [PIECES ...]]`.
+"""The solver when many pieces are left over. Run it as `python -m benchmarks.solving_coarse [PIECES ...]`.
 
-The backs of generated puzzles are scanned with so few pixels across a piece that many joints cannot be proved.
+The backs of generated puzzles are scanned coarsely, and every third scan so coarsely that its joints cannot be proved.
+One resolution for all will not do: it leaves either a few pieces over or nearly all.
 """
 
 import sys
@@ -18,7 +19,8 @@ from tests.making import design
 from tests.missing import assembled
 from tests.scanning import Scanner, own_pieces, scan, true_joints
 
-PIXELS, PIECES = 25, (1000, 3000)
+PIECES = 1000, 3000
+SCANNER = Scanner(photo=None, piece_px=40, scales=(1, 1, 0.5))
 PITCH, ASPECT = 20, 1.6  # mm; and the puzzle's width over its height
 
 
@@ -41,19 +43,18 @@ def blocks_facing_inward(solution: Solution, own: list[int | None], tiling: Tili
 
 
 def main() -> None:
-    pixels, *counts = map(int, sys.argv[1:] or [PIXELS])
-    for count in counts or PIECES:
+    for count in map(int, sys.argv[1:] or PIECES):
         height = round(PITCH * (count / ASPECT) ** 0.5)
         tiling = design(pieces=count, size=f"{round(ASPECT * height)}x{height}")[1]
         with tempfile.TemporaryDirectory() as scratch:
-            truth = scan(tiling, Path(scratch, "scans"), Scanner(photo=None, piece_px=pixels))
+            truth = scan(tiling, Path(scratch, "scans"), SCANNER)
             start = time.process_time()
             solution = solve(Path(scratch, "scans"), out=Path(scratch, "out"))
             seconds = time.process_time() - start
         own, left = own_pieces(solution, truth), sum(bool(piece.left_over) for piece in solution.pieces)
         wrong = {frozenset(own[piece] for piece in joint) for joint in solution.joints} - true_joints(tiling)
         print(
-            f"{len(own):>5} pieces at {pixels} px: {left} left over, {len(wrong)} of {len(solution.joints)} joints "
+            f"{len(own):>5} pieces: {left} left over, {len(wrong)} of {len(solution.joints)} joints "
             f"wrong, {blocks_facing_inward(solution, own, tiling)} borders facing inward, {seconds:.0f} s of CPU",
             flush=True,
         )

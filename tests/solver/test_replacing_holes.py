@@ -10,6 +10,7 @@ import trimesh
 from PIL import ExifTags, Image
 
 from jigsaw_fab import Fabrication, JigsawError, Puzzle, check, export, replace, solve
+from jigsaw_fab.solver.gaps.in_picture import find_holes
 from tests.making import design
 from tests.missing import Shot, assembled, distance_between, face_of, from_above, photograph
 from tests.scanning import BALLOONS
@@ -166,3 +167,26 @@ def test_no_hole_and_an_open_hole_are_refused(tmp_path):
         with pytest.raises(JigsawError, match=words):
             replace(tmp_path / name, dpi=DPI, out=tmp_path / "new")
     assert not (tmp_path / "new").exists()
+
+
+def test_a_hole_with_no_locks_is_found_by_its_colour(tmp_path):
+    tiling, face, polygons = puzzle(lock="none")
+    photograph(face, DENSITY, [polygons[LOST]], SMALL).save(tmp_path / "hole.png")
+    replace(tmp_path / "hole.png", QUICK, dpi=DPI, out=tmp_path / "new")
+    assert distance_between(*made(tmp_path / "new"), tiling.polygons[LOST]) < 0.004 * PITCH
+
+
+@pytest.mark.thorough
+def test_a_stripe_of_the_art_is_no_hole():
+    assert not find_holes(np.asarray(Image.open(BALLOONS)))
+
+
+@pytest.mark.thorough
+def test_a_patch_of_a_photo_is_no_hole_though_it_seems_to_have_locks(samples):
+    assert not find_holes(np.asarray(Image.open(samples / "photos/spacex.jpg")))
+
+
+@pytest.mark.thorough
+def test_the_example_gets_its_picture(tmp_path):
+    [piece] = replace(BALLOONS.with_name("hole.jpg"), QUICK, photo=BALLOONS, out=tmp_path / "new").pieces
+    assert piece.place_is_certain

@@ -14,7 +14,7 @@ from jigsaw_fab.solver.gaps.paper import CLOSE, even_patches
 from jigsaw_fab.solver.gaps.signs import Signs, signs_of
 from jigsaw_fab.solver.gaps.tracing import Opening, opening_at
 from jigsaw_fab.solver.gaps.walls import beyond_walls
-from jigsaw_fab.solver.raster import Array, blur, mask_of, shrink
+from jigsaw_fab.solver.raster import Array, blur, mask_of, parts, shrink
 
 _VIEWS = (1200, 3000)  # pixels along the longer side; the second is for one small hole in a whole puzzle
 _LEAST_SIZE = 36  # pixels across a piece
@@ -25,6 +25,7 @@ _LEAST_SHARP = 0.7  # of the outline
 _BARE = 3.5  # levels of markings. A hole with more, from a hard shadow or a cloth, must be clean in every other way
 _FEWEST_LOCKS, _FEWEST_CUTS = 2, 2
 _VIVID, _RARE = 0.25, 0.01  # a hole with no locks needs paper this saturated, and no more of its colour elsewhere
+_MOST_ELSEWHERE = 0.25  # of a doubtful hole's own area may have its colour in the art
 _RARITY_VIEW = 400  # pixels
 _SMALLEST_SHARE = 0.55  # of the surest hole's piece size, for another in the same picture
 _CLEAN_CONTRAST, _CLEAN_SHARP = 0.96, 0.8  # with less, an outline may have strayed
@@ -45,6 +46,11 @@ class Hole(NamedTuple):
         return self.opening.zoom * self.opening.piece_size
 
     @property
+    def wobble(self) -> float:
+        """In piece sizes, beyond what the pixels cause."""
+        return self.signs.wobble - _WOBBLE_PX / self.opening.piece_size
+
+    @property
     def is_among_cuts(self) -> bool:
         return self.signs.cuts >= _FEWEST_CUTS
 
@@ -59,15 +65,27 @@ def find_holes(image: Array) -> list[Hole]:
     holes = _candidates(image, _VIEWS[0])
     if max(image.shape) > _VIEWS[0] * 4 / 3 and not any(hole.piece_size > max(image.shape) / 12 for hole in holes):
         holes = _candidates(image, _VIEWS[1], holes)
-    if not holes:
-        return []
-    surest = max(holes, key=_sureness)
-    alike = [
-        hole
-        for hole in holes
-        if surest.opening.paper.may_be(hole.opening.paper) and hole.piece_size > _SMALLEST_SHARE * surest.piece_size
-    ]
-    return sorted(alike, key=lambda hole: (hole.outline.mean().imag // surest.piece_size, hole.outline.mean().real))
+    for surest in sorted(holes, key=_sureness, reverse=True):
+        alike = [hole for hole in holes if _go_together(surest, hole)]
+        if _has_the_shape(surest) or not _recurs_in_the_art(surest, alike, image):
+            return sorted(alike, key=lambda hole: _row_and_x(hole, surest.piece_size))
+    return []
+
+
+def _go_together(surest: Hole, other: Hole) -> bool:
+    return surest.opening.paper.may_be(other.opening.paper) and other.piece_size > _SMALLEST_SHARE * surest.piece_size
+
+
+def _row_and_x(hole: Hole, row_height: float) -> tuple[float, float]:
+    middle = hole.outline.mean()
+    return middle.imag // row_height, middle.real
+
+
+def _has_the_shape(hole: Hole) -> bool:
+    """Whether it is so like a hole that the art may share its colour."""
+    signs = hole.signs
+    is_clear = _is_clean(signs) and signs.markings < _BARE and hole.wobble < _MOST_WOBBLE / 2
+    return hole.opening.is_cut_off or (is_clear and signs.locks >= _FEWEST_LOCKS)
 
 
 def _candidates(image: Array, longest_side: int, known: list[Hole] | None = None) -> list[Hole]:
@@ -84,8 +102,7 @@ def _candidates(image: Array, longest_side: int, known: list[Hole] | None = None
 
 
 def _is_hole(hole: Hole, image: Array) -> bool:
-    signs, opening = hole.signs, hole.opening
-    wobble = signs.wobble - _WOBBLE_PX / opening.piece_size
+    signs, opening, wobble = hole.signs, hole.opening, hole.wobble
     is_clean = _is_clean(signs) and wobble < _MOST_WOBBLE / 2 and signs.locks > _FEWEST_LOCKS and hole.is_among_cuts
     if wobble > _MOST_WOBBLE or (signs.markings > _BARE and not is_clean):
         return False
@@ -101,10 +118,26 @@ def _is_clean(signs: Signs) -> bool:
 
 
 def _is_unlike_the_art(hole: Hole, image: Array) -> bool:
-    view = shrink(image, _RARITY_VIEW / max(image.shape))
-    alike = (hole.opening.paper.strangeness(view, CLOSE) < 1).mean()
-    elsewhere = alike - ring.area(hole.outline) / (image.shape[0] * image.shape[1])
-    return hole.opening.paper.saturation > _VIVID and elsewhere < _RARE and _is_clean(hole.signs)
+    elsewhere = _like_paper(hole, image).mean() - _share_of(hole, image)
+    is_plain = _is_clean(hole.signs) and hole.signs.markings < _BARE / 2
+    return is_plain and hole.opening.paper.saturation > _VIVID and elsewhere < _RARE
+
+
+def _recurs_in_the_art(surest: Hole, alike: list[Hole], image: Array) -> bool:
+    """A stripe or a petal is as even as paper, but seldom the only thing of its colour."""
+    is_like = _like_paper(surest, image)
+    labels, _ = parts(np.pad(is_like, 1, constant_values=True))
+    within = is_like & (labels[1:-1, 1:-1] != labels[0, 0])  # the same paper may show round the puzzle
+    holes = sum(_share_of(hole, image) for hole in alike if not hole.opening.is_cut_off)
+    return bool(within.mean() - holes > _MOST_ELSEWHERE * _share_of(surest, image))
+
+
+def _like_paper(hole: Hole, image: Array) -> Array:
+    return hole.opening.paper.strangeness(shrink(image, _RARITY_VIEW / max(image.shape)), CLOSE) < 1
+
+
+def _share_of(hole: Hole, image: Array) -> float:
+    return ring.area(hole.outline) / (image.shape[0] * image.shape[1])
 
 
 def _sureness(hole: Hole) -> tuple[bool, bool, bool, float]:
@@ -153,6 +186,9 @@ def _doubts(hole: Hole, lean: complex) -> tuple[str, ...]:
     doubts = {
         "has no cuts round it that can be seen. If that shape is a loose piece and no hole, this is a copy of it": (
             not hole.is_among_cuts
+        ),
+        "has hardly a knob or socket. See that it is a hole, and no part of the picture": (
+            hole.signs.locks < _FEWEST_LOCKS
         ),
         "has an outline that is faint in places. Paper of a colour that the puzzle lacks gives a surer one": (
             not _is_clean(hole.signs)
