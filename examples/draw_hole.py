@@ -1,4 +1,4 @@
-"""Draw examples/hole.jpg, a scan of a cardboard puzzle of balloons.jpg with a piece lost, and the picture of its repair.
+"""Draw examples/hole.jpg, a scan of a puzzle of balloons.jpg with a piece lost, and the picture of its repair.
 
 Run it as `python examples/draw_hole.py`.
 """

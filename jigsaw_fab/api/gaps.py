@@ -49,8 +49,8 @@ def find_gaps(scans: list[Scan], scales: list[Scale | None], thickness: float, p
     if assembly:
         joined = assembly.placement.group_sizes.max()
         raise InputError(
-            f"{len(pieces):,} loose pieces were found, of which {joined if joined > 1 else 0:,} join, but they close no "
-            f"gap in. 'solve' shows how they lie.\n{_FOR_LOOSE}"
+            f"{len(pieces):,} loose pieces were found, of which {joined if joined > 1 else 0:,} join, but they close "
+            f"no gap in. 'solve' shows how they lie.\n{_FOR_LOOSE}"
         )
     where = scans[0].path if len(scans) == 1 else f"the {len(scans)} pictures"
     raise InputError(f"No hole that is closed in was found in {where}, nor loose pieces round one.\n{_FOR_A_HOLE}")
