@@ -1,4 +1,4 @@
-"""Make the pictures in the README and the design guide. Run it as `python examples/draw_gallery.py`."""
+"""Make the pictures in the design guides. Run it as `python examples/draw_gallery.py`."""
 
 import tempfile
 from collections.abc import Sequence
@@ -14,7 +14,6 @@ PHOTO = ROOT / "examples/balloons.jpg"
 FIGURES = ROOT / "jigsaw_fab/artwork/drawings/figures"
 IMAGES = ROOT / "docs/images"
 CELL, GUTTER = (620, 470), 12  # pixels
-HEADLINE = Design(pieces=150, size=360, layout="voronoi", lock="coral", whimsies="mixed:10")
 GALLERY = (
     (PHOTO, Design(pieces=54, size=210, corner_radius=8)),
     (PHOTO, Design(pieces=60, size=240, layout="voronoi", lock="organic", edge="wavy")),
@@ -53,9 +52,8 @@ def sheet(entries: Sequence[tuple[Path | None, Design]]) -> Image.Image:
 
 
 def main() -> None:
-    for name, design in (("result", HEADLINE), ("followed", FOLLOWING)):
-        image = ImageOps.contain(preview(PHOTO, design), (1400, 1400), Image.Resampling.LANCZOS)
-        image.save(IMAGES / f"{name}.jpg", quality=82)
+    followed = ImageOps.contain(preview(PHOTO, FOLLOWING), (1400, 1400), Image.Resampling.LANCZOS)
+    followed.save(IMAGES / "followed.jpg", quality=82)
     sheet(GALLERY).save(IMAGES / "gallery.jpg", quality=82)
     sheet(GROWN).save(IMAGES / "grown.jpg", quality=82)
 

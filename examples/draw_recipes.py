@@ -1,0 +1,68 @@
+"""Make the recipes' pictures by running their commands. Run it as `python examples/draw_recipes.py`."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import pypdfium2
+from PIL import Image, ImageOps
+
+ROOT = Path(__file__).parents[1]
+IMAGES = ROOT / "docs/images"
+CARD, HEADLINE = (840, 630), (1400, 1050)  # pixels
+ROW_HEIGHT, GUTTER = 460, 16  # pixels
+PORTRAIT = "jigsaw-fab make examples/portrait.jpg --pieces 48 --size 200 --spare faces --seed 1"
+
+
+def run(command: str, folder: Path) -> Path:
+    """Gives the folder that it wrote."""
+    words = shlex.split(command)
+    subprocess.run([sys.executable, "-m", "jigsaw_fab", *words[1:]], cwd=folder, check=True, capture_output=True)
+    return folder / words[words.index("--out") + 1]
+
+
+def row(images: Sequence[Image.Image]) -> Image.Image:
+    scaled = [ImageOps.contain(image.convert("RGB"), (9999, ROW_HEIGHT), Image.Resampling.LANCZOS) for image in images]
+    framed = [ImageOps.expand(ImageOps.expand(image, 1, "silver"), GUTTER // 2, "white") for image in scaled]
+    whole, left = Image.new("RGB", (sum(image.width for image in framed), framed[0].height)), 0
+    for image in framed:
+        whole.paste(image, (left, 0))
+        left += image.width
+    return whole
+
+
+def draw_recipes(folder: Path) -> None:
+    for command in re.findall(r"```sh\n(.*)\n```", (ROOT / "docs/recipes.md").read_text(encoding="utf-8")):
+        out = run(command, folder)
+        image = Image.open(out / ("in-place.png" if " replace " in command else "preview.png")).convert("RGB")
+        size = HEADLINE if out.name == "heirloom" else CARD
+        ImageOps.pad(image, size, Image.Resampling.LANCZOS, "white").save(IMAGES / f"{out.name}.jpg", quality=82)
+
+
+def draw_ways(folder: Path) -> None:
+    burnt = run(f"{PORTRAIT} --picture engrave --profile laser --out burnt", folder) / "preview.png"
+    colors = run(f"{PORTRAIT} --colors 5 --profile prusa-mk4-mmu --out colors", folder)
+    previews = burnt, folder / "out/lithophane/preview.png", next(colors.rglob("colors-preview.png"))
+    row([Image.open(preview) for preview in previews]).save(IMAGES / "ways.jpg", quality=82)
+
+
+def draw_packaging(folder: Path) -> None:
+    order = run(f"{PORTRAIT} --packaging --profile laser --out order", folder)
+    pages = [pypdfium2.PdfDocument(order / f"{name}.pdf")[0] for name in ("proof", "poster", "lid")]
+    row([page.render(scale=2).to_pil() for page in pages]).save(IMAGES / "packaging.jpg", quality=82)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "examples", Path(folder, "examples"))
+        for draw in (draw_recipes, draw_ways, draw_packaging):
+            draw(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
