@@ -40,8 +40,10 @@ def draw_recipes(folder: Path) -> None:
     for command in re.findall(r"```sh\n(.*)\n```", (ROOT / "docs/recipes.md").read_text(encoding="utf-8")):
         out = run(command, folder)
         image = Image.open(out / ("in-place.png" if " replace " in command else "preview.png")).convert("RGB")
-        size = HEADLINE if out.name == "heirloom" else CARD
-        ImageOps.pad(image, size, Image.Resampling.LANCZOS, "white").save(IMAGES / f"{out.name}.jpg", quality=82)
+        # The README's cards are all of one size, so that its table is even.
+        is_headline = out.name == "heirloom"
+        image = ImageOps.contain(image, HEADLINE) if is_headline else ImageOps.pad(image, CARD, color="white")
+        image.save(IMAGES / f"{out.name}.jpg", quality=82)
 
 
 def draw_ways(folder: Path) -> None:

@@ -23,14 +23,31 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["designing.md", "laser.md", "scissors.md", "printing.md", "models.md"])
+GUIDES = ["first-puzzle", "designing", "own-cuts", "boards", "engraving", "ways", "orders", "fit", "laser", "scissors", "printing", "models"]
+RECIPES = {shlex.split(command)[-1]: command for command in blocks("recipes.md", "sh")}
+
+
+@pytest.mark.parametrize("name", GUIDES)
 def test_the_guides_commands_run(run, position_photo, name):
+    shutil.copytree(ROOT / "examples", "examples")
     shutil.copy(position_photo, "photo.jpg")
     shutil.copy(ROOT / "jigsaw_fab/artwork/drawings/figures/celebration/star.svg", "logo.svg")
-    for line in "".join(blocks(name, "sh")).splitlines():
-        # The other guides try the formats.
-        status, _, err = run(*shlex.split(line)[1:], *["--formats", "svg"] * (name == "designing.md"))
+    # The other guides try the formats.
+    quick = ["--formats", "svg"] * (name in ("designing", "own-cuts", "boards", "engraving"))
+    for line in "".join(blocks(f"{name}.md", "sh")).splitlines():
+        status, _, err = run(*shlex.split(line)[1:], *quick)
         assert status == 0, err
+
+
+@pytest.mark.parametrize("folder", RECIPES)
+def test_a_recipe_makes_a_sound_puzzle_and_the_files_that_it_names(run, models, folder):
+    shutil.copytree(ROOT / "examples", "examples")
+    status, _, err = run(*shlex.split(RECIPES[folder])[1:])
+    assert status == 0, err
+    assert run("check", folder)[0] == 0
+    advice = (ROOT / "docs/recipes.md").read_text(encoding="utf-8").split(RECIPES[folder])[1].split("##")[0]
+    named = set(re.findall(r"`([\w-]+\.\w{3})`", advice))
+    assert named <= {file.name for file in Path(folder).rglob("*")}
 
 
 def test_the_api_example_runs(tmp_path, monkeypatch):
@@ -69,5 +86,9 @@ def test_every_profile_key_is_described():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
+        linked = page.parent / (target or page.name)
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], target
