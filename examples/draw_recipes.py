@@ -17,6 +17,7 @@ IMAGES = ROOT / "docs/images"
 CARD, HEADLINE = (840, 630), (1400, 1050)  # pixels
 ROW_HEIGHT, GUTTER = 460, 16  # pixels
 PORTRAIT = "jigsaw-fab make examples/portrait.jpg --pieces 48 --size 200 --spare faces --seed 1"
+BALLOONS = "jigsaw-fab make examples/balloons.jpg --pieces 48 --size 200 --seed 1"
 
 
 def run(command: str, folder: Path) -> Path:
@@ -48,7 +49,7 @@ def draw_recipes(folder: Path) -> None:
 
 def draw_ways(folder: Path) -> None:
     burnt = run(f"{PORTRAIT} --picture engrave --profile laser --out burnt", folder) / "preview.png"
-    colors = run(f"{PORTRAIT} --colors 5 --profile prusa-mk4-mmu --out colors", folder)
+    colors = run(f"{BALLOONS} --colors 5 --profile prusa-mk4-mmu --out colors", folder)
     previews = burnt, folder / "out/lithophane/preview.png", next(colors.rglob("colors-preview.png"))
     row([Image.open(preview) for preview in previews]).save(IMAGES / "ways.jpg", quality=82)
 
