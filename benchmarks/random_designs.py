@@ -4,7 +4,6 @@ Run it as `python -m benchmarks.random_designs FIRST_SEED COUNT`. It lists what 
 """
 
 import argparse
-import math
 import random
 import re
 import shutil
@@ -20,16 +19,10 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from jigsaw_fab import Design, Fabrication, JigsawError, Puzzle, Report, check, export, make
-from jigsaw_fab.machines.profile_files import builtin_profiles, load_profile
-from jigsaw_fab.options.declaration import declared, given
+from benchmarks.random_requests import random_design, random_fabrication
+from jigsaw_fab import JigsawError, Puzzle, Report, check, export, make
+from jigsaw_fab.options.declaration import given
 
-FILLS = {"rectangle": 1, "ellipse": math.pi / 4, "heart": 0.65, "triangle": 0.5}  # of the bounding box
-FIGURES = tuple(declared(Design)["whimsies"].kind.choices)
-WHIMSIES = (FIGURES, FIGURES, ("text:A", "text:Wo", "text:Bea", "text:LILY"), ("mixed:2", "animals:1", "people:2"))
-PROFILES = [load_profile(name) for name in sorted(builtin_profiles())]
-CUTTERS = [profile for profile in PROFILES if profile.cuts]
-PRINTERS = [profile for profile in PROFILES if not profile.cuts]
 CAUSE_WORDS = 6  # enough of a refusal to tell its kind
 COUNT_TOLERANCE = 0.15
 TWINS, TWINS_PITCH = 0.2, 20  # mm: the least difference between joints at that pitch or more
@@ -40,61 +33,16 @@ class Failure(NamedTuple):
     detail: str
 
 
-def random_design(rng: random.Random, seed: int) -> Design:
-    layout = rng.choice(["grid", "hex", "rings", "voronoi", "sierpinski"])
-    outline, aspect = rng.choice(list(FILLS)), rng.choice([0.75, 1, 1.33, 1.5, 2])
-    whimsies = [rng.choice(kind) for kind in rng.sample(WHIMSIES, rng.choice([0, 0, 0, 0, 1, 1, 2]))]
-    pieces = rng.randint(4, 18) + 12 * len(whimsies)
-    # At the largest pitch a puzzle outgrows most beds, and is split.
-    pitch = rng.choice([20, 20, 25, 25, 40, 80])
-    height = pitch * math.sqrt(pieces / FILLS[outline] / aspect)
-    return Design(
-        size=(round(aspect * height), round(height)),
-        pieces=pieces,
-        exact=layout == "voronoi" and rng.random() < 0.3,
-        layout=layout,
-        lock=rng.choice(["classic", "classic", "wild", "dovetail", "heart", "none", "organic", "coral", "spiral"]),
-        edge=rng.choice(["straight"] * 6 + ["wavy", "disguised"]),
-        outline=outline,
-        corner_radius=rng.choice([0, 0, 5]) if outline == "rectangle" else 0,
-        whimsies=tuple(whimsies),
-        spare=rng.choice([()] * 7 + [f"50%,60%,{0.7 * pitch:.0f}"]),
-        knob_size=rng.choice([None, None, None, 0.6, 1.4]),
-        irregularity=rng.choice([0, 0.5, 0.5, 1]),
-        double_sided=rng.random() < 0.25,
-        seed=seed,
-    )
-
-
-def random_fabrication(rng: random.Random, *more_formats: str) -> Fabrication:
-    """Always for a cutter, whose files can be checked, and sometimes for a printer too."""
-    cutter, printer = rng.choice(CUTTERS), rng.choice(PRINTERS) if rng.random() < 0.2 else None
-    formats = ["svg", "dxf", *more_formats]
-    formats += rng.choice([[], [], [], [], [], ["pdf"], ["eps"]])
-    formats += [rng.choice(["stl", "3mf"])] if printer else []
-    return Fabrication(
-        profiles=(cutter.name, printer.name) if printer else (cutter.name,),
-        formats=",".join(formats),
-        arrange=rng.choice([None, None, None, None, "spread"]),
-        kerf=rng.choice([None, None, None, 0, 0.08, 0.35]) if cutter.can.burns else None,
-        gap=rng.choice([None, None, None, 0.1, 0.3]),
-        thickness=rng.choice([None, None, 2, 6]),
-        bridges=rng.choice([None, None, None, 0.3, 1.5]) if cutter.can.steers and not cutter.closed_paths else None,
-        mirror_cut=rng.choice([None, None, True]),
-        tray=rng.random() < 0.1,
-        labels=rng.random() < 0.15,
-    )
-
-
 class Trial:
     """One seed's puzzle, from `make` to `check`."""
 
     def __init__(self, seed: int, folder: Path) -> None:
         rng = random.Random(seed)
-        self.design, self.folder = random_design(rng, seed), folder
-        self.has_photo = rng.random() < 0.05
-        self.first = random_fabrication(rng, "jigsaw", *(["photo"] if self.has_photo else []))
-        self.second = random_fabrication(rng)
+        self.design, self.folder = random_design(rng, seed, folder), folder
+        self.has_photo = rng.random() < 0.15
+        self.first = random_fabrication(rng, "jigsaw", has_photo=self.has_photo)
+        self.second = random_fabrication(rng, has_photo=self.has_photo)
+        self.swaps_photo = self.has_photo and rng.random() < 0.3
         self.counts = Counter[str]()
 
     def __str__(self) -> str:
@@ -113,7 +61,8 @@ class Trial:
         yield from self._check_failures([archive if self.design.seed % 2 else made.folder / "puzzle.json"], made.pieces)
         yield from self._sheet_failures(made)
         try:
-            exported = export(archive, self.second, out=self.folder / "exported")
+            photo = self._photo() if self.swaps_photo else None
+            exported = export(archive, self.second, out=self.folder / "exported", photo=photo)
         except JigsawError as refusal:
             self.counts.update(["exports refused", f"exports refused: {_cause(refusal)}"])
             return
@@ -131,7 +80,8 @@ class Trial:
 
     def _design_failures(self, made: Report) -> Iterator[Failure]:
         wanted, twins = self.design.pieces, made.closest_twins_mm
-        if self.design.layout != "sierpinski" and abs(made.pieces - wanted) > max(COUNT_TOLERANCE * wanted, 1):
+        is_counted = wanted and self.design.layout != "sierpinski" and not self.design.cuts
+        if is_counted and abs(made.pieces - wanted) > max(COUNT_TOLERANCE * wanted, 1):
             # So small a puzzle may have no pattern near the count, but then the maker must be told.
             if any(f"not {wanted}" in notice for notice in made.notices):
                 self.counts["made, with a notice that the count is off"] += 1
@@ -152,8 +102,8 @@ class Trial:
     def _sheet_failures(self, report: Report) -> Iterator[Failure]:
         """The cutter's sheets, as SVG after one of `make` and `export`, and as DXF after the other."""
         is_svg = (self.design.seed + (report.folder.name == "made")) % 2
-        sheets = sorted(report.folder.glob(f"*/sheet-*.{'svg' if is_svg else 'dxf'}"))
-        yield from self._check_failures(sheets, report.pieces)
+        if sheets := sorted(report.folder.glob(f"*/sheet-*[0-9].{'svg' if is_svg else 'dxf'}")):
+            yield from self._check_failures(sheets, report.pieces)
 
     def _check_failures(self, files: list[Path], pieces: int) -> Iterator[Failure]:
         """The files hold that many pieces between them."""

@@ -28,7 +28,7 @@ def write_inputs(puzzle_file: Path, gap: float, height: float, scad: Path, outli
     outlines.write_text(json.dumps({"height": height, "pieces": pieces}), encoding="utf-8")
 
 
-def with_cadquery(outlines: Path, target: Path) -> None:
+def with_cadquery(outlines: Path, target: Path, chamfer: float) -> None:
     import cadquery as cq
 
     job, solids = json.loads(outlines.read_text(encoding="utf-8")), []
@@ -36,9 +36,10 @@ def with_cadquery(outlines: Path, target: Path) -> None:
         path = cq.Workplane().moveTo(*points[0])
         for end, middle, is_arc in zip(points[1:], middles, bent, strict=True):
             path = path.threePointArc(tuple(middle), tuple(end)) if is_arc else path.lineTo(*end)
-        solids.append(path.close().extrude(job["height"]).val())
+        piece = path.close().extrude(job["height"])
+        solids.append((piece.faces("<Z").edges().chamfer(chamfer) if chamfer else piece).val())
     cq.exporters.export(cq.Compound.makeCompound(solids), str(target), tolerance=CHORDS, angularTolerance=0.5)
 
 
 if __name__ == "__main__":
-    with_cadquery(Path(sys.argv[1]), Path(sys.argv[2]))
+    with_cadquery(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3]))

@@ -15,6 +15,7 @@ from benchmarks.processes import JIGSAW_FAB, Cost, measure
 _FILES = "--formats stl,dxf,svg"
 _GRID = f"--pieces 1000 --size 800x500 {_FILES}"
 _GAP, _THICKNESS = 0.3, 3.0  # the fdm profile's
+_CHAMFER = 0.4  # mm
 _REPEATS = 3  # of the short jobs, of which the best counts
 
 
@@ -35,22 +36,20 @@ def show(job: str, own: Cost, comparison: str) -> None:
 def against_rivals(scratch: Path, grid: Cost) -> None:
     puzzle, scad, outlines = scratch / "grid-0/puzzle.json", scratch / "pieces.scad", scratch / "pieces.json"
     rivals.write_inputs(puzzle, _GAP, _THICKNESS, scad, outlines)
-    openscad = ["openscad", "-q", "-o", scratch / "scad.stl", scad]
-    cadquery = [sys.executable, rivals.__file__, outlines]
-    others = {
-        "OpenSCAD": best_of(openscad),
-        "OpenSCAD to binary STL": best_of([*openscad, "--export-format", "binstl"]),
-        "CadQuery": measure([*cadquery, scratch / "cq.stl"]),
-        "CadQuery to STEP": measure([*cadquery, scratch / "cq.step"]),
-    }
-    stl, step = (best_of([*JIGSAW_FAB, "export", puzzle, "--formats", name]) for name in ("stl", "step"))
-    for job, own, names in (
-        ("export to STL", stl, ("OpenSCAD", "OpenSCAD to binary STL", "CadQuery")),
-        ("make to STL, DXF and SVG", grid, ("OpenSCAD", "OpenSCAD to binary STL")),
-        ("export to STEP", step, ("CadQuery to STEP",)),
-    ):
-        for name in names:
-            show(job, own, f"{others[name].seconds / own.seconds:5.1f} times as fast as {name} ({others[name]})")
+    openscad = best_of(["openscad", "-q", "-o", scratch / "scad.stl", "--export-format", "binstl", scad])
+    cadquery, export = [sys.executable, rivals.__file__, outlines], [*JIGSAW_FAB, "export", puzzle, "--formats"]
+
+    def compare(job: str, own: Cost, rival: str, theirs: Cost) -> None:
+        show(job, own, f"{theirs.seconds / own.seconds:5.1f} times as fast as {rival} ({theirs})")
+
+    compare("export to STL", best_of([*export, "stl"]), "OpenSCAD", openscad)
+    compare("make to STL, DXF and SVG", grid, "OpenSCAD", openscad)
+    for chamfer in (_CHAMFER, 0):
+        own, theirs = (
+            best_of([*export, "step", "--chamfer", chamfer]),
+            measure([*cadquery, scratch / "cq.step", chamfer]),
+        )
+        compare(f"export to STEP, chamfer {chamfer}", own, "CadQuery", theirs)
     print(f"STEP takes {(puzzle.parent / 'fdm/plate-1.step').stat().st_size / 1e6:.0f} kB a piece")
 
 

@@ -23,7 +23,20 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
 
 
-GUIDES = ["first-puzzle", "designing", "own-cuts", "boards", "engraving", "ways", "orders", "fit", "laser", "scissors", "printing", "models"]
+GUIDES = [
+    "first-puzzle",
+    "designing",
+    "own-cuts",
+    "boards",
+    "engraving",
+    "ways",
+    "orders",
+    "fit",
+    "laser",
+    "scissors",
+    "printing",
+    "models",
+]
 RECIPES = {shlex.split(command)[-1]: command for command in blocks("recipes.md", "sh")}
 
 

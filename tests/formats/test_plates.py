@@ -12,9 +12,10 @@ import trimesh
 
 import jigsaw_fab
 from jigsaw_fab import Design, JigsawError
-from jigsaw_fab.fabricate.solids.body import Body
+from jigsaw_fab.fabricate.solids.body import Body, Slope
 from jigsaw_fab.fabricate.solids.mesh import extrude_regions
-from jigsaw_fab.formats.plates.step import write_prisms
+from jigsaw_fab.formats.plates.step import write_bodies
+from jigsaw_fab.geometry.offset import offset_regions
 from jigsaw_fab.geometry.shapes import circle, rectangle
 from tests.making import made
 from tests.readers import dxf_paths, stl_bodies, three_mf
@@ -82,10 +83,40 @@ def test_plain_step_has_each_piece_where_the_mesh_has_it(tmp_path):
     assert np.array(own) == pytest.approx(np.array(meshed), rel=2e-3)
 
 
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        Design(grid="3x2", size=70, seed=1),
+        Design(pieces=8, size=90, layout="voronoi", lock="dovetail", seed=1),
+        Design(layout="board", whimsies="text:AB", pegs=5, seed=1),
+    ],
+    ids=["sloped", "stepped", "with holes"],
+)
+def test_sloped_step_has_the_volumes_of_the_meshes(tmp_path, wanted):
+    import cadquery
+
+    made(tmp_path, None, wanted, profiles="fdm", formats="step,stl", chamfer=0.4, bevel=0.6)
+    solids = cadquery.importers.importStep(str(tmp_path / "fdm/plate-1.step")).solids().vals()
+    assert all(solid.isValid() for solid in solids)
+    meshed = sorted(body.volume for body in stl_bodies(tmp_path / "fdm/plate-1.stl"))
+    assert sorted(solid.Volume() for solid in solids) == pytest.approx(meshed, rel=2e-3)
+
+
+def test_a_chamfer_in_step_slopes_at_45_degrees(tmp_path):
+    import cadquery
+
+    ring = rectangle(30, 20), circle(9 + 9j, 4).reversed()
+    write_bodies(tmp_path / "ring.step", [Body("ring", ring, 3, Slope(offset_regions([ring], -1)[0], 1))])
+    [solid] = cadquery.importers.importStep(str(tmp_path / "ring.step")).solids().vals()
+    slab, hole = 2 * 600 + (600 - 50 + 4 / 3), np.pi * (2 * 4**2 + (5**3 - 4**3) / 3)
+    assert solid.isValid()
+    assert solid.Volume() == pytest.approx(slab - hole, rel=1e-4)
+
+
 def test_plain_step_keeps_a_hole(tmp_path):
     import cadquery
 
-    write_prisms(tmp_path / "ring.step", [Body("ring", (rectangle(30, 20), circle(9 + 9j, 4).reversed()), 3)])
+    write_bodies(tmp_path / "ring.step", [Body("ring", (rectangle(30, 20), circle(9 + 9j, 4).reversed()), 3)])
     [solid] = cadquery.importers.importStep(str(tmp_path / "ring.step")).solids().vals()
     assert solid.isValid()
     assert solid.Volume() == pytest.approx(3 * (600 - 16 * np.pi))
@@ -114,9 +145,9 @@ def test_pieces_keep_clear_of_an_excluded_corner(tmp_path):
 
 def test_without_the_cad_kernel_only_an_explicit_step_that_needs_it_is_refused(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "jigsaw_fab.fabricate.solids.kernel", None)
-    made(tmp_path, formats="step")
+    made(tmp_path, formats="step", chamfer=0.4)
     assert (tmp_path / "fdm/plate-1.step").exists()
-    report, _ = made(tmp_path, chamfer=0.4)
+    report, _ = made(tmp_path, labels=True)
     assert any("libgl1" in notice for notice in report.notices)
     assert dxf_paths(tmp_path / "laser/sheet-1.dxf")
     with pytest.raises(JigsawError, match="libgl1"):
@@ -128,7 +159,7 @@ def test_without_cadquery_the_main_job_runs_and_the_rest_names_it(tmp_path, monk
     monkeypatch.setitem(sys.modules, "cadquery", None)
     assert not any("CadQuery" in notice for notice in made(tmp_path)[0].notices)
     with pytest.raises(JigsawError, match="CadQuery is not installed"):
-        made(tmp_path, formats="step", chamfer=0.4)
+        made(tmp_path, formats="step", labels=True)
 
 
 def test_each_shape_in_a_step_file_has_a_context_of_its_own(tmp_path):

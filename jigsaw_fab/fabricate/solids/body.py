@@ -6,13 +6,16 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 
 from jigsaw_fab.errors import UnavailableError
 from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.polylines import to_polygon, to_xy
 
 STRAIGHT = 1e-3  # mm: an arc that sags less is a line, as kernels lose precision on vast circles
+_LONGEST_MITRE = 4  # times a slope: a corner that moves further has met another
 
 Loops = tuple[Curve, ...]
 
@@ -22,6 +25,13 @@ class Slope(NamedTuple):
 
     face: Loops
     size: float
+
+
+class Level(NamedTuple):
+    """A section through a body. From one to the next runs a wall, a slope or a flat ledge."""
+
+    loops: Loops
+    z: float
 
 
 class Recess(NamedTuple):
@@ -45,6 +55,13 @@ class Body:
     def is_prism(self) -> bool:
         return not (self.chamfer or self.bevel or self.below or self.above)
 
+    @property
+    def levels(self) -> list[Level]:
+        """From the bottom up, without the recesses."""
+        below = _sloping(self.outline, self.chamfer)
+        above = [Level(loops, self.height - depth) for loops, depth in _sloping(self.outline, self.bevel)]
+        return below + above[::-1]
+
     def placed(self, shift: complex, turn: complex) -> "Body":
         def moved(loops: Loops) -> Loops:
             return tuple(loop.placed(shift, turn) for loop in loops)
@@ -54,6 +71,29 @@ class Body:
             each and Recess(transformed(each.area, shift, turn), each.depth) for each in (self.below, self.above)
         )
         return Body(self.name, moved(self.outline), self.height, chamfer, bevel, below, above)
+
+
+def _sloping(outline: Loops, slope: Slope | None) -> list[Level]:
+    """From a face to the wall. Where the slope swallows a detail of the outline, it is a step of the same volume."""
+    if not slope:
+        return [Level(outline, 0)]
+    face = _in_the_order_of(outline, slope.face)
+    is_matched = [len(loop.bulges) for loop in outline] == [len(loop.bulges) for loop in face] and all(
+        np.abs(outer.points - inner.points).max() < _LONGEST_MITRE * slope.size
+        for outer, inner in zip(outline, face, strict=True)
+    )
+    step = [] if is_matched else [Level(face, slope.size / 2), Level(outline, slope.size / 2)]
+    return [Level(face, 0), *step, Level(outline, slope.size)]
+
+
+def _in_the_order_of(outline: Loops, face: Loops) -> Loops:
+    """An offset may list the holes in any order. Each of the face's lies round one of the outline's."""
+
+    def first_within(hole: Curve) -> int:
+        return int(shapely.contains_xy(to_polygon([hole]), *starts.T).argmax())
+
+    starts = to_xy(np.array([hole.start for hole in outline[1:]]))
+    return (face[0], *sorted(face[1:], key=first_within)) if len(outline) > 2 else face
 
 
 def load_kernel(module: str = "kernel") -> ModuleType:

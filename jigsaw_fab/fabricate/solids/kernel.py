@@ -1,6 +1,7 @@
 """Bodies as CadQuery solids, and STEP from those. Importing this module loads the CAD kernel."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from pathlib import Path
 
 import cadquery as cq
@@ -20,7 +21,7 @@ from OCP.Message import Message, Message_Gravity
 from OCP.STEPControl import STEPControl_Controller
 from OCP.TopoDS import TopoDS_Edge
 
-from jigsaw_fab.fabricate.solids.body import STRAIGHT, Body, Loops, Slope
+from jigsaw_fab.fabricate.solids.body import STRAIGHT, Body, Level, Loops
 from jigsaw_fab.fabricate.solids.plate import Plate
 from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.areas import polygons_of
@@ -29,7 +30,6 @@ from jigsaw_fab.progress import track
 
 _SEAM = 1e-4  # mm
 _FIT = 0.015  # mm between a recess and its arcs
-_LONGEST_MITRE = 4  # times a slope: a corner that moves further has met another
 
 
 def assembly(name: str, solids: Mapping[str, cq.Solid]) -> cq.Assembly:
@@ -64,11 +64,9 @@ def solid_of(body: Body) -> cq.Solid:
 
 def _sloped(body: Body) -> cq.Solid:
     """Sewn from its faces, since the kernel's own chamfer fails on outlines like these."""
-    foot, shoulder = body.chamfer.size if body.chamfer else 0, body.height - (body.bevel.size if body.bevel else 0)
-    faces = _sides(body.outline, foot, shoulder)
-    for slope, side, end in ((body.chamfer, foot, 0), (body.bevel, shoulder, body.height)):
-        faces.append(_face(slope.face if slope else body.outline, end))
-        faces += _band(body.outline, slope, side, end) if slope else []
+    levels = body.levels
+    faces = [_face(*levels[0]), _face(*levels[-1])]
+    faces += [face for lower, upper in pairwise(levels) for face in _between(lower, upper)]
     sewing = BRepBuilderAPI_Sewing(_SEAM)
     for face in faces:
         sewing.Add(face.wrapped)
@@ -85,20 +83,17 @@ def _sides(loops: Loops, bottom: float, top: float) -> list[cq.Face]:
     ]
 
 
-def _band(outline: Loops, slope: Slope, side: float, end: float) -> list[cq.Face]:
-    """The sloping faces. Where the slope swallows a detail of the outline, it is a step of the same volume."""
-    if [len(loop.bulges) for loop in outline] == [len(loop.bulges) for loop in slope.face] and all(
-        np.abs(outer.points - inner.points).max() < _LONGEST_MITRE * slope.size
-        for outer, inner in zip(outline, slope.face, strict=True)
-    ):
-        return [
-            cq.Face(BRepFill.Face_s(first, second))
-            for outer, inner in zip(outline, slope.face, strict=True)
-            for first, second in zip(_edges(outer, side), _edges(inner, end), strict=True)
-        ]
-    middle = (side + end) / 2
-    ledge = _face(outline, middle).cut(_face(slope.face, middle)).Faces()
-    return [*_sides(outline, side, middle), *ledge, *_sides(slope.face, middle, end)]
+def _between(lower: Level, upper: Level) -> list[cq.Face]:
+    if lower.loops is upper.loops:
+        return _sides(lower.loops, lower.z, upper.z)
+    if lower.z == upper.z:
+        inner, outer = sorted((_face(*lower), _face(*upper)), key=cq.Face.Area)
+        return outer.cut(inner).Faces()
+    return [
+        cq.Face(BRepFill.Face_s(first, second))
+        for below, above in zip(lower.loops, upper.loops, strict=True)
+        for first, second in zip(_edges(below, lower.z), _edges(above, upper.z), strict=True)
+    ]
 
 
 def _prism(loops: Loops, bottom: float, top: float) -> cq.Solid:
