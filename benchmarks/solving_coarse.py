@@ -1,6 +1,6 @@
 """The solver when many pieces are left over. Run it as `python -m benchmarks.solving_coarse [PIECES ...]`.
 
-The backs of generated puzzles are scanned coarsely, and every third scan so coarsely that its joints cannot be proved.
+The backs of generated puzzles are scanned coarsely, and every fourth scan so coarsely that its joints cannot be proved.
 One resolution for all will not do: it leaves either a few pieces over or nearly all.
 """
 
@@ -20,7 +20,7 @@ from tests.missing import assembled
 from tests.scanning import Scanner, own_pieces, scan, true_joints
 
 PIECES = 1000, 3000
-SCANNER = Scanner(photo=None, piece_px=40, scales=(1, 1, 0.5))
+SCANNER = Scanner(photo=None, piece_px=64, scales=(1, 1, 1, 0.33))
 PITCH, ASPECT = 20, 1.6  # mm; and the puzzle's width over its height
 
 

@@ -127,14 +127,18 @@ def assembled(solution):
     return shapely.buffer([shapely.Polygon(outline @ way[:, :2].T + way[:, 2]) for outline, way in ways], 0)
 
 
-def face_of(tiling, density, photo=BALLOONS):
-    """A generated puzzle, assembled, with its cuts; and each piece as a polygon in those pixels."""
+def face_of(tiling, density, photo=BALLOONS, lost=()):
+    """A generated puzzle, assembled, with its cuts; and each piece as a polygon in those pixels.
+
+    No cut is drawn round a lost piece, as its width would make the hole larger than that piece.
+    """
     height = shapely.total_bounds(tiling.polygons)[3]
     polygons = shapely.transform(tiling.polygons, lambda xy: (xy * (1, -1) + (0, height)) * density)
     size = tuple(np.ceil(shapely.total_bounds(polygons)[2:]).astype(int).tolist())
     face = np.array(Image.open(photo).convert("RGB").resize(size) if photo else Image.new("RGB", size, CARDBOARD))
     cuts = [np.int32(np.array(polygon.exterior.coords) * 16) for polygon in polygons]
     lines = cv2.polylines(np.zeros(face.shape[:2], np.uint8), cuts, True, 255, 1, cv2.LINE_AA, 4)
+    cv2.polylines(lines, [cuts[piece] for piece in lost], True, 0, 3, cv2.LINE_8, 4)
     return (face * (1 - 0.6 / 255 * lines[..., None])).astype(np.uint8), polygons
 
 

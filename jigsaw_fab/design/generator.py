@@ -11,7 +11,7 @@ from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.outcome import Generated
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.promises import count_tolerance, fills_outline, limits_of
-from jigsaw_fab.design.refusals import not_exact, safe_pitch, too_alike, too_fine, too_narrow
+from jigsaw_fab.design.refusals import not_exact, safe_pitch, sure_distance, too_alike, too_fine, too_narrow
 from jigsaw_fab.design.shapes.border import Border, draw_border
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.design.terrain.reading import read_terrain
@@ -51,6 +51,9 @@ def generate(plan: Plan, sources: Sources, progress: Progress = silent) -> Gener
             return _finished(settled, found, (*border.notices, *of_figures, *of_picture))
         if shortfall < 1 and limits == limits_of(settled, _ALLOWANCES[1] * pitch):
             break  # the machine sets the wall, so a larger allowance would change nothing
+    # Knobs that strain to differ grow wild, and run out of room though the pieces are large enough.
+    if shortfall >= 1 and (plan.distinct or 0) > sure_distance(settled, pitch):
+        raise too_alike(settled, pitch)
     if sources.silhouette and layout.cell(settled, pitch) == pitch:
         raise too_narrow(settled, pitch, to_polygon(border.outline, _ROUGH))
     raise too_fine(settled, pitch)

@@ -87,9 +87,14 @@ def too_narrow(plan: Plan, pitch: float, outline: shapely.Polygon) -> CrampedErr
     )
 
 
+def sure_distance(plan: Plan, pitch: float) -> float:
+    """Joints can always be kept this far apart."""
+    return _SURE_SHARE * twins_aim(LAYOUTS[plan.layout].cell(plan, pitch), _JOINTS_A_PIECE * plan.pieces)
+
+
 def too_alike(plan: Plan, pitch: float) -> CrampedError:
     assert plan.distinct
-    sure = _SURE_SHARE * twins_aim(LAYOUTS[plan.layout].cell(plan, pitch), _JOINTS_A_PIECE * plan.pieces)
+    sure = sure_distance(plan, pitch)
     smaller = [{"distinct": round(float(apart), 2)} for apart in min(sure, _EASIER * plan.distinct) / _BOLDNESS]
     return CrampedError(
         f"The joints of {plan.pieces:,} pieces of {pitch:.1f} mm cannot all be {plan.distinct:g} mm apart.",

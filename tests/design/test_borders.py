@@ -45,7 +45,8 @@ def test_the_frame_follows_the_border(tmp_path, edge):
     _, tiling = made(tmp_path, None, Design(edge=edge, seed=1, **SMALL), **apart)
     [opening] = pieces_between(on_layer(dxf_paths(tmp_path / "laser/tray-frame.dxf"), "CUT_INNER"))
     border = to_polygon(tiling.outline)
-    assert opening.area == pytest.approx(border.area, rel=0.015)
+    clearance, kerf = 0.4, 0.2
+    assert opening.area == pytest.approx(border.buffer(clearance - kerf / 2).area, rel=0.008)
     assert opening.length == pytest.approx(border.length, rel=0.06)
 
 

@@ -22,13 +22,13 @@ QUICK = Fabrication(profiles="laser", formats="svg")
 
 
 @cache
-def puzzle(photo=None, **options):
+def puzzle(photo=None, lost=(LOST,), **options):
     tiling = design(**{"grid": "6x4", "size": "120x80"} | options)[1]
-    return tiling, *face_of(tiling, DENSITY, photo)
+    return tiling, *face_of(tiling, DENSITY, photo, lost)
 
 
 def picture(path, shot=SMALL, lost=((LOST,),), photo=None, **saving):
-    _, face, polygons = puzzle(photo)
+    _, face, polygons = puzzle(photo, sum(lost, ()))
     photograph(face, DENSITY, [shapely.union_all(polygons[list(own)]) for own in lost], shot).save(path, **saving)
     return path
 
@@ -118,8 +118,11 @@ def test_the_box_gives_the_picture_in_the_colours_of_the_neighbours(tmp_path):
     result = replace(scan, QUICK, dpi=DPI, photo=tmp_path / "box.jpg", out=tmp_path / "new")
     saved = Puzzle.load(tmp_path / "new")._saved
     printed = saved.plan.picture(saved.picture.photo).raster(DENSITY).image
-    left, top, right, bottom = polygons[LOST].bounds
-    true = Image.fromarray(face).resize(printed.size, box=(left, top, right, bottom))
+    # The same scan with the piece in place, as the lamp is not even.
+    middle, zoom = polygons[LOST].centroid, DPI / 25.4 / DENSITY
+    whole = photograph(face, DENSITY, [middle.buffer(1)], SMALL)
+    corners = (np.reshape(polygons[LOST].bounds, (2, 2)) - middle.coords[0]) * zoom + np.divide(whole.size, 2)
+    true = whole.resize(printed.size, box=corners.ravel().tolist())
     assert result.pieces[0].place_is_certain
     assert np.median(abs(np.asarray(printed, float) - np.asarray(true))) < 5
     assert distance_between(*made(tmp_path / "new"), tiling.polygons[LOST]) < 0.004 * PITCH
@@ -161,12 +164,18 @@ def test_an_unknown_scale_is_refused_with_the_ways_to_give_it(tmp_path, saving, 
 
 
 def test_no_hole_and_an_open_hole_are_refused(tmp_path):
-    Image.fromarray(puzzle(BALLOONS)[1]).resize((480, 320)).save(tmp_path / "whole.png")
+    Image.fromarray(puzzle(BALLOONS, ())[1]).resize((480, 320)).save(tmp_path / "whole.png")
     Image.open(picture(tmp_path / "hole.png")).crop((0, 0, 350, 450)).save(tmp_path / "open.png")
     for name, words in (("whole.png", "No hole"), ("open.png", "not closed in")):
         with pytest.raises(JigsawError, match=words):
             replace(tmp_path / name, dpi=DPI, out=tmp_path / "new")
     assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize("box", [(0, 0, 350, 450), (250, 0, 600, 450), (0, 0, 600, 280), (0, 180, 600, 450)])
+def test_a_hole_is_seen_to_run_off_any_side(tmp_path, box):
+    holes = find_holes(np.asarray(Image.open(picture(tmp_path / "hole.png")).crop(box)))
+    assert [hole.opening.is_cut_off for hole in holes] == [True]
 
 
 def test_a_hole_with_no_locks_is_found_by_its_colour(tmp_path):

@@ -141,7 +141,8 @@ def _traced(image: Array, rough: Array, size: float, paper: Paper) -> Opening:
     for smoothing in (2 * _SMOOTHING, _SMOOTHING):
         [outline] = snap([outline], merit, offsets, smoothing=smoothing, stiffness=_STIFFNESS)
     height, width = image.shape[:2]
-    is_cut_off = min(rough.real.min(), rough.imag.min(), width - rough.real.max(), height - rough.imag.max()) < 2 * zoom
+    from_the_edge = min(rough.real.min(), rough.imag.min(), width - rough.real.max(), height - rough.imag.max())
+    is_cut_off = from_the_edge < move * zoom  # the rough outline is no surer than that
     rating = _rating(view, strange, outline, size) - _CROSSED_COST * _crossed(view, outline, size)
     return Opening(view, origin, zoom, outline, size, paper, bool(is_cut_off), rating)
 
