@@ -22,7 +22,7 @@ def name_pieces(tiling: Tiling, plain: Tiling, plan: Plan) -> Tiling:
     """As the layout names them. Whimsies keep theirs, and come last."""
     order, ids = reading_order(plain, plan)
     ordered = tiling.part([*order, *tiling.whimsies])
-    return Tiling(ordered.edges, (*ids, *ordered.ids[len(ids) :]), ordered.whimsies)
+    return ordered.renamed([*ids, *ordered.ids[len(ids) :]])
 
 
 def as_named(measured: Survey, plain: Tiling, plan: Plan) -> Survey:
@@ -63,4 +63,4 @@ def named_after(tiling: Tiling, parents: Geometries, names: Sequence[str]) -> Ti
         numbered = (f"{name[:_LONGEST_STEM]}-{number}" for number in itertools.count(2))
         while holders.setdefault(wanted[piece].casefold(), piece) != piece:
             wanted[piece] = next(numbered)
-    return replace(tiling, ids=tuple(wanted.values()))
+    return tiling.renamed(list(wanted.values()))

@@ -9,7 +9,7 @@ import shapely
 from jigsaw_fab.design.terrain.terrain import Terrain
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.curve import Ints
-from jigsaw_fab.geometry.polylines import to_lines, to_points, to_xy
+from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_points, to_xy
 from jigsaw_fab.measure.walls import thin_walls
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.model.topology import without_edges
@@ -17,6 +17,7 @@ from jigsaw_fab.model.topology import without_edges
 SMALLEST_DRAWN = 80.0  # mm² that is left of a piece which the maker drew, once something cuts into it
 _SMALLEST_PLAIN = 0.42  # of the median area, since sockets will take some more
 _LEAST_COST = 0.02  # so that among edges which all follow the picture, the best is still chosen
+_CONVEX, _LONGEST_SIDE = 0.9, 0.3  # of its hull, which a plain cell fills; and mm, for any other piece
 _SAME = 2e-4  # mm
 _AREA_SCALE = 50  # mm: about the outline along which rounding changes an area
 
@@ -38,12 +39,20 @@ def merge_crumbs(
         small = among[areas[among] < (least or _SMALLEST_PLAIN * np.median(areas))]
         edges = [best_edge(plain, piece, terrain) for piece in small[np.argsort(areas[small])].tolist()]
         if not edges:
-            walls = thin_walls(plain.polygons[among], wall)
+            walls = thin_walls(_with_long_sides_divided(plain.polygons[among]), wall)
             near = (edge_near(plain, among[thin.piece], thin.place, 2 * wall, terrain) for thin in walls)
             if not (edges := [edge for edge in near if edge is not None]):
                 break
         plain = merge(plain, edges)
     return plain
+
+
+def _with_long_sides_divided(pieces: Geometries) -> Geometries:
+    """A limb is measured at its corners. In a piece that wraps round a figure, its worst place may be between two."""
+    wraps = shapely.area(pieces) < _CONVEX * shapely.area(shapely.convex_hull(pieces))
+    divided = pieces.copy()
+    divided[wraps] = shapely.segmentize(pieces[wraps], _LONGEST_SIDE)
+    return divided
 
 
 def merge_down(plain: Tiling, count: int, terrain: Terrain) -> Tiling:

@@ -2,15 +2,23 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 _CHUNK = 125  # pieces
 _MOST_THREADS = 8  # each holds a chunk's arrays in memory
+_FEW = 200  # pieces or edges
+
+Item = TypeVar("Item")
+
+
+def few_at_a_time(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """Arrays for a whole large puzzle would take several times the memory of the puzzle itself."""
+    return (items[first : first + _FEW] for first in range(0, len(items), _FEW))
 
 
 def in_chunks(work: Callable[[NDArray[Any]], NDArray[Any]], items: NDArray[Any]) -> NDArray[Any]:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from jigsaw_fab.geometry.chunks import few_at_a_time
+
 Points = NDArray[np.complexfloating[Any, Any]]
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -213,15 +215,22 @@ def segments_of(curves: Sequence[Curve]) -> tuple[Curve, Ints]:
 
 
 def lengths_of(curves: Sequence[Curve]) -> Floats:
-    segments, owners = segments_of(curves)
-    return np.bincount(owners, segments.lengths[:, 0], len(curves)).astype(float)
+    def lengths(some: Sequence[Curve]) -> Floats:
+        segments, owners = segments_of(some)
+        return np.bincount(owners, segments.lengths[:, 0], len(some)).astype(float)
+
+    return np.concatenate([lengths(some) for some in few_at_a_time(curves)])
 
 
 def areas_of(loops: Sequence[Curve]) -> Floats:
     """The same as each one's `area`."""
-    segments, owners = segments_of(loops)
-    origins = np.array([loop.points[0] for loop in loops])
-    return np.bincount(owners, _swept(segments.placed(-origins[owners]))[:, 0], len(loops)).astype(float)
+
+    def areas(some: Sequence[Curve]) -> Floats:
+        segments, owners = segments_of(some)
+        origins = np.array([loop.points[0] for loop in some])
+        return np.bincount(owners, _swept(segments.placed(-origins[owners]))[:, 0], len(some)).astype(float)
+
+    return np.concatenate([areas(some) for some in few_at_a_time(loops)])
 
 
 def _swept(curve: Curve) -> Floats:

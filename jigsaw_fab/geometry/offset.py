@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.geometry.arc_fit import fit_region
+from jigsaw_fab.geometry.chunks import few_at_a_time
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, Points, segments_of
 from jigsaw_fab.geometry.distance import project
 from jigsaw_fab.geometry.polylines import Region, to_polygon, to_polygons
@@ -25,6 +26,10 @@ def offset_regions(regions: Sequence[Region], distance: float) -> list[tuple[Cur
     """Grow each region by the distance, or shrink it if that is negative, to within 0.01 mm."""
     if abs(distance) < _NO_OFFSET:
         return [tuple(region) for region in regions]
+    return [region for part in few_at_a_time(regions) for region in _offset_together(part, distance)]
+
+
+def _offset_together(regions: Sequence[Region], distance: float) -> list[tuple[Curve, ...]]:
     loops, sound = _offset_loops([loop for region in regions for loop in region], distance)
     stops = np.cumsum([len(region) for region in regions])
     spans = [slice(stop - len(region), stop) for stop, region in zip(stops, regions, strict=True)]

@@ -7,13 +7,14 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, arc_points, repeated, segments_of
+from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, repeated, segments_of
 
 Geometries = NDArray[Any]
 Region = Sequence[Curve]
 """Closed curves with the material on their left: the outer loop, then any holes. An outline may have islands too."""
 
 FLATNESS = 0.005  # mm between an arc and its chords: half of what the offsets promise
+_SEGMENTS_AT_ONCE = 4000  # few enough to stay in the processor's cache
 
 
 def to_xy(points: Points) -> Floats:
@@ -44,10 +45,17 @@ def flatten_segments(segments: Curve, owners: Ints, flatness: float = FLATNESS) 
     steps = np.maximum(np.ceil(np.sqrt(np.abs(sweeps) * lengths / (8 * flatness))), 1).astype(int)
     is_last = np.append(owners[1:] != owners[:-1], True)
     counts = steps + is_last
-    segment, nth = repeated(counts)
-    points = arc_points(segments.points[segment, 0], segments.chords[segment, 0], sweeps[segment], nth / steps[segment])
-    points[np.cumsum(counts)[is_last] - 1] = segments.points[is_last, 1]
-    return points, owners[segment]
+    # From each arc's centre to its start. A segment of one step needs only its ends, and may have no centre.
+    arms = segments.chords[:, 0] / np.where(steps > 1, np.exp(1j * sweeps) - 1, 1)
+    starts, turns, stops = segments.points[:, 0], sweeps / steps, np.cumsum(counts)
+    points = np.empty(counts.sum(), complex)
+    for first in range(0, len(counts), _SEGMENTS_AT_ONCE):
+        segment, nth = repeated(counts[first : first + _SEGMENTS_AT_ONCE])
+        segment += first
+        low = stops[first] - counts[first]
+        points[low : low + len(nth)] = starts[segment] + arms[segment] * (np.exp(1j * (turns[segment] * nth)) - 1)
+    points[stops[is_last] - 1] = segments.points[is_last, 1]
+    return points, np.repeat(owners, counts)
 
 
 def flatten(curve: Curve, flatness: float = FLATNESS) -> Points:

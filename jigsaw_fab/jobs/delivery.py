@@ -24,6 +24,7 @@ from jigsaw_fab.storage.writer import to_json
 from jigsaw_fab.wording import some_of
 
 _MAP = "map"  # the format that comes with labels
+_MOST_SIDE_BY_SIDE = 3000  # pieces: with more, a second thread costs a fifth more memory and saves little time
 
 
 def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) -> Report:
@@ -41,13 +42,17 @@ def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) 
 
     # What these two hold has just been read, and is carried over.
     carried = [name for name, read in ((PUZZLE_FILE, held), (REPORT_FILE, earlier)) if read is not None]
+    is_small = len(job.saved.tiling.ids) <= _MOST_SIDE_BY_SIDE
     with staged(folder, replaces, force=force, own=carried) as stage, ThreadPoolExecutor(1) as background:
         # Pillow lets go of Python's lock, so the preview is drawn while the machines' files are written.
-        preview = background.submit(_write_preview, job, stage, folder, held)
+        preview = background.submit(_write_preview, job, stage, folder, held) if is_small else None
         machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
         _write_puzzle(kept, held, stage, folder)
         job.progress("Drawing the preview", 0, 1)
-        preview.result()
+        if preview:
+            preview.result()
+        else:
+            _write_preview(job, stage, folder, held)
         job.progress("Drawing the preview", 1, 1)
         report = _report(job, folder, machines, _write_whole(job, kept, stage, folder))
         is_remake = same and job.options.only is not None

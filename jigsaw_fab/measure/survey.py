@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.chunks import in_chunks
 from jigsaw_fab.geometry.curve import Flags, Floats, Ints
-from jigsaw_fab.geometry.polylines import to_points
+from jigsaw_fab.geometry.polylines import Geometries, to_points
 from jigsaw_fab.measure.bends import Bend, tightest_bends
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.hold import Hold, measure_hold
@@ -124,12 +125,15 @@ def _piece_faults(tiling: Tiling, pieces: Ints, limits: Limits, thinnest: float 
 
 def _tiling_faults(tiling: Tiling, smallest: float) -> Iterator[Fault]:
     """Pieces share their edges, so they tile exactly when each is simple and runs counter-clockwise."""
-    polygons, shares = tiling.polygons, _shares(tiling)
-    simple = shapely.is_valid(polygons) & shapely.is_ccw(shapely.get_exterior_ring(polygons))
-    for piece in np.flatnonzero(~simple):
+    shares = _shares(tiling)
+    for piece in np.flatnonzero(~in_chunks(_is_simple, tiling.polygons)):
         yield _on_piece("crossing", "this piece's cuts cross", tiling, piece)
     for piece in np.flatnonzero(shares < smallest):
         yield _on_piece("crumb", f"this piece has {shares[piece]:.0%} of the median area", tiling, piece)
+
+
+def _is_simple(pieces: Geometries) -> Flags:
+    return shapely.is_valid(pieces) & shapely.is_ccw(shapely.get_exterior_ring(pieces))
 
 
 def _thinnest_fault(tiling: Tiling, wall: Wall, limits: Limits) -> list[Fault]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Curve, Floats, Points, batches
+from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, batches
 from jigsaw_fab.geometry.distance import distances, hausdorff
 from jigsaw_fab.geometry.polylines import to_lines, to_points
 from jigsaw_fab.measure.marks import all_apart, pairs_within
@@ -20,6 +20,7 @@ _SEGMENTS_AT_ONCE = 2000  # few enough to stay in the processor's cache
 _EQUAL = 1e-4  # mm
 _MOST_LISTED, _MOST_TRIED = 50, 1000  # pairs, beside those that may be the closest
 _SAMPLE, _FIRST_MEASURED = 200, 20  # joints, and then pairs, that set the distance to search within
+_ROWS_AT_ONCE = 40  # of that sample, each as long as the puzzle has joints
 _JOINTS_TO_A_PAIR = 10  # among few joints a wider search costs less than measuring more pairs
 _LOOP_POINTS = 512  # so a closed joint is turned in steps of under a degree
 
@@ -85,10 +86,7 @@ def _closest_open(joints: Sequence[Curve], mirrors: bool, within: float) -> list
         (ways, row), (other_ways, other_row) = home[first], home[second]
         return Twins(_apart(ways[0][row], other_ways[pose][other_row], enough), first, second)
 
-    sample = np.arange(min(count, _SAMPLE))
-    bounds = all_apart(marks[0, sample], entries)
-    bounds[np.arange(len(entries)) % count == sample[:, None]] = np.inf
-    nearest, bounds = bounds.argmin(axis=1), bounds.min(axis=1)
+    nearest, bounds = _nearest_others(marks[0, :_SAMPLE], entries, count)
     likeliest = np.argsort(bounds)[: min(1 + count // _JOINTS_TO_A_PAIR, _FIRST_MEASURED)]
     found = [Twins(np.inf, 0, 0)]
     for row in likeliest.tolist():
@@ -108,6 +106,18 @@ def _closest_open(joints: Sequence[Curve], mirrors: bool, within: float) -> list
                 found.append(twins)
                 best, flagged = min(best, twins.distance), flagged | {twins.first, twins.second}
     return found
+
+
+def _nearest_others(firsts: Floats, entries: Floats, count: int) -> tuple[Ints, Floats]:
+    """For the first joints of so many: the entry of another joint that is nearest, and how near."""
+    nearest, bounds = np.empty(len(firsts), int), np.empty(len(firsts))
+    for first in range(0, len(firsts), _ROWS_AT_ONCE):
+        some = slice(first, first + _ROWS_AT_ONCE)
+        apart = all_apart(firsts[some], entries)
+        for joint, row in enumerate(apart, first):
+            row[joint::count] = np.inf
+        nearest[some], bounds[some] = apart.argmin(axis=1), apart.min(axis=1)
+    return nearest, bounds
 
 
 def _apart(first: Curve, second: Curve, enough: float) -> float:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.chunks import few_at_a_time
 from jigsaw_fab.geometry.curve import Curve, all_rounded, join
 from jigsaw_fab.geometry.polylines import Geometries, flatten_all, to_polygons
 
@@ -62,17 +63,20 @@ class Tiling:
 
     @cached_property
     def polygons(self) -> Geometries:
-        """Each edge is flattened once, for both its pieces."""
-        points, owners = flatten_all([edge.curve for edge in self.edges])
-        bounds = np.searchsorted(owners, np.arange(len(self.edges) + 1)).tolist()
-        lines = [points[low:high] for low, high in pairwise(bounds)]
-        polygons = np.empty(len(self.ids), object)
-        for piece, walks in enumerate(self._walks[:OUTSIDE]):
-            rings = [np.concatenate([lines[edge][::way][:-1] for edge, way in walk]) for walk in walks]
+        return np.concatenate([self._polygons_of(pieces) for pieces in few_at_a_time(range(len(self.ids)))])
+
+    def _polygons_of(self, pieces: Sequence[int]) -> Geometries:
+        """An edge between two of them is flattened once."""
+        edges = sorted({edge for piece in pieces for edge in self.edges_of[piece]})
+        points, owners = flatten_all([self.edges[edge].curve for edge in edges])
+        bounds = np.searchsorted(owners, np.arange(len(edges) + 1)).tolist()
+        lines = {edge: points[low:high] for edge, (low, high) in zip(edges, pairwise(bounds), strict=True)}
+        polygons = np.empty(len(pieces), object)
+        for index, piece in enumerate(pieces):
+            rings = [np.concatenate([lines[edge][::way][:-1] for edge, way in walk]) for walk in self._walks[piece]]
             shell, *holes = (ring.view(float).reshape(-1, 2) for ring in rings)
-            polygons[piece] = (
-                shapely.polygons(shell) if not holes and len(shell) > 2 else to_polygons([self.regions[piece]])[0]
-            )
+            is_usual = not holes and len(shell) > 2
+            polygons[index] = shapely.polygons(shell) if is_usual else to_polygons([self.regions[piece]])[0]
         return polygons
 
     @cached_property
@@ -109,7 +113,18 @@ class Tiling:
             edge = edge if edge.left in index else edge.reversed()
             edges.append(edge._replace(left=index[edge.left], right=index.get(edge.right, OUTSIDE)))
         whimsies = {index[piece]: lines for piece, lines in self.whimsies.items() if piece in index}
-        return Tiling(tuple(edges), tuple(self.ids[piece] for piece in pieces), whimsies)
+        return self._sharing_polygons(
+            Tiling(tuple(edges), tuple(self.ids[piece] for piece in pieces), whimsies), pieces
+        )
+
+    def renamed(self, ids: Sequence[str]) -> "Tiling":
+        return self._sharing_polygons(replace(self, ids=tuple(ids)), range(len(ids)))
+
+    def _sharing_polygons(self, other: "Tiling", pieces: Sequence[int]) -> "Tiling":
+        """The other has just these pieces, so it need not flatten them again."""
+        if "polygons" in vars(self):
+            vars(other)["polygons"] = self.polygons[list(pieces)]
+        return other
 
     def redrawn(self, change: Callable[[Curve], Curve]) -> "Tiling":
         """With the same change made to every curve. It must keep left and right."""

@@ -124,3 +124,9 @@ def test_text_on_a_figure_is_engraved(tmp_path, color):
 def test_refusals(whimsy, message):
     with pytest.raises(JigsawError, match=message):
         design(size="160x140", whimsies=whimsy)
+
+
+def test_a_piece_that_wraps_round_an_antler_leaves_no_sliver_beside_it(tmp_path):
+    wanted = Design(size=(245, 163), pieces=32, layout="sierpinski", whimsies=("text:LILY", "stag"), seed=107)
+    made(tmp_path, None, wanted, profiles="lightburn", gap=0.1, formats="dxf")
+    assert not check(tmp_path / "lightburn/sheet-1.dxf").faults

@@ -1,6 +1,6 @@
 """A picture of the finished puzzle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import shapely
@@ -9,7 +9,8 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.fabricate.paper.masks import area_mask
 from jigsaw_fab.fabricate.solids.lithophane import RIM_WIDTH
-from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.chunks import few_at_a_time
+from jigsaw_fab.geometry.curve import Curve, areas_of
 from jigsaw_fab.geometry.polylines import flatten_all, to_polygon
 from jigsaw_fab.measure.survey import Fault
 from jigsaw_fab.model.tiling import Tiling
@@ -82,38 +83,45 @@ def _longest_px(longest: float, pitch: float) -> float:
 def _plain_wood(tiling: Tiling, width: float, height: float, density: float) -> Image.Image:
     image = Image.new("RGB", (int(np.ceil(width * density)), int(np.ceil(height * density))), _WOODS[0])
     draw, colors = ImageDraw.Draw(image), wood_colors(tiling)
-    outlines = _pixels([region[0] for region in tiling.regions], density, image.height)
     # A piece that lies within another is painted after it.
-    for piece in np.argsort([-region[0].area for region in tiling.regions]):
-        draw.polygon(outlines[piece], colors[piece])
+    shells = [region[0] for region in tiling.regions]
+    order = np.argsort(-areas_of(shells)).tolist()
+    for piece, outline in zip(order, _pixels([shells[piece] for piece in order], density, image.height), strict=True):
+        draw.polygon(outline, colors[piece])
     return image
 
 
 def _draw_cuts(image: Image.Image, tiling: Tiling, density: float, is_lit: bool) -> None:
     """Each as a dark line with a lit edge, and white outside the puzzle."""
     fine, scale = (_FINER * image.width, _FINER * image.height), _FINER * density
-    cuts, inside = Image.new("L", fine), area_mask(to_polygon(tiling.outline, _FLATNESS_PX / scale), fine, scale)
     stroke = int(np.clip(round(_CUT_WIDTH * tiling.pitch * scale), _THINNEST_CUT, _THICKEST_CUT))
-    draw = ImageDraw.Draw(cuts)
-    lines = [*(edge.curve for edge in tiling.edges), *(line for lines in tiling.whimsies.values() for line in lines)]
-    for line in _pixels(lines, scale, fine[1]):
-        draw.line(line, 255, stroke)
-    for line in _pixels([tiling.regions[piece][0] for piece in tiling.whimsies], scale, fine[1]):
-        draw.line(line, 255, _FIGURE_CUT * stroke, "curve")
-    cuts = cuts.reduce(_FINER)
+    outline = to_polygon(tiling.outline, _FLATNESS_PX / scale)
+    outside = ImageChops.invert(area_mask(outline, fine, scale).reduce(_FINER))
+    cuts = _cut_lines(tiling, fine, scale, stroke).reduce(_FINER)
     if is_lit:
         rims = cuts.filter(ImageFilter.BoxBlur(float(RIM_WIDTH * density / 2))).point(lambda cover: 255 * (cover > 0))
         image.paste(
             ImageChops.darker(image, Image.new("RGB", image.size, _LIT_RIM)), mask=rims.filter(ImageFilter.BoxBlur(1))
         )
         image.paste(_LIT_GAP, mask=cuts.point(lambda value: value * _SHADE))
-        image.paste(_UNLIT, mask=ImageChops.invert(inside.reduce(_FINER)))
+        image.paste(_UNLIT, mask=outside)
         return
     soft, step = cuts.filter(ImageFilter.BoxBlur(stroke / 4)), max(1, stroke // 2)
     light = image.convert("L").point(lambda grey: _LIGHT_ON_BLACK * 255 - (_LIGHT_ON_BLACK - _LIGHT) * grey)
     image.paste("white", mask=ImageChops.multiply(ImageChops.offset(soft, step), light))
     image.paste("black", mask=cuts.point(lambda value: value * _SHADE))
-    image.paste("white", mask=ImageChops.invert(inside.reduce(_FINER)))
+    image.paste("white", mask=outside)
+
+
+def _cut_lines(tiling: Tiling, size: tuple[int, int], density: float, stroke: int) -> Image.Image:
+    cuts = Image.new("L", size)
+    draw = ImageDraw.Draw(cuts)
+    lines = [*(edge.curve for edge in tiling.edges), *(line for lines in tiling.whimsies.values() for line in lines)]
+    for line in _pixels(lines, density, cuts.height):
+        draw.line(line, 255, stroke)
+    for line in _pixels([tiling.regions[piece][0] for piece in tiling.whimsies], density, cuts.height):
+        draw.line(line, 255, _FIGURE_CUT * stroke, "curve")
+    return cuts
 
 
 def wood_colors(tiling: Tiling) -> dict[int, str]:
@@ -146,9 +154,8 @@ def render_faults(lines: list[Curve], faults: list[Fault], pitch: float) -> Imag
     return image.reduce(_FINER)
 
 
-def _pixels(curves: list[Curve], density: float, height_px: int) -> list[list[float]]:
-    if not curves:
-        return []
-    points, owners = flatten_all(curves, _FLATNESS_PX / density)
-    pixels = np.stack([points.real * density, height_px - points.imag * density], axis=-1)
-    return [part.ravel().tolist() for part in np.split(pixels, np.flatnonzero(np.diff(owners)) + 1)]
+def _pixels(curves: list[Curve], density: float, height_px: int) -> Iterator[list[float]]:
+    for some in few_at_a_time(curves):
+        points, owners = flatten_all(some, _FLATNESS_PX / density)
+        pixels = np.stack([points.real * density, height_px - points.imag * density], axis=-1)
+        yield from (part.ravel().tolist() for part in np.split(pixels, np.flatnonzero(np.diff(owners)) + 1))

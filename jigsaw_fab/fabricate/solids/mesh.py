@@ -1,17 +1,17 @@
 """Pieces as triangle meshes, made directly from their outlines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import mapbox_earcut
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.chunks import few_at_a_time
 from jigsaw_fab.geometry.curve import Floats, Ints, Points
 from jigsaw_fab.geometry.polylines import Geometries, Region, flatten_all, to_points, to_xy
 
 MESH_FLATNESS = 0.01  # mm between an arc and its facets
-_AT_ONCE = 200  # regions
 _THINNEST = 2e-4  # mm: a flatter triangle could flip when a slicer moves it in single precision
 
 
@@ -33,9 +33,8 @@ def concatenate(meshes: Sequence[Mesh]) -> Mesh:
     return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(triangles))
 
 
-def extrude_regions(regions: Sequence[Region], height: float) -> list[Mesh]:
-    parts = (regions[first : first + _AT_ONCE] for first in range(0, len(regions), _AT_ONCE))
-    return [_extrude(rings, height) for part in parts for rings in flat_rings(part, MESH_FLATNESS)]
+def extrude_regions(regions: Sequence[Region], height: float) -> Iterator[Mesh]:
+    return (_extrude(rings, height) for part in few_at_a_time(regions) for rings in flat_rings(part, MESH_FLATNESS))
 
 
 def flat_rings(regions: Sequence[Region], flatness: float) -> list[list[Points]]:

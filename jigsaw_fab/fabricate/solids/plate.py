@@ -1,6 +1,6 @@
 """What a printer is given for one plate."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -44,17 +44,21 @@ class Plate:
         """Each body's meshes, one for each filament in it."""
         if self.paint:
             return [self.paint(index) for index in track(range(len(self.bodies)), "Adding the picture", self.progress)]
-        return [[Part(mesh)] for mesh in self.meshes]
+        return [[Part(mesh)] for mesh in self.meshes()]
 
-    @cached_property
-    def meshes(self) -> list[Mesh]:
+    def meshes(self) -> Iterable[Mesh]:
         """Each body whole: with its relief, but without an inlay's inner faces."""
         if self.paint and not self.palette:
             return [part.mesh for [part] in self.parts]
         if self.solid_meshes:
-            return list(self.solid_meshes)
+            return self.solid_meshes
         if all(body.is_prism for body in self.bodies):
+            # These are quick to make again, and a large puzzle's would fill the memory.
             return extrude_regions([body.outline for body in self.bodies], self.bodies[0].height)
+        return self._shaped_meshes
+
+    @cached_property
+    def _shaped_meshes(self) -> list[Mesh]:
         return [mesh_body(body) for body in track(self.bodies, "Meshing", self.progress)]
 
     @property

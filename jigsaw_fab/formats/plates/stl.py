@@ -1,6 +1,7 @@
 """Binary STL, in millimetres."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from jigsaw_fab.fabricate.solids.plate import Plate
 from jigsaw_fab.formats.table import Format
 
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
-_HEADER_BYTES = 80
+_HEADER_BYTES, _COUNT_BYTES = 80, 4
 _MESHES_AT_ONCE = 25  # few enough to stay in the processor's cache
 
 
@@ -20,24 +21,27 @@ def _write(stem: Path, plate: Plate) -> list[Path]:
     parts = [part for parts in plate.parts for part in parts] if plate.palette else []
     for part in sorted(parts, key=lambda part: part.filament):
         files.setdefault(Path(f"{stem}-color-{part.filament + 1}.stl"), []).append(part.mesh)
-    files[Path(f"{stem}.stl")] = plate.meshes
-    for path, meshes in files.items():
+    every_file = {**files, Path(f"{stem}.stl"): plate.meshes()}
+    for path, meshes in every_file.items():
         write_meshes(path, meshes)
-    return list(files)
+    return list(every_file)
 
 
-def write_meshes(path: Path, meshes: Sequence[Mesh]) -> None:
+def write_meshes(path: Path, meshes: Iterable[Mesh]) -> None:
+    waiting, count = iter(meshes), 0
     with path.open("wb") as file:
-        file.write(b"jigsaw-fab, millimetres".ljust(_HEADER_BYTES))
-        file.write(sum(len(mesh.triangles) for mesh in meshes).to_bytes(4, "little"))
-        for first in range(0, len(meshes), _MESHES_AT_ONCE):
-            mesh = concatenate(meshes[first : first + _MESHES_AT_ONCE])
+        file.seek(_HEADER_BYTES + _COUNT_BYTES)
+        while some := list(islice(waiting, _MESHES_AT_ONCE)):
+            mesh = concatenate(some)
             corners = mesh.vertices.astype(np.float32).take(mesh.triangles, axis=0)
             normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
             facets = np.zeros(len(corners), _FACET)
             facets["normal"] = normals / np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None]
             facets["corners"] = corners
             file.write(facets.data)
+            count += len(facets)
+        file.seek(0)
+        file.write(b"jigsaw-fab, millimetres".ljust(_HEADER_BYTES) + count.to_bytes(_COUNT_BYTES, "little"))
 
 
 FORMAT = Format(_write)

@@ -11,7 +11,7 @@ def _write(stem: Path, plate: Plate) -> list[Path]:
     folder = stem.with_name("pieces")
     folder.mkdir(exist_ok=True)
     paths = [folder / f"{body.name}.stl" for body in plate.bodies]
-    for path, mesh in zip(paths, plate.meshes, strict=True):
+    for path, mesh in zip(paths, plate.meshes(), strict=True):
         write_meshes(path, [mesh])
     return paths
 
