@@ -16,9 +16,9 @@ from jigsaw_fab.fabricate.solids.plate import bodies_in_place
 from jigsaw_fab.fabricate.solids.recesses import printable
 from jigsaw_fab.files import ARCHIVE_ENDING, exists, puzzle_file
 from jigsaw_fab.jobs.folder import write_whole
-from jigsaw_fab.jobs.job import measure_again
 from jigsaw_fab.jobs.lettering import engraved_on
 from jigsaw_fab.jobs.machines import choose_machines
+from jigsaw_fab.jobs.soundness import measure_again
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.design import Design

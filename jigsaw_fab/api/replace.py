@@ -15,9 +15,10 @@ from jigsaw_fab.artwork.photos.photo import load_photo
 from jigsaw_fab.errors import FabricationError, InputError, UnfitError
 from jigsaw_fab.jobs.delivery import deliver
 from jigsaw_fab.jobs.folder import output_folder, staged
-from jigsaw_fab.jobs.job import Job, measure_again
+from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machines import Machines, choose_machines
 from jigsaw_fab.jobs.report import Report
+from jigsaw_fab.jobs.soundness import measure_again
 from jigsaw_fab.options.commands import ReplaceOptions
 from jigsaw_fab.options.declaration import read_options
 from jigsaw_fab.options.fabrication import Fabrication

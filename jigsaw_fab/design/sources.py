@@ -17,7 +17,8 @@ from jigsaw_fab.errors import InputError
 from jigsaw_fab.files import LARGEST_FILE, is_file, read_file
 from jigsaw_fab.options.declaration import Option, declared, read_options
 from jigsaw_fab.options.design import SUBJECT, Design
-from jigsaw_fab.options.kinds import File, Inscriptions, Spots, parse_circle, split_place
+from jigsaw_fab.options.kinds import File, Inscriptions, split_place
+from jigsaw_fab.options.spared import Spots, parse_circle
 from jigsaw_fab.wording import mention
 
 if TYPE_CHECKING:

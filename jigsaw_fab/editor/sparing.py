@@ -5,7 +5,7 @@ from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.options.declaration import read_options
 from jigsaw_fab.options.design import Design
-from jigsaw_fab.options.kinds import FACES, is_faces, parse_circle
+from jigsaw_fab.options.spared import FACES, is_faces, parse_circle
 
 _CLICKED = 0.8  # pitches across a place that is clicked, and not dragged to its size
 
@@ -38,17 +38,10 @@ def tied_to_photo(version: Version) -> tuple[str, ...]:
     return tuple(_entry(version, *disc) if (disc := _disc(version, entry)) else entry for entry in entries)
 
 
-def _frame(version: Version, *, on_photo: bool) -> tuple[float, float, float, float]:
-    return version.picture.bounds if version.picture and on_photo else (0, 0, *version.saved.plan.size)
-
-
 def _disc(version: Version, entry: str) -> tuple[complex, float] | None:
     """Its middle on the puzzle and its width, if it is a place."""
-    if not (circle := parse_circle(entry, "A place")):
-        return None
-    left, bottom, right, top = _frame(version, on_photo=circle.on_photo)
-    x, y, across = circle.within(right - left, top - bottom)
-    return complex(left + x, top - y), across
+    circle, photo = parse_circle(entry, "A place"), version.picture.bounds if version.picture else None
+    return circle.placed(photo, version.saved.plan.size) if circle else None
 
 
 def _covers(version: Version, entry: str, at: complex) -> bool:
@@ -56,7 +49,7 @@ def _covers(version: Version, entry: str, at: complex) -> bool:
 
 
 def _entry(version: Version, middle: complex, across: float) -> str:
-    left, bottom, right, top = _frame(version, on_photo=True)
+    left, bottom, right, top = version.picture.bounds if version.picture else (0, 0, *version.saved.plan.size)
     width, height = right - left, top - bottom
     shares = (middle.real - left) / width, (top - middle.imag) / height, across / max(width, height)
     return ("photo:" if version.picture else "") + ",".join(f"{100 * max(share, 0):.2f}%" for share in shares)

@@ -10,7 +10,7 @@ from jigsaw_fab.design.edits.draft_map import DraftMap
 from jigsaw_fab.design.edits.revision import Revision
 from jigsaw_fab.design.promises import own_limits
 from jigsaw_fab.errors import DesignError
-from jigsaw_fab.jobs.job import measure_again
+from jigsaw_fab.jobs.soundness import measure_again
 from jigsaw_fab.measure.survey import Survey, survey
 from jigsaw_fab.progress import silent
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle

@@ -9,11 +9,11 @@ from typing import Any
 from jigsaw_fab.api.creation import create
 from jigsaw_fab.artwork.photos.photo import decode_photo
 from jigsaw_fab.design.layouts import LAYOUTS
-from jigsaw_fab.design.planner import NOT_WITH_CUTS
 from jigsaw_fab.design.sources import Files, free_name, sees_picture
 from jigsaw_fab.editor import handwork, sparing
 from jigsaw_fab.editor.history import History
 from jigsaw_fab.editor.messages import EditMessage, SpareMessage, WhimsyMessage
+from jigsaw_fab.editor.requests import FIRST_REQUEST, settled
 from jigsaw_fab.editor.restyling import restyled
 from jigsaw_fab.editor.settings import Settings
 from jigsaw_fab.editor.version import Version
@@ -21,23 +21,22 @@ from jigsaw_fab.errors import DesignError, InputError
 from jigsaw_fab.files import is_puzzle_name, read_file
 from jigsaw_fab.jobs.machines import Machines, choose_machines
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.options.declaration import declared, read_options
+from jigsaw_fab.options.declaration import read_options
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
-from jigsaw_fab.options.kinds import is_faces, split_place
+from jigsaw_fab.options.kinds import split_place
+from jigsaw_fab.options.spared import is_faces
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.storage.attachments import Attachment, attach_photo, attach_sources
 from jigsaw_fab.storage.locations import load_puzzle
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 
-_FIRST = Design(size="300", pieces=150)
 _MOST_PIECES = 5000  # a page draws more too slowly
 _LEFT_OUT = {
     "whimsies": "The whimsies no longer fit, and were left out.",
     "engrave": "The engravings on the front no longer fit, and were left out.",
     "engrave_back": "The engravings on the back no longer fit, and were left out.",
 }
-_GIVEN_BY_CUTS = ("size", "pieces", "exact", "layout", "lock", "whimsies", *NOT_WITH_CUTS)
 _NOTICED_CROP = 0.03  # of a photo: less is only its rim
 
 
@@ -72,10 +71,10 @@ class Workspace:
 
     def start_anew(self, progress: Progress, picture: Attachment | None = None) -> None:
         try:
-            new = create(_FIRST, {}, picture, _with_usual(self.settings.machines({})), progress)
+            new = create(FIRST_REQUEST, {}, picture, _with_usual(self.settings.machines({})), progress)
         except (DesignError, InputError):
             # The machine of the last puzzle may need larger pieces than a first design has.
-            new = create(_FIRST, {}, picture, _with_usual(), progress)
+            new = create(FIRST_REQUEST, {}, picture, _with_usual(), progress)
         self.history.push(Version(new.saved))
 
     def open(self, saved: SavedPuzzle) -> None:
@@ -87,7 +86,7 @@ class Workspace:
     def design(self, changes: Mapping[str, Any], progress: Progress, files: Mapping[str, bytes] = {}) -> None:
         """Cuts that were made by hand stay if only their joints change. The seed and the whimsies always do."""
         saved = self.saved
-        request, files = _settled(replace(saved.request, **changes), saved.request), {**saved.files, **files}
+        request, files = settled(replace(saved.request, **changes), saved.request), {**saved.files, **files}
         kept = restyled(self.version, request, files, _with_usual(self.machines)) if _is_by_hand(saved) else None
         self.history.push(kept or self._designed(request, files, saved.picture, progress))
 
@@ -176,25 +175,6 @@ def _is_by_hand(saved: SavedPuzzle) -> bool:
 
 def _picture(data: bytes, name: str) -> Attachment:
     return attach_photo(decode_photo(data, name), "picture", free_name(name, data, {}))
-
-
-def _settled(request: Design, before: Design) -> Design:
-    """A drawing and a board have a size of their own, and what was asked of the last puzzle would only spoil it."""
-    fresh, usual = list[str](), Design()
-    is_board, was_board = (LAYOUTS[read_options(each)["layout"]].is_board for each in (request, before))
-    if (request.cuts or None) != (before.cuts or None):
-        fresh, usual = list(_GIVEN_BY_CUTS), Design() if request.cuts else _FIRST
-    elif is_board != was_board:
-        fresh, usual = ["size", "pieces", "exact"], Design() if is_board else _FIRST
-        request = replace(request, whimsies=tuple(split_place(each)[0] for each in read_options(request)["whimsies"]))
-    return _for_its_layout(replace(request, **{name: getattr(usual, name) for name in fresh}))
-
-
-def _for_its_layout(request: Design) -> Design:
-    """The page hides the options of other layouts, so they do not count."""
-    taken = LAYOUTS[read_options(request)["layout"]].options
-    others = {name: each.default for name, each in declared(Design).items() if each.per_layout and name not in taken}
-    return replace(request, **others)
 
 
 def _with_usual(chosen: Machines | None = None) -> list[Profile]:

@@ -15,7 +15,7 @@ from jigsaw_fab.design.terrain.terrain import Spot
 from jigsaw_fab.errors import FabricationError, InputError
 from jigsaw_fab.fabricate.arrange.loads import Load, arrange, in_frame
 from jigsaw_fab.fabricate.engraving import Engraved
-from jigsaw_fab.fabricate.fitness import require_depth, require_fitness, show_place
+from jigsaw_fab.fabricate.fitness import require_depth, require_fitness
 from jigsaw_fab.fabricate.paper.direct import engraving_density
 from jigsaw_fab.fabricate.paper.photo_sheet import sheet_density
 from jigsaw_fab.fabricate.paper.sides import Side
@@ -32,10 +32,10 @@ from jigsaw_fab.jobs.machines import Machines
 from jigsaw_fab.jobs.selection import chosen_pieces
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.measure.necks import Wall
-from jigsaw_fab.measure.survey import Survey, survey
+from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.fabrication import ENGRAVE, LITHOPHANE, PRINT, UV, Fabrication
-from jigsaw_fab.options.kinds import is_faces
+from jigsaw_fab.options.spared import is_faces
 from jigsaw_fab.progress import Progress
 from jigsaw_fab.storage.attachments import Attachment
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
@@ -256,14 +256,3 @@ class Job:
 
 def _labels_back(profile: Profile) -> bool:
     return profile.mirror_cut or not profile.cuts
-
-
-def measure_again(saved: SavedPuzzle, name: str, progress: Progress) -> Survey:
-    """A saved puzzle that breaks a guarantee on every machine has been damaged since it was made."""
-    measured = survey(saved.tiling, own_limits(saved.plan), progress)
-    for fault in measured.faults:
-        raise InputError(
-            f"{name} is damaged: at {show_place(fault.place)}, {fault.message}.\n"
-            "Restore a copy, or make it again with the same seed."
-        )
-    return measured

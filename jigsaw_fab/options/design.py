@@ -7,7 +7,6 @@ from pathlib import Path
 from jigsaw_fab.catalogue import builtin_figures, figures_by_theme, names_in
 from jigsaw_fab.options.declaration import Usual, option
 from jigsaw_fab.options.kinds import (
-    FACES,
     Choice,
     ColumnsByRows,
     File,
@@ -16,10 +15,10 @@ from jigsaw_fab.options.kinds import (
     Number,
     Position,
     Sides,
-    Spots,
     Switch,
     Whole,
 )
+from jigsaw_fab.options.spared import FACES, Spots
 from jigsaw_fab.options.units import Length, Size
 
 MOST_PIECES = 100_000

@@ -5,15 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from jigsaw_fab.errors import InputError, suggest
-from jigsaw_fab.options.units import LONGEST_LENGTH, parse_grid, parse_length, parse_position, parse_share, parse_size
+from jigsaw_fab.options.units import LONGEST_LENGTH, parse_grid, parse_length, parse_position, parse_size
 
 _THOUSANDS_MARK = r"[,.'_\s]"  # as any country writes it
 _PLACED = re.compile(r"(.+)(@[^@/\\]*,[^@/\\]*)", re.DOTALL)
-FACES = "faces"
-_CIRCLE = re.compile(r"(photo:|)@?([-+\d.][^/\\]*,[^/\\]*)(?<!\.png)(?<!\.svg)", re.IGNORECASE)
 _WHOLE = re.compile(rf"[-+]?(\d{{1,30}}|[1-9]\d{{0,2}}({_THOUSANDS_MARK}\d{{3}}){{1,9}})")
 
 
@@ -231,46 +229,6 @@ class File(Kind):
 
 class Inscriptions(File):
     """Words and logos."""
-
-
-def is_faces(entry: str) -> bool:
-    return entry.strip().lower() == FACES
-
-
-class Circle(NamedTuple):
-    """`X,Y,SIZE` as it was typed: its middle from the left and the top, and its width."""
-
-    fields: tuple[str, ...]
-    on_photo: bool  # measured on the whole photo, and not on the puzzle
-
-    def within(self, width: float, height: float) -> list[float]:
-        return [
-            parse_share(*each, "A place") for each in zip(self.fields, (width, height, max(width, height)), strict=True)
-        ]
-
-
-def parse_circle(text: str, name: str) -> Circle | None:
-    """None if it does not even start like one."""
-    if not (found := _CIRCLE.fullmatch(text.strip())):
-        return None
-    circle = Circle(tuple(field.strip() for field in found[2].split(",")), on_photo=bool(found[1]))
-    if len(circle.fields) != 3 or not circle.within(1, 1)[2]:
-        raise InputError(f"{name} '{text}' is not a place. Write X,Y,SIZE with decimal points, like 40%,25.5%,30.")
-    return circle
-
-
-class Spots(File):
-    """Faces, places, and masks."""
-
-    def read(self, value: Any, name: str) -> tuple[str, ...]:
-        entries = super().read(value, name)
-        for entry in entries:
-            parse_circle(entry, name)
-        return entries
-
-    @property
-    def range(self) -> str:
-        return listed([*self.choices, "X,Y,SIZE", "a mask"])
 
 
 def _hex_color(word: str, name: str, wanted: str) -> str:

@@ -28,6 +28,7 @@ FOLDER = Path(__file__).parent
         ("v1/edited.json", 15, "0ab69efad081"),
         ("v2/puzzle.json", 14, "6cbc1d17592d"),
         ("v2/mine.jigsaw", 14, "6cbc1d17592d"),
+        ("v2/land.jigsaw", 2, "27523511e78e"),
     ],
 )
 def test_it_exports_the_same_shapes(tmp_path, name, pieces, puzzle_id):
@@ -59,6 +60,14 @@ def test_version_2_keeps_all_that_it_holds():
         4,
     )
     assert (saved.picture.photo.image.size, saved.draft.whimsies[0].figure) == ((40, 30), "text:I")
+
+
+def test_version_2_keeps_a_map_and_a_board():
+    land, board = (load_puzzle(FOLDER / f"v2/{name}.jigsaw") for name in ("land", "board"))
+    assert sorted(land.tiling.ids) == ["East", "Höhe"]
+    assert [(each.what, each.is_back) for each in land.engravings] == [("text:Hi", True)]
+    [letter] = board.draft.whimsies[0].parts
+    assert (board.fingerprint, len(letter.counters), len(letter.pegs)) == ("0ce2ecb9d598", 1, 1)
 
 
 def test_a_work_folder_of_version_1_opens_with_its_history_photo_and_outline(tmp_path):

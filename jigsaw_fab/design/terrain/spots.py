@@ -14,7 +14,7 @@ from jigsaw_fab.geometry.areas import closed, polygons_of, transformed
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_point, to_points, to_xy
 from jigsaw_fab.geometry.shapes import stretched
-from jigsaw_fab.options.kinds import Circle
+from jigsaw_fab.options.spared import Circle
 
 if TYPE_CHECKING:
     from jigsaw_fab.artwork.photos.faces import Face
@@ -110,9 +110,8 @@ def _oval(face: "Face", scale: float = 1, rise: float = 0) -> shapely.Polygon:
 
 
 def _disc(circle: Circle, picture: Picture | None, size: tuple[float, float]) -> shapely.Polygon:
-    left, bottom, right, top = picture.bounds if picture and circle.on_photo else (0, 0, *size)
-    x, y, across = circle.within(right - left, top - bottom)
-    return to_point(complex(left + x, top - y)).buffer(across / 2)
+    middle, across = circle.placed(picture.bounds if picture else None, size)
+    return to_point(middle).buffer(across / 2)
 
 
 def _masked(wishes: Wishes, picture: Picture | None, size: tuple[float, float]) -> shapely.Geometry:

@@ -9,7 +9,7 @@ import shapely
 from jigsaw_fab.artwork.photos.photo import Photo
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.areas import polygons_of
-from jigsaw_fab.options.kinds import FACES, Circle, is_faces, parse_circle
+from jigsaw_fab.options.spared import FACES, Circle, is_faces, parse_circle
 from jigsaw_fab.wording import mention
 
 if TYPE_CHECKING:

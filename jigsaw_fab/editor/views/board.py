@@ -14,7 +14,7 @@ from jigsaw_fab.editor.views.paths import DIGITS, area_data, curves_data
 from jigsaw_fab.fabricate.paper.preview import wood_colors
 from jigsaw_fab.geometry.curve import Curve, Points
 from jigsaw_fab.geometry.polylines import to_xy
-from jigsaw_fab.options.kinds import is_faces
+from jigsaw_fab.options.spared import is_faces
 from jigsaw_fab.options.units import show_size
 
 
