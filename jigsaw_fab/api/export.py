@@ -14,7 +14,7 @@ from jigsaw_fab.jobs.delivery import deliver
 from jigsaw_fab.jobs.folder import output_folder
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machines import Machines, choose_machines
-from jigsaw_fab.jobs.past import machines_of_the_set
+from jigsaw_fab.jobs.past import machines_of_the_set, with_lapsed_options
 from jigsaw_fab.jobs.report import Report
 from jigsaw_fab.options.declaration import read_options
 from jigsaw_fab.options.fabrication import Fabrication
@@ -32,18 +32,24 @@ def export(
     force: bool = False,
     modify: Modify | None = None,
     photo: str | Path | None = None,
+    focus: str | tuple[float, float] | None = None,
     progress: Progress = silent,
 ) -> Report:
     """Write a puzzle's shapes for other machines: by default into its own folder, or one under `out/` if it has none.
 
     What `modify` gives for a piece is what a printer's files hold. Pieces that are remade with `only` get the machines
-    and settings of their set, unless others are given. With a `photo`, the same cut becomes a new puzzle in `out`.
+    and settings of their set, unless others are given. With a `photo`, the same cut becomes a new puzzle in `out`,
+    and its crop keeps the `focus`.
     """
     options = fabrication or Fabrication()
     read_options(options)  # a wrong option is refused before anything is opened
     if photo is not None and out is None:
         raise InputError(
             f"{mention('photo')} makes a new puzzle of the same cut. Give its folder with {mention('out')}."
+        )
+    if focus is not None and photo is None:
+        raise InputError(
+            f"{mention('focus')} crops another photo. Name one with {mention('photo')}, or the same again."
         )
     source = puzzle._source if isinstance(puzzle, Puzzle) else puzzle_file(puzzle)
     own_folder = source.parent if source and not is_archive_name(source) and is_folder(source.parent) else None
@@ -52,9 +58,9 @@ def export(
         # The folder is claimed before its puzzle is read, or another run might replace that meanwhile.
         folder = None if target is None else claim.enter_context(output_folder(target))
         opened = puzzle if isinstance(puzzle, Puzzle) else Puzzle.load(puzzle)
-        saved = opened._saved if photo is None else _with_photo(opened._saved, Path(photo))
+        saved = opened._saved if photo is None else _with_photo(opened._saved, Path(photo), focus)
         if options.only is None:
-            machines = choose_machines(options)
+            machines = with_lapsed_options(choose_machines(options), saved)
         else:
             machines = machines_of_the_set(options, saved, own_folder, modifies=modify is not None)
         job = Job(saved, opened._measured(progress), machines, progress, _hook(modify, opened, machines))
@@ -62,8 +68,11 @@ def export(
         return deliver(job, folder, force=force, source=None if opened is puzzle or photo else source)
 
 
-def _with_photo(saved: SavedPuzzle, path: Path) -> SavedPuzzle:
+def _with_photo(saved: SavedPuzzle, path: Path, focus: str | tuple[float, float] | None) -> SavedPuzzle:
     new = saved.with_picture(attach_photo(load_photo(path), "picture", free_name(path.name, b"", {})))
+    if focus is not None:
+        request = replace(new.request, focus=focus)
+        new = replace(new, request=request, plan=replace(new.plan, focus=read_options(request)["focus"]))
     notice = "The cuts were drawn for the first photo, and take no heed of this one's faces and shapes."
     return replace(new, notices=(notice,) * sees_picture(saved.request))
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from jigsaw_fab.jobs.quotes import material_in_words, work_in_words
 from jigsaw_fab.options.units import show_size
+from jigsaw_fab.wording import counted
 
 if TYPE_CHECKING:
     from jigsaw_fab import CheckReport, Solution
@@ -20,7 +21,7 @@ _LINE_WIDTH = 100
 def print_report(report: "Report") -> None:
     pattern = "{} × {}".format(*report.grid) if report.grid else report.layout
     photo = f", photo at {report.photo_dpi} dpi" if report.photo_dpi is not None else ""
-    print(f"{report.pieces:,} pieces ({pattern}), {show_size(*report.size_mm)}, seed {report.seed}{photo}")
+    print(f"{counted(report.pieces, 'piece')} ({pattern}), {show_size(*report.size_mm)}, seed {report.seed}{photo}")
     for machine in report.machines:
         _print_machine(machine, report)
     print()

@@ -36,7 +36,8 @@ UNLESS_ASKED = Handful("animals", 4)
 _FIGURE, _GAP, _MARGIN = 1.3, 0.18, 0.32
 _LETTER_GAP_PITCHES = 0.45  # as whimsies set their letters
 _CAPITAL, _LEAST_CAPITAL = 52.0, 36.0  # mm: as a small hand likes it; and on a board that would otherwise be too wide
-_WIDEST = 380.0  # mm
+_WIDEST, _LEAST_FOR_A_BED = 380.0, 24.0  # mm: of a board; and of a capital, if the machine is small
+_STROKE, _ROUND_A_PEG = 0.235, 6.0  # capitals across a bold letter's stem; and mm of wall, on both sides together
 _CORNER = 0.06  # of the shorter side: the radius of a rectangle's corners, unless one is asked for
 _ROW_ASPECT = 1.5  # of a block of figures
 _RECTANGULAR = 0.96  # of its bounds, which such a board fills
@@ -53,9 +54,12 @@ class _Block(NamedTuple):
 
 
 def board_sizing(wish: Wish, sources: Sources) -> Sizing:
-    """What is not given follows from the letters. The board is never smaller than they would like."""
+    """What is not given follows from the letters."""
     block = _block(_figures(sources, wish.options["seed"] or 0))
     capital = float(np.clip(_WIDEST / block.width, _LEAST_CAPITAL, _CAPITAL))
+    capital = min(capital, max(wish.longest / block.width, _LEAST_FOR_A_BED))
+    if peg := wish.options["pegs"]:
+        capital = max(capital, (peg + _ROUND_A_PEG) / _STROKE)
     if is_plain := wish.options["outline"] == "rectangle":
         wish = wish._replace(aspect=wish.photo_aspect or block.width / block.height)
         shape = shapely.box(0, 0, wish.aspect, 1)

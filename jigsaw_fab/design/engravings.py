@@ -9,12 +9,13 @@ import shapely
 
 from jigsaw_fab.artwork.drawings.figure import Figure, is_lettering
 from jigsaw_fab.artwork.drawings.inscription import load_inscription
+from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.shapes.whimsies import Whimsy, placed_request
 from jigsaw_fab.design.sources import Files
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.areas import polygons_of, transformed, without_holes
-from jigsaw_fab.geometry.boxes import largest_box
+from jigsaw_fab.geometry.boxes import Box, largest_box
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_point, to_polygon
 from jigsaw_fab.model.tiling import Tiling
@@ -30,6 +31,7 @@ _LEAST_SIZE, _LEGIBLE = 1.0, 3.0  # mm: the least capital; and the least that is
 _USUAL_CAPITAL = 0.07  # of the puzzle's shorter side, at most
 _LOGO, _LEADING = 4.0, 0.65  # capitals: a logo's longer side, and the space between one inscription and the next
 _FILL = 0.88  # of the largest box, which leaves a margin
+_CENTRED_SHARES = (1, 0.9, 0.8)  # of its size
 _ROUGH = 0.1  # mm
 
 
@@ -64,7 +66,8 @@ def engravings_for(
     options, found, notices = read_options(request), list[Engraving](), list[str]()
     for is_back, option in OPTIONS.items():
         if figures := [load_inscription(entry, files, options["font"], option) for entry in options[option]]:
-            found += _Side(tiling, width, whimsies, is_back).engravings(figures)
+            is_on_backing = is_back and LAYOUTS[options["layout"]].is_board
+            found += _Side(tiling, width, () if is_on_backing else whimsies, is_back).engravings(figures)
             notices += [notice for figure in figures for notice in figure.notices]
     return tuple(found), tuple(dict.fromkeys(notices))
 
@@ -74,7 +77,9 @@ class _Side:
         def seen(area: shapely.Geometry) -> shapely.Geometry:
             return from_behind(area, width) if is_back else area
 
-        self.is_back, self.whole = is_back, seen(to_polygon(tiling.outline, _ROUGH))
+        peg_holes = {loop.start for piece in tiling.whimsies for loop in tiling.regions[piece][1:]}
+        outline = [loop for loop in tiling.outline if loop.start not in peg_holes]
+        self.is_back, self.whole = is_back, seen(to_polygon(outline, _ROUGH))
         faces = [(seen(to_polygon([part.loop], _ROUGH)), each) for each in whimsies for part in each.parts]
         self.figures = [
             (face, -each.angle_deg if is_back else each.angle_deg)
@@ -134,8 +139,18 @@ class _Side:
         for room, usual in (*largest, (self.clear, 0.0), (self.whole, 0.0)):
             turned = usual if angle is None else angle
             if (free := room - taken).area and (box := largest_box(free, aspect, turned)).height >= least:
-                return box.middle, box.height, turned
+                return *(box if turned else self._centred(box, aspect, free, least)), turned
         return *largest_box(self.whole, aspect, angle or 0), angle or 0
+
+    def _centred(self, box: Box, aspect: float, room: shapely.Geometry, least: float) -> Box:
+        """Slid across to the middle of the puzzle, if it is nearly as large there."""
+        x, y = self.whole.centroid.x, box.middle.imag
+        for height in (share * box.height for share in _CENTRED_SHARES if share * box.height >= least):
+            if room.contains(
+                shapely.box(x - aspect * height / 2, y - height / 2, x + aspect * height / 2, y + height / 2)
+            ):
+                return Box(complex(x, y), height)
+        return box
 
     @property
     def _usual_capital(self) -> float:

@@ -1,5 +1,6 @@
 """Checking design options, and filling in those that were left out."""
 
+import math
 import secrets
 from collections.abc import Sequence
 from typing import Any
@@ -21,6 +22,7 @@ from jigsaw_fab.wording import mention
 
 _SEEDS = 1_000_000  # a random one is short enough to copy by hand
 NOT_WITH_CUTS = ("outline", "edge", "corner_radius", "grid", "depth", "follow_picture", "follow_detail")
+_BED_MARGINS = 26  # mm: room at both ends for a bleed and marks
 _DIVIDER = "voronoi"
 
 
@@ -39,7 +41,11 @@ def make_plan(design: Design, profiles: Sequence[Profile], sources: Sources, mos
     if sources.cuts:
         sizing = Sizing(wish.sides if len(wish.sides) == 2 else sources.cuts.size, options["pieces"] or 0)
     else:
-        sizing = board_sizing(wish, sources) if layout.is_board else layout.sizing(wish)
+        sizing = (
+            board_sizing(wish._replace(longest=_longest_side(profiles)), sources)
+            if layout.is_board
+            else layout.sizing(wish)
+        )
     _require_within_limits(sizing, options["corner_radius"], most_pieces)
     decided = {
         **sizing.settled,
@@ -82,6 +88,10 @@ def _wish(options: dict[str, Any], sources: Sources, pitch: float) -> Wish:
         builtin = OUTLINES[options["outline"]]
         aspect, fill, rigid = builtin.aspect or photo_aspect or DEFAULT_ASPECT, builtin.draw(1, 1).area, builtin.rigid
     return Wish(options, options["size"] or (), photo_aspect, aspect, fill, rigid, pitch)
+
+
+def _longest_side(profiles: Sequence[Profile]) -> float:
+    return min((max(each.bed) - _BED_MARGINS for each in profiles if each.bed), default=math.inf)
 
 
 def _require_compatible(options: dict[str, Any], sources: Sources) -> None:

@@ -16,6 +16,7 @@ from jigsaw_fab.editor.workspace import Workspace
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.files import puzzle_file, read_file
 from jigsaw_fab.jobs.folder import numbered_folders
+from jigsaw_fab.jobs.interrupts import still_watching_after
 from jigsaw_fab.options.commands import EditOptions
 from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.storage.claims import BusyError, claimed
@@ -40,7 +41,8 @@ def edit(
     start = None if file is None else puzzle_file(file)
     digest = hashlib.sha256(read_file(start, "file")).hexdigest()[:8] if start else "new"
     with _listen(port) as listener, _work_folder(f"editor-{digest}") as folder:
-        app = create_app(Workspace(History(folder), start))
+        with still_watching_after():
+            app = create_app(Workspace(History(folder), start))
         server = make_server(_HOST, listener.getsockname()[1], app, threaded=True, fd=listener.fileno())
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         address = f"http://{_HOST}:{listener.getsockname()[1]}/"

@@ -9,7 +9,7 @@ import shapely
 
 from jigsaw_fab.fabricate.arrange.loads import Frame, too_large
 from jigsaw_fab.fabricate.arrange.page import Page, lay_page, usable_areas
-from jigsaw_fab.fabricate.cut.drawing import Drawing, make_drawing
+from jigsaw_fab.fabricate.cut.drawing import Drawing, loops_round, make_drawing
 from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.areas import closed, polygons_of, transformed, without_holes
 from jigsaw_fab.geometry.curve import Curve
@@ -38,6 +38,7 @@ class Tray(NamedTuple):
     outside: shapely.Polygon
     pocket: shapely.Geometry  # with its finger notches; empty for a board
     guides: tuple[Curve, ...] = ()  # engraved on the backing
+    underside: shapely.Geometry | None = None  # engraved beneath it, as it lies when seen from above
 
     @property
     def has_frame(self) -> bool:
@@ -59,13 +60,13 @@ def lay_tray(tiling: Tiling, profile: Profile) -> Tray:
     return _on_a_page("The tray", outside, pocket, (), tiling, profile, profile.tray_rim + CLEARANCE)
 
 
-def lay_backing(tiling: Tiling, profile: Profile) -> Tray:
+def lay_backing(tiling: Tiling, profile: Profile, underside: shapely.Geometry) -> Tray:
     """For a board: its own shape, with the outline of each figure just within where that will lie."""
     figures = [[loop for loop in tiling.regions[piece] if not _is_peg_hole(loop, tiling)] for piece in tiling.whimsies]
     inset = shapely.buffer(to_polygons(figures), -_GUIDE_INSET).tolist() if figures else []
     guides = [loop for area in inset for part in polygons_of(area) for loop in fit_region(part, _GUIDE_FIT)]
     outside = to_polygon([loop for loop in tiling.outline if not _is_peg_hole(loop, tiling)], _FIT / 4)
-    return _on_a_page("The backing", outside, shapely.Polygon(), guides, tiling, profile, 0)
+    return _on_a_page("The backing", outside, shapely.Polygon(), guides, tiling, profile, 0, underside)
 
 
 def frame_round(tiling: Tiling, profile: Profile) -> Frame:
@@ -90,7 +91,12 @@ def tray_drawings(tray: Tray, profile: Profile) -> dict[str, Drawing]:
         face_up = profile.model_copy(update={"mirror_cut": False})
         drawings = {BACKING: make_drawing(tray.page, face_up, inner=inner, border=[outside], engraved=tray.guides)}
     legend = Legend(interlocks=False, spread=True, offset=profile.kerf / 2)
-    return {name: replace(drawing, legend=legend) for name, drawing in drawings.items()}
+    drawings = {name: replace(drawing, legend=legend) for name, drawing in drawings.items()}
+    if tray.underside and profile.engraves:
+        turned_over = profile.model_copy(update={"mirror_cut": True})
+        fills = list(map(tray.page.flip, loops_round(tray.underside)))
+        drawings[f"{BACKING}-back"] = make_drawing(tray.page, turned_over, fills=fills)
+    return drawings
 
 
 def _is_peg_hole(loop: Curve, tiling: Tiling) -> bool:
@@ -122,6 +128,7 @@ def _on_a_page(
     tiling: Tiling,
     profile: Profile,
     rim: float,
+    underside: shapely.Geometry | None = None,
 ) -> Tray:
     profile = profile.model_copy(update={"wipe_tower": None})  # a tray is of one filament
     for turn in (1, 1j):
@@ -129,7 +136,8 @@ def _on_a_page(
         if page := lay_page(right - left, top - bottom, profile, pictured=False):
             shift = page.corner - complex(left, bottom)
             placed = tuple(guide.placed(shift, turn) for guide in guides)
-            return Tray(page, transformed(outside, shift, turn), transformed(pocket, shift, turn), placed)
+            beneath = transformed(underside, shift, turn) if underside else None
+            return Tray(page, transformed(outside, shift, turn), transformed(pocket, shift, turn), placed, beneath)
     size = shapely.total_bounds(tiling.polygons)[2:]
     raise too_large(what, size, tiling, profile, usable_areas(profile, pictured=False), rim)
 

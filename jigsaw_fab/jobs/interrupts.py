@@ -47,6 +47,16 @@ def uninterrupted() -> Iterator[None]:
         _install({number: handler for number, handler in before.items() if not isinstance(handler, CtrlC)})
 
 
+@contextmanager
+def still_watching_after() -> Iterator[None]:
+    """For a command that goes on for long after it has first written files."""
+    before = _handlers()
+    try:
+        yield
+    finally:
+        _install(before)
+
+
 def _handlers() -> dict[signal.Signals, Any]:
     """Those that this thread may replace and put back."""
     if threading.current_thread() is not threading.main_thread():

@@ -109,6 +109,8 @@ class Job:
     @cached_property
     def engraved(self) -> dict[Profile, Engraved]:
         own, found = engraved_on(self.saved), {}
+        if self.is_board:  # its back is glued down, so the backing has that engraving
+            own = Engraved(own.front)
         for profile in self.machines.writing:
             sides = own if profile.cuts else Engraved(*(printable(side, profile) for side in own))
             if names := self.names.get(on_back := _labels_back(profile)):
@@ -191,9 +193,12 @@ class Job:
     @cached_property
     def trays(self) -> dict[Profile, Tray]:
         """A board always has its backing, unless only some pieces are remade."""
-        is_wanted = self.options.tray or (self.is_board and self.options.only is None)
-        lay = lay_backing if self.is_board else lay_tray
-        return {profile: lay(self.saved.tiling, profile) for profile in self.machines.writing if is_wanted}
+        tiling, profiles = self.saved.tiling, self.machines.writing
+        if not (self.options.tray or (self.is_board and self.options.only is None)):
+            return {}
+        if self.is_board:
+            return {profile: lay_backing(tiling, profile, engraved_on(self.saved).back) for profile in profiles}
+        return {profile: lay_tray(tiling, profile) for profile in profiles}
 
     @cached_property
     def paintings(self) -> dict[Profile, Painting]:

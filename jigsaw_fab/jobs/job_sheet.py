@@ -7,11 +7,12 @@ from pathlib import PurePosixPath
 from jigsaw_fab.design.shapes.whimsies import parts_of
 from jigsaw_fab.fabricate.cut.drawing import FILL_LAYER, PICTURE_LAYER
 from jigsaw_fab.fabricate.paper.photo_sheet import bar_length
-from jigsaw_fab.fabricate.tray import BACKING
+from jigsaw_fab.fabricate.tray import BACKING, FRAME
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.notices import small_parts_warning
 from jigsaw_fab.jobs.report import MachineReport
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.model.legend import PEG_LAYER
 from jigsaw_fab.options.fabrication import ENGRAVE, LITHOPHANE, UV
 from jigsaw_fab.options.units import show_size
 from jigsaw_fab.wording import counted
@@ -53,9 +54,13 @@ def _loads(job: Job, profile: Profile, report: MachineReport) -> Iterator[str]:
     if len(loads) > _LISTED_LOADS:
         yield f"  and so on, to {loads[-1].name}"
     if tray := job.trays.get(profile):
-        parts = "tray-frame and tray-backing, each" if profile.cuts else "tray-1:"
-        parts = "tray-backing:" if loads[0].frame else parts if tray.has_frame else f"{BACKING}:"
-        yield f"  {parts} on {show_size(tray.page.width, tray.page.height)}"
+        stems = (FRAME, "tray-backing", BACKING, tray.printed_name)
+        for file in dict.fromkeys(filter(None, (_first_file(names, stem) for stem in stems))):
+            yield f"  {file}: on {show_size(tray.page.width, tray.page.height)}"
+
+
+def _first_file(names: list[str], stem: str) -> str | None:
+    return next((name for name in names if name.startswith(f"{stem}.")), None)
 
 
 def _picture_steps(job: Job, profile: Profile) -> Iterator[str]:
@@ -118,7 +123,8 @@ def _cutting_steps(job: Job, profile: Profile, report: MachineReport) -> Iterato
         engraving = f"{PICTURE_LAYER}, then " * (profile.picture == ENGRAVE) + engraving
         last = "CUT_BORDER and CUT_FRAME" if job.loads[profile][0].frame else "CUT_BORDER"
         border = f", and {last} ({profile.border_color}) last" * (not profile.spread)
-        yield f"Run {engraving}CUT_INNER ({profile.inner_color}){border}: {metres:.1f} m of cut{time}."
+        inner = f"{PEG_LAYER} and CUT_INNER" if job.saved.plan.pegs and not profile.spread else "CUT_INNER"
+        yield f"Run {engraving}{inner} ({profile.inner_color}){border}: {metres:.1f} m of cut{time}."
     if profile.bridges:
         yield f"Snap the pieces out of their {profile.bridges:g} mm bridges."
     if job.loads[profile][0].frame:
@@ -133,10 +139,12 @@ def _has_fills(job: Job, profile: Profile) -> bool:
 
 def _underside_steps(job: Job, profile: Profile) -> Iterator[str]:
     has_picture = profile.picture == ENGRAVE and len(job.sides) > 1
-    if has_picture or (profile.engraves and job.engraved[profile][not profile.mirror_cut]):
-        side = "front" if profile.mirror_cut else "back"
+    is_on_backing = profile.engraves and profile in job.trays and bool(job.trays[profile].underside)
+    if has_picture or is_on_backing or (profile.engraves and job.engraved[profile][not profile.mirror_cut]):
+        side = "front" if profile.mirror_cut and not is_on_backing else "back"
+        sheet = "the backing's sheet" if is_on_backing else "each sheet"
         yield (
-            f"Trim each sheet to its page's width. Lay it {side} up against a stop, and engrave its -{side} file. "
+            f"Trim {sheet} to its page's width. Lay it {side} up against a stop, and engrave its -{side} file. "
             "Then turn it over, left for right, into the same place."
         )
 

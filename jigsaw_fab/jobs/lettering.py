@@ -23,7 +23,14 @@ def engraved_on(saved: SavedPuzzle) -> Engraved:
 
 
 def names_on(tiling: Tiling, saved: SavedPuzzle, *, on_back: bool) -> Names:
-    if not (named := [piece for piece, name in enumerate(tiling.ids) if not is_number(name)]):
+    """On the front, a region that has been divided is named once."""
+    regions = set() if on_back else set(saved.tiling.ids)
+
+    def is_part(name: str) -> bool:
+        region, _, number = name.rpartition("-")
+        return number.isdigit() and region in regions
+
+    if not (named := [piece for piece, name in enumerate(tiling.ids) if not (is_number(name) or is_part(name))]):
         return Names(shapely.Polygon(), [])
     from jigsaw_fab.fabricate.names import Font, name_label  # fonts are slow to load
 

@@ -21,7 +21,7 @@ from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.model.limits import LEAST_OVERLAP
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.fabrication import ENGRAVE, LITHOPHANE
-from jigsaw_fab.wording import mention, some_of
+from jigsaw_fab.wording import counted, mention, some_of
 
 _NOTABLE_CROP = 0.05
 _SLICERS_FUSE = 0.11  # mm: PrusaSlicer closes cracks narrower than about 0.1
@@ -66,11 +66,14 @@ def _joint_notices(job: Job) -> Iterator[str]:
     if job.is_board:
         yield from [f"{mention('tray')} changes nothing here: a board has its own backing."] * job.options.tray
     elif unheld := job.unheld:
-        which = "All the pieces" if len(unheld) == len(tiling.ids) else f"The pieces {some_of(unheld)}"
-        advice = "" if job.options.tray else f" Add {mention('tray', True)} to make one."
-        yield f"{which} need a tray, as no joints hold them. Plain pieces may also fit in each other's places.{advice}"
+        # Pieces that are remade, or made for another puzzle's holes, have somewhere to lie already.
+        if job.options.only is None and (tiling.inner_edges or job.saved.plan.cuts):
+            which = "any of the pieces" if len(unheld) == len(tiling.ids) else some_of(unheld)
+            advice = "" if job.options.tray else f" Add {mention('tray', True)} to make one."
+            warning = "Plain pieces may also fit in each other's places."
+            yield f"You need a tray, as no joints hold {which}. {warning}{advice}"
     elif job.grid and has_knobs and (plain := sum(not edge.locked for edge in tiling.inner_edges)):
-        yield f"{plain} of the edges had no room for a lock and stay plain. Every piece is still held."
+        yield f"There was no room for a lock on {counted(plain, 'edge')}. Every piece is still held."
 
 
 def _picture_notices(picture: Picture, name: str, is_printed: bool) -> Iterator[str]:

@@ -12,6 +12,7 @@ from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.profile_files import build_profile, builtin_profiles, load_profile
 from jigsaw_fab.options.declaration import given, read_options
 from jigsaw_fab.options.fabrication import DEFAULT_PROFILES, PUZZLE_FORMATS, Fabrication
+from jigsaw_fab.options.kinds import listed
 from jigsaw_fab.storage.moves import is_within
 from jigsaw_fab.storage.saved_puzzle import PastJob, SavedPuzzle
 from jigsaw_fab.wording import mention
@@ -45,6 +46,22 @@ def machines_of_the_set(options: Fabrication, saved: SavedPuzzle, folder: Path |
     machines = choose_machines(_with_extras(options, jobs), profiles)
     notices = [_notice(profile, past.get(profile.name), options, modifies) for profile in machines.writing]
     return replace(machines, notices=[*notices, *machines.notices])
+
+
+def with_lapsed_options(machines: Machines, saved: SavedPuzzle) -> Machines:
+    """With a notice for each machine whose last files had options that these will lack."""
+    now, notices = {"formats", *given(machines.options)}, []
+    for profile in machines.writing:
+        past = saved.jobs[profile.name].options if profile.name in saved.jobs else {}
+        if lapsed := [_as_typed(name, value) for name, value in past.items() if name not in now]:
+            notices.append(f"{profile.name}: its last files had {listed(lapsed, 'and')}. To keep that, give it again.")
+    return replace(machines, notices=[*notices, *machines.notices])
+
+
+def _as_typed(name: str, value: Any) -> str:
+    if value is False:
+        return f"{mention(name)} turned off"
+    return mention(name) if isinstance(value, list | tuple) else mention(name, value)
 
 
 def _can_serve(profiles: list[Profile], values: dict[str, Any]) -> bool:

@@ -18,10 +18,10 @@ def able_machines(profiles: list[Profile], *, are_named: bool) -> tuple[list[Pro
     unable = [profile for profile in profiles if profile.picture not in profile.ways]
     for profile in unable if are_named or unable == profiles else ():
         ways = listed(mention("picture", way) for way in profile.ways)
-        raise InputError(
-            f"{profile.name} cannot make {mention('picture', profile.picture)}.\n"
-            f"Use {ways}; or another machine, such as {mention('profiles', _ABLE[profile.picture])}."
-        )
+        able = [each.name for each in profiles if each not in unable]
+        other = mention("profiles", _ABLE[profile.picture])
+        remedy = f"Leave {profile.name} out, since {able[0]} can" if able else f"Use another machine, such as {other}"
+        raise InputError(f"{profile.name} cannot make {mention('picture', profile.picture)}.\n{remedy}. Or use {ways}.")
     notices = [f"No files for {each.name}, which cannot make {mention('picture', each.picture)}." for each in unable]
     return [profile for profile in profiles if profile not in unable], notices
 

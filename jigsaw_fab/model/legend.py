@@ -13,7 +13,7 @@ from jigsaw_fab.geometry.curve import Points
 from jigsaw_fab.model.limits import Needs
 
 KEY = "jigsaw-fab"  # under which a format keeps it
-BORDER_LAYER, FRAME_LAYER = "CUT_BORDER", "CUT_FRAME"
+BORDER_LAYER, FRAME_LAYER, PEG_LAYER = "CUT_BORDER", "CUT_FRAME", "CUT_PEGS"
 LONGEST_RUN_OUT = 4  # times the shortest way to the rim, by which an inner cut may run on to it
 _DIGITS = 4  # decimals of a millimetre
 _SAME_BOX = 0.03  # mm: more than flattening moves the corners

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jigsaw_fab.options.declaration import option
-from jigsaw_fab.options.kinds import Choice, ColorList, File, Millimetres, Names, Number, Switch, Whole
+from jigsaw_fab.options.kinds import Choice, ColorList, File, Millimetres, Names, Number, Position, Switch, Whole
 from jigsaw_fab.options.units import DRAWING_UNITS, Length
 
 _LIMITS, _READING, _MEASURED, _OUTPUT = "Limits", "Reading a cut file", "What you measured", "Output"
@@ -23,6 +23,13 @@ class Destination:
 class ExportOptions:
     photo: str | Path | None = option(
         None, _OUTPUT, File(), "Another picture on the same cut, as a new puzzle in another folder.", label="Photo"
+    )
+    focus: str | tuple[float, float] | None = option(
+        None,
+        _OUTPUT,
+        Position(),
+        "The point of that photo that a crop keeps, from the left and the top.",
+        label="Focus",
     )
 
 

@@ -45,7 +45,42 @@ def test_pegs_have_a_wall_round_them(tmp_path):
         [peg] = (ring for ring in figure.interiors if ring.length == pytest.approx(15.7, abs=0.1))
         assert peg.distance(figure.exterior) >= 3
     with pytest.raises(JigsawError, match="no room for a peg of 15 mm"):
-        board("text:L", pegs=15)
+        board("text:L", pegs=15, size=85)
+
+
+def test_a_long_name_grows_to_take_its_pegs_and_a_short_one_shrinks_to_the_bed(tmp_path):
+    assert len(board("text:CHARLOTTE", pegs=5).pieces) > 9
+    wanted = Design(layout="board", whimsies="text:EMMA", seed=1)
+    assert make(None, wanted, Fabrication(profiles="prusa-mk4", formats="stl"), out=tmp_path).machines[0].loads == 1
+
+
+def test_what_is_within_a_letter_is_cut_while_the_letter_is_held(tmp_path):
+    wanted = Design(layout="board", whimsies="text:BOA", pegs=4, seed=1)
+    make(None, wanted, Fabrication(profiles="laser", formats="dxf"), out=tmp_path)
+    cuts = list(map(shapely.Polygon, readers.on_layer(readers.dxf_paths(tmp_path / "laser/sheet-1.dxf"), "CUT")))
+    within = [
+        (inner, outer)
+        for inner, one in enumerate(cuts)
+        for outer, other in enumerate(cuts)
+        if other.contains_properly(one)
+    ]
+    assert len(within) > len(cuts)
+    assert all(inner < outer for inner, outer in within)
+    assert not check(tmp_path / "laser/sheet-1.dxf").faults
+
+
+def test_a_dedication_goes_under_the_backing_where_it_can_be_read(tmp_path):
+    wanted = Design(layout="board", whimsies="text:IO", engrave_back="text:L@25%,50%,20", seed=1)
+    make(None, wanted, Fabrication(formats="svg,stl"), out=tmp_path)
+    assert not (tmp_path / "laser/sheet-1-back.svg").exists()
+    [edge] = readers.on_layer(readers.svg_paths(tmp_path / "laser/backing.svg"), "CUT")
+    [loop] = readers.on_layer(readers.svg_paths(tmp_path / "laser/backing-back.svg"), "ENGRAVE_FILL")
+    letter, width = shapely.Polygon(loop), Puzzle.load(tmp_path).size[0]
+    assert letter.envelope.centroid.x - edge.bounds[0] == pytest.approx(width / 4, abs=0.6)
+    assert letter.centroid.x < letter.envelope.centroid.x
+    [base] = readers.stl_bodies(tmp_path / "fdm/backing.stl")
+    recess = base.vertices[abs(base.vertices[:, 2] - 0.4) < 1e-3, 0] - base.bounds[0, 0]
+    assert (recess.min() + recess.max()) / 2 == pytest.approx(0.75 * width, abs=0.6)
 
 
 def test_every_capital_takes_a_peg():

@@ -197,3 +197,9 @@ def test_one_of_my_machines_is_not_replaced_by_another(client):
     assert names == ["shed", "shed-2", "shed"]
     for name in ("Shed", "laser"):
         assert client.post("/api/machines", json={"name": name, "text": 'kind = "knife"'}).json["field"] == "name"
+
+
+def test_a_first_run_in_a_folder_can_be_stopped(serve):
+    server, _ = serve()
+    server.terminate()
+    assert server.wait(timeout=60) == 0

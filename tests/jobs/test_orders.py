@@ -29,6 +29,26 @@ def test_another_photo_goes_on_the_same_cut(run, tmp_path, position_photo):
     assert readers.colors_at(page, [np.divide(page[1], 2)]).tolist() == [[0, 0, 255]]
 
 
+def test_the_focus_chooses_what_stays_of_another_photo(run, tmp_path):
+    tall = Image.new("RGB", (300, 900), "blue")
+    tall.paste("red", (0, 0, 300, 300))
+    tall.save("tall.png")
+    make(None, SMALL, Fabrication(formats="svg"), out="first")
+    assert "--photo" in run("export", "first", "--focus", "0.5,0.1")[2]
+    assert (
+        run("export", "first", "--photo", "tall.png", "--focus", "0.5,0.1", "--out", "b", "--profile", "laser")[0] == 0
+    )
+    page = readers.png_page(tmp_path / "b/laser/sheet-1-photo.png")
+    assert readers.colors_at(page, [np.divide(page[1], 2)]).tolist() == [[255, 0, 0]]
+
+
+def test_export_says_which_of_the_last_options_it_was_not_given(tmp_path):
+    make(None, SMALL, Fabrication(profiles="laser", formats="svg", thickness=2, tray=True), out=tmp_path)
+    [notice, *_] = export(tmp_path, Fabrication(profiles="laser", kerf=0.15)).notices
+    assert "--thickness 2 and --tray" in notice
+    assert not any("last files" in each for each in export(tmp_path, Fabrication(profiles="laser", kerf=0.1)).notices)
+
+
 @pytest.mark.parametrize("arrange", ["assembled", "spread"])
 def test_every_sheet_fits_the_stock(tmp_path, position_photo, arrange):
     options = Fabrication(profiles="glowforge", stock="150x100", arrange=arrange, formats="svg,photo")

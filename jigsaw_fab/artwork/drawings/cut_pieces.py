@@ -10,7 +10,7 @@ from jigsaw_fab.artwork.drawings.linework import Line
 from jigsaw_fab.geometry.curve import Curve, Points
 from jigsaw_fab.model.cut_map import CutMap, map_cuts
 from jigsaw_fab.model.gaps import likely_bridges, stated_bridges
-from jigsaw_fab.model.legend import BORDER_LAYER, FRAME_LAYER, LONGEST_RUN_OUT, Legend
+from jigsaw_fab.model.legend import BORDER_LAYER, FRAME_LAYER, LONGEST_RUN_OUT, PEG_LAYER, Legend
 from jigsaw_fab.model.rims import ideal_rims
 from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.wording import counted
@@ -38,8 +38,9 @@ def without_frame(lines: list[Line], stated: Legend | None) -> list[Line]:
 
 def cut_pieces(lines: Sequence[Line], stated: Legend | None) -> CutPieces:
     legend, notices = stated or Legend(), []
-    rim = [line.points for line in lines if legend.spread or BORDER_LAYER in line.layers]
-    inner = [line.points for line in lines if not legend.spread and BORDER_LAYER not in line.layers]
+    on_rim = [legend.spread or not {BORDER_LAYER, PEG_LAYER}.isdisjoint(line.layers) for line in lines]
+    rim = [line.points for line, is_rim in zip(lines, on_rim, strict=True) if is_rim]
+    inner = [line.points for line, is_rim in zip(lines, on_rim, strict=True) if not is_rim]
     legend = legend.following(rim)
     rim += stated_bridges(rim, legend.rim_bridges)
     inner += stated_bridges(inner, legend.bridges)

@@ -38,7 +38,9 @@ def split_piece(revision: Revision, stroke: Points) -> Revision:
     is_wanted = lie_on(middles(new.lines), np.append(inner_lines(plain), to_lines([cut])))
     after = revised(revision, new.with_draft(erased=tuple(new.anchors[was_erased & ~is_wanted].tolist())), lost)
     if len(after.tiling.ids) <= len(revision.tiling.ids):
-        raise DesignError("One part would be too small, too thin or too loose. Cut a larger piece, or merge two first.")
+        raise DesignError(
+            "One part would be too small, too thin or too loose. Cut from corner to corner, or merge two first."
+        )
     return after
 
 

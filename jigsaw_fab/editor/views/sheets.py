@@ -85,8 +85,9 @@ def _packaging(job: Job) -> list[Json]:
 
 
 def _as_address(image: Image.Image) -> str:
-    small = ImageOps.contain(image, (_PREVIEW_PX, _PREVIEW_PX)).convert("RGB")
-    small.save(jpeg := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
+    small = ImageOps.contain(image, (_PREVIEW_PX, _PREVIEW_PX)).convert("RGBA")
+    on_white = Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB")
+    on_white.save(jpeg := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
 
 

@@ -22,11 +22,11 @@ from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.offset import offset_regions
-from jigsaw_fab.geometry.polylines import Geometries, islands_of, to_lines, to_polygon
+from jigsaw_fab.geometry.polylines import Geometries, islands_of, to_lines, to_point, to_polygon, to_polygons
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.profile_files import load_profile
 from jigsaw_fab.measure.hold import touching_groups
-from jigsaw_fab.model.legend import BORDER_LAYER, FRAME_LAYER, Legend
+from jigsaw_fab.model.legend import BORDER_LAYER, FRAME_LAYER, PEG_LAYER, Legend
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 
@@ -97,8 +97,9 @@ def make_drawing(
     engraved: Sequence[Curve] = (),
     fills: Sequence[Curve] = (),
     frame: Sequence[Curve] = (),
+    pegs: Sequence[Curve] = (),
 ) -> Drawing:
-    """Marks, then engraving, then inner cuts, then the border, and last a frame round that."""
+    """Marks, then engraving, then holes for pegs, then inner cuts, then the border, and last a frame round that."""
     marks = [mark(centre) for centre in page.marks if profile.marks]
     marks = [page.flip(path) for path in marks] if profile.mirror_cut else marks
     cut, drawn = profile.stroke_width, profile.engrave_width or profile.stroke_width
@@ -116,6 +117,7 @@ def make_drawing(
         Layer(_MARKS, profile.mark_color, drawn, marks),
         Layer(FILL_LAYER, fill_color, drawn, list(fills) if profile.engraves else [], is_filled=True),
         Layer("ENGRAVE", profile.engrave_color, drawn, list(engraved) if profile.engraves else []),
+        Layer(PEG_LAYER, profile.inner_color, cut, list(pegs)),
         *cuts,
         Layer(BORDER_LAYER, profile.border_color, cut, list(border)),
         Layer(FRAME_LAYER, profile.border_color, cut, list(frame)),
@@ -136,12 +138,25 @@ def draw_sheet(load: Load, *, labelled: bool = False, own: Limits = _USUAL, fill
         ids = labels(tiling.ids, _free_of_engraving(tiling, upward), _LABEL_MARGIN)
         for strokes, pose in zip(ids, load.poses, strict=True):
             engraved += [stroke.placed(*pose) for stroke in (backwards(strokes) if profile.mirror_cut else strokes)]
-    paths = {"inner": inner, "border": border, "engraved": engraved}
+    pegs = _round_pegs(load, border)
+    border = [path for path in border if path not in pegs]
+    paths = {"inner": inner, "border": border, "pegs": pegs, "engraved": engraved}
     paths |= {"fills": _fill_loops(load, upward), "frame": frame_cuts(load)}
     if profile.mirror_cut:
         paths = {name: [page.flip(path) for path in some] for name, some in paths.items()}
     legend = legend_of(load, paths["border"] or paths["inner"], uncut_inner, uncut_border)
     return replace(make_drawing(page, profile, **paths), legend=legend._replace(limbs=own.limbs, as_drawn=own.as_drawn))
+
+
+def _round_pegs(load: Load, border: Sequence[Curve]) -> list[Curve]:
+    """Those that make holes in figures. They are cut first, while the figures are still held."""
+    holes = [
+        [loop.placed(*load.poses[piece])] for piece in load.tiling.whimsies for loop in load.tiling.regions[piece][1:]
+    ]
+    if not holes:
+        return []
+    areas = shapely.multipolygons(to_polygons(holes))
+    return [path for path in border if areas.distance(to_point(path.start)) <= abs(load.rim_offset) + _FILL_FIT]
 
 
 def draw_underside(load: Load, fills: Engraved) -> Drawing:
@@ -158,12 +173,12 @@ def _fill_loops(load: Load, area: shapely.Geometry) -> list[Curve]:
     faces = np.array([to_polygon(load.tiling.outline)])
     if load.profile.spread:
         faces = shapely.buffer(load.tiling.polygons, _FILL_BLEED, quad_segs=2)
-    return [
-        loop.placed(*pose)
-        for share, pose in zip(shares(area, faces), load.poses, strict=False)
-        for part in polygons_of(share)
-        for loop in fit_region(part.simplify(_FILL_FIT / 4), _FILL_FIT)
-    ]
+    placed = zip(shares(area, faces), load.poses, strict=False)
+    return [loop.placed(*pose) for share, pose in placed for loop in loops_round(share)]
+
+
+def loops_round(fill: shapely.Geometry) -> list[Curve]:
+    return [loop for part in polygons_of(fill) for loop in fit_region(part.simplify(_FILL_FIT / 4), _FILL_FIT)]
 
 
 def _free_of_engraving(tiling: Tiling, filled: shapely.Geometry) -> Geometries:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy
+import shapely
 
 from jigsaw_fab.geometry.curve import Curve, Ints, Points
-from jigsaw_fab.geometry.polylines import to_xy
+from jigsaw_fab.geometry.polylines import to_polygons, to_xy
 
 _PASSES = 4  # of improvement over the whole tour
 _LEAST_GAIN = 1e-6  # mm of travel, so that rounding error changes no order
@@ -37,8 +38,19 @@ def enclosing_last(strokes: Sequence[Stroke], position: complex) -> list[Curve]:
         if not closes:
             for corner in corners[1:]:
                 linked.merge(corners[0], corner)
-    early = nearest_first(early, position)
-    return early + nearest_first(late, early[-1].end if early else position)
+    within, ordered = _within_another(late), list[Curve]()
+    for some in (early, within, [curve for curve in late if curve not in within]):
+        ordered += nearest_first(some, ordered[-1].end if ordered else position)
+    return ordered
+
+
+def _within_another(curves: Sequence[Curve]) -> list[Curve]:
+    """The loops that must be cut before the one round them comes free, as the middle of an O."""
+    if not (loops := [curve for curve in curves if curve.closed]):
+        return []
+    areas = to_polygons([[loop] for loop in loops])
+    _, inner = shapely.STRtree(areas).query(areas, "contains_properly")
+    return [loops[index] for index in np.unique(inner)]
 
 
 def is_horizontal(curve: Curve) -> bool:

@@ -12,7 +12,14 @@ from jigsaw_fab.fabricate.solids.body_mesh import mesh_body
 from jigsaw_fab.fabricate.solids.filaments import Painting, Part
 from jigsaw_fab.fabricate.solids.lithophane import Lithophane
 from jigsaw_fab.fabricate.solids.mesh import Mesh, extrude_regions
-from jigsaw_fab.fabricate.solids.recesses import LETTER_DEPTH, groove, groove_width, with_engraving, with_labels
+from jigsaw_fab.fabricate.solids.recesses import (
+    LETTER_DEPTH,
+    groove,
+    groove_width,
+    printable,
+    with_engraving,
+    with_labels,
+)
 from jigsaw_fab.fabricate.tray import Tray
 from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.offset import offset_regions
@@ -111,4 +118,5 @@ def tray_plate(tray: Tray, profile: Profile) -> Plate:
         height = round(floor + profile.thickness, 6)
         return Plate(profile, [Body("tray", outside, height, above=Recess(tray.pocket, profile.thickness))])
     guides = Recess(groove(tray.guides, groove_width(profile)), profile.in_layers(LETTER_DEPTH))
-    return Plate(profile, [Body("base", outside, floor, above=guides if tray.guides else None)])
+    below = Recess(printable(tray.underside, profile), guides.depth) if tray.underside else None
+    return Plate(profile, [Body("base", outside, floor, below=below, above=guides if tray.guides else None)])
