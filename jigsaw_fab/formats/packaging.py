@@ -53,7 +53,7 @@ def _poster(path: Path, order: Order) -> None:
 
 
 def _lid(path: Path, order: Order) -> None:
-    (width, height), edge = sorted(_LID, reverse=order.size[0] >= order.size[1]), _LID_MARGIN
+    (width, height), edge = sorted(_LID, reverse=bool(order.size[0] >= order.size[1])), _LID_MARGIN
     canvas = open_canvas(path, width, height)
     _fit(canvas, order.picture, edge, _LID_FOOT, width - 2 * edge, height - edge - _LID_FOOT)
     level = _LID_FOOT - _LEADING * _TITLE

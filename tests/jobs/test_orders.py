@@ -96,3 +96,10 @@ def test_the_job_sheet_has_only_the_way_that_was_chosen(tmp_path, position_photo
     make(position_photo, SMALL, Fabrication(profiles="laser", picture=way), out=tmp_path)
     steps = (tmp_path / "laser/job-sheet.txt").read_text(encoding="utf-8")
     assert (has in steps, lacks in steps) == (True, False)
+
+
+@pytest.mark.parametrize("outline", ["triangle", "heart"])
+def test_a_shaped_puzzle_is_packaged(tmp_path, outline):
+    wanted = Design(size=(100, 130), pieces=8, layout="voronoi", outline=outline, seed=1)
+    report = make(None, wanted, Fabrication(formats="svg", packaging=True), out=tmp_path)
+    assert f"{report.pieces} pieces" in "".join(readers.pdf_text(tmp_path / "lid.pdf"))
