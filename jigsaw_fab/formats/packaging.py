@@ -52,8 +52,13 @@ def _poster(path: Path, order: Order) -> None:
     canvas.save()
 
 
+def _turned_to_suit(page: tuple[float, float], order: Order) -> tuple[float, float]:
+    width, height = order.size
+    return (max(page), min(page)) if width >= height else (min(page), max(page))
+
+
 def _lid(path: Path, order: Order) -> None:
-    (width, height), edge = sorted(_LID, reverse=bool(order.size[0] >= order.size[1])), _LID_MARGIN
+    (width, height), edge = _turned_to_suit(_LID, order), _LID_MARGIN
     canvas = open_canvas(path, width, height)
     _fit(canvas, order.picture, edge, _LID_FOOT, width - 2 * edge, height - edge - _LID_FOOT)
     level = _LID_FOOT - _LEADING * _TITLE
@@ -68,7 +73,7 @@ def _lid(path: Path, order: Order) -> None:
 
 def _proof(path: Path, order: Order) -> None:
     """A page for each side."""
-    width, height = sorted(order.paper, reverse=order.size[0] > order.size[1])
+    width, height = _turned_to_suit(order.paper, order)
     canvas = open_canvas(path, width, height)
     facts = f"{counted(order.pieces, 'piece')}, {order.measures}, {order.thickness:g} mm thick"
     for side, image in zip(("front", "back"), order.sides, strict=False):
