@@ -153,9 +153,11 @@ def _bed_notices(job: Job, profile: Profile) -> Iterator[str]:
             f"the puzzle is larger than the {room} allows, so it is split along its joints into {1 + len(others)} "
             f"sections. It would fit whole at {whole}."
         )
+        if any(load.lies_apart for load in job.loads[profile]):
+            yield "some pieces lie loose beside the sections, which saves a plate."
     elif first.is_turned:
         yield f"the puzzle is turned a quarter to fit the {room}."
-    if first.profile.bleed < profile.bleed:
+    if first.profile.bleed < profile.bleed and not first.is_section:
         yield f"the picture's bleed is {first.profile.bleed:g} mm, not {profile.bleed:g}, so that it fits whole."
 
 

@@ -9,10 +9,10 @@ import shapely
 from jigsaw_fab import Design, JigsawError
 from jigsaw_fab.fabricate.arrange.loads import arrange
 from jigsaw_fab.geometry.areas import transformed
-from jigsaw_fab.geometry.polylines import to_polygons
+from jigsaw_fab.geometry.polylines import to_polygons, to_xy
 from jigsaw_fab.machines.profile_files import load_profile
 from tests.making import design, made
-from tests.readers import colors_at, dxf_paths, on_layer, pieces_between, png_page
+from tests.readers import colors_at, dxf_paths, on_layer, pieces_between, png_page, stl_bodies
 
 
 def placed(tiling, name, **changes):
@@ -55,10 +55,31 @@ def test_the_photo_turns_with_each_piece(tmp_path, position_photo, keep_grain, t
     assert found == turns
 
 
+@pytest.mark.sweep(2)
 @pytest.mark.parametrize("seed", range(4))
-def test_140_voronoi_pieces_take_six_small_plates(seed):
+def test_140_voronoi_pieces_take_five_small_plates(seed):
     _, tiling, _ = design(layout="voronoi", pieces=140, size="400x280", seed=seed)
-    assert len(placed(tiling, "bambu-a1-mini")) <= 6
+    loads = placed(tiling, "bambu-a1-mini")
+    assert len(loads) == 5
+    for load in loads:
+        on_plate = to_polygons(load.outlines)
+        first, second = shapely.STRtree(on_plate).query(on_plate, predicate="dwithin", distance=0.28)
+        assert (first == second).all()
+
+
+def test_loose_pieces_beside_a_section_have_their_own_picture(tmp_path, position_photo):
+    wanted = Design(layout="voronoi", pieces=140, size="400x280", seed=1)
+    report, tiling = made(tmp_path, position_photo, wanted, profiles="bambu-a1-mini", formats="stl,photo")
+    assert any("lie loose" in notice for notice in report.notices)
+    page, turns = png_page(tmp_path / "bambu-a1-mini/plate-1-photo.png"), set()
+    for body in stl_bodies(tmp_path / "bambu-a1-mini/plate-1.stl"):
+        rim = body.vertices[:, :2]
+        red, green = colors_at(page, rim)[:, :2].T / 255
+        turn, shift = np.polyfit(rim @ (1, 1j), 420 * red - 10 + 280j * green, 1)
+        turns.add(complex(round(turn.real), round(turn.imag)))
+        at_home = shapely.points(to_xy(turn * (rim @ (1, 1j)) + shift))
+        assert shapely.distance(shapely.boundary(tiling.polygons)[:, None], at_home[::10]).max(axis=1).min() < 2
+    assert len(turns) > 1
 
 
 @pytest.mark.parametrize("how", ["assembled", "spread"])

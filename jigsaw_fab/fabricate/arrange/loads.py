@@ -13,6 +13,7 @@ from jigsaw_fab.fabricate.arrange.nest import Pose
 from jigsaw_fab.fabricate.arrange.page import CLEAR, Area, Page, lay_page, usable_areas
 from jigsaw_fab.fabricate.arrange.sections import sections
 from jigsaw_fab.fabricate.arrange.spread import spread
+from jigsaw_fab.fabricate.arrange.tucking import tucked
 from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.curve import Curve, Floats
 from jigsaw_fab.geometry.offset import offset_regions
@@ -42,14 +43,19 @@ class Load:
     profile: Profile
     tiling: Tiling  # its pieces, where they lie in the puzzle
     page: Page
-    poses: list[Pose]  # from there to each one's place on the page; all the same, unless they are spread
+    poses: list[Pose]  # from there to each one's place on the page; all the same, unless some lie apart
     is_section: bool  # assembled, but only a part of the whole
     frame: Frame | None = None
 
     @property
     def is_turned(self) -> bool:
         """As a whole."""
-        return not self.profile.spread and self.poses[0].turn != 1
+        return not self.lies_apart and self.poses[0].turn != 1
+
+    @property
+    def lies_apart(self) -> bool:
+        """Whether any of its pieces do."""
+        return self.profile.spread or len(set(self.poses)) > 1
 
     @property
     def rim_offset(self) -> float:
@@ -83,6 +89,8 @@ def arrange(tiling: Tiling, profile: Profile, *, pictured: bool, progress: Progr
         areas = usable_areas(profile, pictured=pictured)
         packings = filter(None, (_assemble(tiling, area, turn) for turn in (1, 1j) for area in areas))
         packing = min(packings, key=len, default=None)
+        if packing and not profile.cuts and (fewer := _on_fewer_plates(tiling, profile, len(packing) - 1, pictured)):
+            return fewer
     if packing is None:
         largest = shapely.bounds(tiling.polygons)
         raise too_large("The largest piece", (largest[:, 2:] - largest[:, :2]).max(axis=0), tiling, profile, areas)
@@ -91,6 +99,14 @@ def arrange(tiling: Tiling, profile: Profile, *, pictured: bool, progress: Progr
             "A die is not split, and the puzzle", shapely.total_bounds(tiling.polygons)[2:], tiling, profile, areas
         )
     return [_load(number, tiling, profile, packing, pictured) for number in range(len(packing))]
+
+
+def _on_fewer_plates(tiling: Tiling, profile: Profile, most: int, pictured: bool) -> list[Load] | None:
+    """Some pieces then lie loose, so all have only the bleed that a spread piece has."""
+    profile = profile.model_copy(update={"bleed": min(profile.bleed, profile.piece_bleed)})
+    area = max(usable_areas(profile, pictured=pictured), key=lambda area: area.width * area.height)
+    packing = tucked(tiling.polygons, _on_lattice(shapely.bounds(tiling.polygons)), profile, area, most)
+    return [_load(number, tiling, profile, packing, pictured) for number in range(len(packing))] if packing else None
 
 
 def in_frame(tiling: Tiling, profile: Profile, frame: Frame, *, pictured: bool) -> Load | None:

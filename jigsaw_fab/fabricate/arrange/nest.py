@@ -1,6 +1,6 @@
 """Laying pieces close together: the lowest hollow takes the piece that hugs it best, turned whichever way does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -36,13 +36,27 @@ class Pose(NamedTuple):
 
 
 def fill(
-    pieces: Sequence[Footprint], queue: Sequence[int], width: float, height: float, quarters: Sequence[int]
+    pieces: Sequence[Footprint],
+    queue: Sequence[int],
+    width: float,
+    height: float,
+    quarters: Sequence[int],
+    standing: Mapping[int, Pose] = {},
 ) -> dict[int, Pose]:
-    """Poses for as many pieces from the front of the queue as fit in the rectangle, each with one of those turns."""
+    """Poses for as many pieces from the front of the queue as fit in the rectangle, each with one of those turns.
+
+    `standing` has the pieces that are there already, each shifted by whole cells.
+    """
     cell = pieces[0].cell
-    largest, area = max(max(pieces[i].cells.shape) for i in queue), sum(pieces[i].cells.size for i in queue)
+    largest, area = (
+        max(max(pieces[i].cells.shape) for i in queue),
+        sum(pieces[i].cells.size for i in (*queue, *standing)),
+    )
     ample = cell * (2 * area * cell / max(width, cell) + _SPARE_ROWS * largest)
     bin_ = _Bin(width, min(height, ample), cell, quarters, turn_cost=CLASH if len(pieces) <= _FEW else _PATIENCE / 2)
+    for index, (shift, turn) in standing.items():
+        turns = [1, 1j, -1, -1j].index(turn)
+        bin_.occupy(pieces[index], turns, (shift - pieces[index].shift_to(0, turns)) / cell)
     choice = max(_LEAST_TRIALS, min(_TRIALS, _TRIALS * _TRIALS_HOLD_TO // len(pieces))) // len(quarters)
     waiting, poses = list(queue), dict[int, Pose]()
     while choices := [pieces[index] for index in waiting[:choice]]:
@@ -103,14 +117,18 @@ class _Bin:
         near = np.flatnonzero(((self._bounds[:, :2] <= high) & (self._bounds[:, 2:] >= low)).all(axis=1))
         if low.min() < 0 or (high > self._size).any() or any(self._shapes[other].intersects(shape) for other in near):
             return False
-        shapely.prepare(shape)
-        self._shapes.append(shape)
-        self._bounds = np.vstack([self._bounds, [*low, *high]])
-        cells, bottom, left = piece.cells_after(quarters), int(place.imag), int(place.real)
-        top, columns = bottom + len(cells), slice(left, left + cells.shape[1])
-        self._taken[bottom:top, columns] |= cells
-        self._levels[columns] = np.maximum(self._levels[columns], top - cells[::-1].argmax(axis=0))
+        self.occupy(piece, quarters, place)
         return True
+
+    def occupy(self, piece: Footprint, quarters: int, place: complex) -> None:
+        """The place is that of its lower left cell. What overhangs the bin is left out."""
+        shapely.prepare(shape := piece.shape_at(place, quarters))
+        self._shapes.append(shape)
+        self._bounds = np.vstack([self._bounds, shape.bounds])
+        spots = np.argwhere(piece.cells_after(quarters)) + np.array([round(place.imag), round(place.real)])
+        rows, columns = spots[((spots >= 0) & (spots < self._taken.shape)).all(axis=1)].T
+        self._taken[rows, columns] = True
+        np.maximum.at(self._levels, columns, rows + 1)
 
     def _window(self, bottom: int, left: int, side: int) -> Floats:
         """What is taken there. Beyond the bin, everything is."""

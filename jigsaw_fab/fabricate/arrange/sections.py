@@ -12,18 +12,18 @@ def sections(bounds: Floats, width: float, height: float) -> list[Ints] | None:
     """Few groups of neighbouring pieces, given each piece's bounds. None if a piece is too large."""
     if (bounds[:, 2:] - bounds[:, :2] > (width, height)).any():
         return None
-    limits, everything = (width, height), np.arange(len(bounds))
-    extents = bounds[:, 0::2], bounds[:, 1::2]
-    ways = [
-        [
-            group
-            for slab in _slabs(everything, extents[first], limits[first], even)
-            for group in _slabs(slab, extents[second], limits[second], even)
-        ]
-        for even in (True, False)
-        for first, second in ((0, 1), (1, 0))
-    ]
+    ways = [split(bounds, width, height, first, even=even) for even in (True, False) for first in (0, 1)]
     return min(ways, key=len)
+
+
+def split(bounds: Floats, width: float, height: float, first: int, *, even: bool) -> list[Ints]:
+    """Into slabs along the first axis, where 0 is x, and each of those along the other."""
+    limits, extents, second = (width, height), (bounds[:, 0::2], bounds[:, 1::2]), 1 - first
+    return [
+        group
+        for slab in _slabs(np.arange(len(bounds)), extents[first], limits[first], even)
+        for group in _slabs(slab, extents[second], limits[second], even)
+    ]
 
 
 def _slabs(pieces: Ints, extents: Floats, limit: float, even: bool) -> list[Ints]:

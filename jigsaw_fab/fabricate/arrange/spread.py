@@ -20,7 +20,7 @@ _WORTH_NARROWING = 0.8  # of the sheet's width: a nest that needs more is not tr
 
 def spread(polygons: Geometries, profile: Profile, area: Area, progress: Progress) -> list[dict[int, Pose]] | None:
     """For each load, its pieces' poses. None if a piece is larger than the area."""
-    spacing = max(profile.spacing + 2 * profile.kerf - profile.gap, 2 * profile.piece_bleed, profile.spacing)
+    spacing, quarters = spacing_for(profile), quarters_for(profile)
     # The nest grows along the longer side, so that its ragged end is the short one.
     sideways = area.width >= area.height
     pieces = footprints(shapely.transform(polygons, np.fliplr) if sideways else polygons, spacing)
@@ -28,7 +28,6 @@ def spread(polygons: Geometries, profile: Profile, area: Area, progress: Progres
     width, height = (side + spacing - STEP for side in sorted((area.width, area.height)))
     needs = np.array([_PACKING * piece.cells.sum() * piece.cell**2 for piece in pieces])
     widest = max((piece.cells.shape[1] + 2) * piece.cell for piece in pieces)
-    quarters = (0, 2) if profile.keep_grain else (0, 1, 2, 3)  # a half turn leaves the grain as it was
     queue, loads = _neighbours_first(polygons, min(1.0, width * height / needs.sum())), []
     while queue:
         progress("Nesting", len(pieces) - len(queue), len(pieces))
@@ -43,6 +42,15 @@ def spread(polygons: Geometries, profile: Profile, area: Area, progress: Progres
         queue = [piece for piece in queue if piece not in poses]
     progress("Nesting", len(pieces), len(pieces))
     return loads
+
+
+def spacing_for(profile: Profile) -> float:
+    """Between the ideal shapes of pieces that lie apart."""
+    return max(profile.spacing + 2 * profile.kerf - profile.gap, 2 * profile.piece_bleed, profile.spacing)
+
+
+def quarters_for(profile: Profile) -> tuple[int, ...]:
+    return (0, 2) if profile.keep_grain else (0, 1, 2, 3)  # a half turn leaves the grain as it was
 
 
 def _flipped(pose: Pose) -> Pose:

@@ -105,7 +105,7 @@ def bar_length(strip: Strip) -> int:
 
 def _printed_areas(load: Load) -> list[shapely.Polygon]:
     """Each spread piece with its own bleed, or all of an assembled load with one."""
-    if load.profile.spread:
+    if load.lies_apart:
         return list(shapely.buffer(load.tiling.polygons, load.profile.piece_bleed, quad_segs=6))
     bounds = shapely.box(*shapely.total_bounds(load.frame.outside if load.frame else load.tiling.polygons).round(2))
     return [bounds.buffer(load.profile.bleed, join_style="mitre")]
