@@ -45,7 +45,7 @@ def _board(rng: random.Random) -> Design:
 
 def _drawn(rng: random.Random, folder: Path) -> Design:
     regions = rng.randint(3, 12)
-    (folder / "cuts.svg").write_text(_drawing(rng, regions), encoding="utf-8")
+    (folder / "cuts.svg").write_text(island(rng, regions), encoding="utf-8")
     return Design(
         cuts=folder / "cuts.svg",
         size=rng.choice([None, None, 120, 300]),
@@ -55,9 +55,9 @@ def _drawn(rng: random.Random, folder: Path) -> Design:
     )
 
 
-def _drawing(rng: random.Random, regions: int) -> str:
-    """An island of warped cells, 200 mm wide: as lines, as true shapes, or as shapes traced one by one."""
-    noise, style = np.random.default_rng(rng.getrandbits(32)), rng.choice(["lines", "shapes", "traced"])
+def island(rng: random.Random, regions: int, style: str | None = None) -> str:
+    """An SVG of warped cells, 200 mm wide: as lines, as true shapes, or as shapes traced one by one."""
+    noise, style = np.random.default_rng(rng.getrandbits(32)), style or rng.choice(["lines", "shapes", "traced"])
     land = shapely.box(10, 10, 190, 130).buffer(-(corner := rng.choice([0, 20, 55]))).buffer(corner)
     sites = shapely.multipoints(noise.uniform((20, 20), (180, 120), (regions, 2)))
     cells = shapely.get_parts(shapely.voronoi_polygons(sites, extend_to=land.buffer(50))) & land

@@ -3,6 +3,7 @@
 It needs OpenSCAD, and takes about a quarter of an hour.
 """
 
+import random
 import sys
 import tempfile
 from pathlib import Path
@@ -11,7 +12,9 @@ from PIL import Image
 
 from benchmarks import rivals
 from benchmarks.processes import JIGSAW_FAB, Cost, measure
+from benchmarks.random_requests import island
 
+_PHOTO = Path(__file__).parents[1] / "examples/balloons.jpg"
 _FILES = "--formats stl,dxf,svg"
 _GRID = f"--pieces 1000 --size 800x500 {_FILES}"
 _GAP, _THICKNESS = 0.3, 3.0  # the fdm profile's
@@ -76,9 +79,26 @@ def grown(scratch: Path) -> None:
         show(f"1,000 {lock} pieces", large, f"{large.seconds / small.seconds:5.1f} times the time of 150")
 
 
+def side_by_side(job: str, own: Cost, other: str, theirs: Cost) -> None:
+    show(job, own, f"{own.seconds / theirs.seconds:5.1f} times the time of {other} ({theirs})")
+
+
+def gifts(scratch: Path) -> None:
+    (scratch / "map.svg").write_text(island(random.Random(1), regions=100, style="traced"), encoding="utf-8")
+    grid = make("--pieces 100 --size 400", scratch / "hundred")
+    side_by_side("A map of 100 regions", make(f"--cuts {scratch}/map.svg --size 400", scratch / "map"), "a grid", grid)
+    printed = "--pieces 100 --size 200x150 --profile prusa-mk4"
+    plain, lit = (make(f"{printed} --picture {way}", scratch / way, _PHOTO) for way in ("print", "lithophane"))
+    side_by_side("A lithophane of 100 pieces", lit, "plain pieces", plain)
+    print(f"Its 3MF takes {(scratch / 'lithophane-0/prusa-mk4/plate-1.3mf').stat().st_size / 1e6:.0f} MB")
+    sheets = "--grid 25x20 --size 550x440 --profile glowforge --formats svg --arrange"
+    whole, apart = (make(f"{sheets} {how}", scratch / how) for how in ("assembled", "spread"))
+    side_by_side("500 pieces, spread", apart, "the same assembled", whole)
+
+
 def photo_memory(scratch: Path) -> None:
     photo = scratch / "large.jpg"
-    Image.open(Path(__file__).parents[1] / "examples/balloons.jpg").resize((8660, 5774)).save(photo)
+    Image.open(_PHOTO).resize((8660, 5774)).save(photo)
     options = "--pieces 300 --size 1200x800 --formats svg,photo --profile"
     whole, split = (make(f"{options} {name}", scratch / name, photo, repeats=1) for name in ("laser", "glowforge"))
     sheets = len(list(scratch.glob("glowforge-0/glowforge/*.svg")))
@@ -97,6 +117,7 @@ def main() -> None:
         against_rivals(scratch, grid)
         against_the_grid(scratch, grid)
         grown(scratch)
+        gifts(scratch)
         photo_memory(scratch)
 
 

@@ -129,9 +129,12 @@ def _runs(flags: Flags, owners: Ints) -> list[Ints]:
 def _overshot(runs: list[Points]) -> shapely.MultiLineString:
     """Ends away from junctions reach a little further and to both sides, so that cuts which nearly meet do."""
     ends, inner = (np.array([run[[k, -1 - k]] for run in runs]).ravel() for k in (0, 1))
-    _, which, counts = np.unique(ends.round(_DIGITS), return_inverse=True, return_counts=True)
+    outward = np.exp(1j * np.angle(ends - inner))
+    # Rounded here, since noding may round a half the other way and part ends that are counted as one.
+    runs, ends = [run.round(_DIGITS) for run in runs], ends.round(_DIGITS)
+    _, which, counts = np.unique(ends, return_inverse=True, return_counts=True)
     open_ends = counts[which] < 3
-    ends, outward = ends[open_ends, None], np.exp(1j * np.angle(ends - inner))[open_ends, None]
+    ends, outward = ends[open_ends, None], outward[open_ends, None]
     tips = ends + SNAP * outward * np.array([1, 1j, -1j])
     arms = np.stack(np.broadcast_arrays(ends, tips), axis=-1)
     return shapely.MultiLineString([to_xy(line) for line in (*runs, *arms.reshape(-1, 2))])

@@ -168,3 +168,10 @@ def test_a_spline_of_any_degree_keeps_its_corners(tmp_path, degree):
     document.modelspace().add_open_spline(corners.tolist(), degree=degree)
     document.saveas(tmp_path / "cuts.dxf")
     assert check(tmp_path / "cuts.dxf").size_mm == pytest.approx((60, 40), abs=0.02)
+
+
+def test_ends_that_meet_halfway_between_two_roundings_stay_joined(tmp_path):
+    wanted = Design(size=(103, 78), pieces=20, lock="coral", whimsies="acorn", knob_size=0.6, irregularity=1, seed=473)
+    report, _ = made(tmp_path, None, wanted, profiles=("ruida", "bambu-a1-mini"), kerf=0.08, gap=0.3, formats="dxf")
+    checked = check(tmp_path / "ruida/sheet-1.dxf")
+    assert (checked.pieces, checked.faults) == (report.pieces, ())
