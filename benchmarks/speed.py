@@ -85,8 +85,10 @@ def side_by_side(job: str, own: Cost, other: str, theirs: Cost) -> None:
 
 def gifts(scratch: Path) -> None:
     (scratch / "map.svg").write_text(island(random.Random(1), regions=100, style="traced"), encoding="utf-8")
-    grid = make("--pieces 100 --size 400", scratch / "hundred")
-    side_by_side("A map of 100 regions", make(f"--cuts {scratch}/map.svg --size 400", scratch / "map"), "a grid", grid)
+    regions = make(f"--cuts {scratch}/map.svg --size 400", scratch / "map")
+    for name, photo in (("with a photo", [_PHOTO]), ("blank", [])):  # the map's colours are its picture
+        grid = make("--pieces 100 --size 400", scratch / name, *photo)
+        side_by_side("A map of 100 regions", regions, f"a grid, {name}", grid)
     printed = "--pieces 100 --size 200x150 --profile prusa-mk4"
     plain, lit = (make(f"{printed} --picture {way}", scratch / way, _PHOTO) for way in ("print", "lithophane"))
     side_by_side("A lithophane of 100 pieces", lit, "plain pieces", plain)

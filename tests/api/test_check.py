@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image, PngImagePlugin
 
-from jigsaw_fab import JigsawError, check
+from jigsaw_fab import Design, JigsawError, check
 from jigsaw_fab.api.inspection import inspect
 from jigsaw_fab.options.commands import CheckOptions
+from tests.making import made
 
 FRAME = "M0 0H40V20H0Z"
 JOINT = "M20 0V8H22V6H26V14H22V12H20V20"
