@@ -8,7 +8,6 @@ import numpy as np
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, segments_of
 
 _CORNER = np.radians(25)  # a sharper turn between chords is a join of two rules, not a bend in one
-_UNEVENNESS = 1.5  # the most that the two ends of a chord disagree on the curvature of a true bend
 _SPECK = 0.2  # of the chords beside it: a shorter one is only a point
 _FEWEST_CHORDS = 12  # of a curve that stands in for a smooth one
 
@@ -42,7 +41,7 @@ def _with_traced(curvatures: Floats, segments: Curve, owners: Ints, is_traced: F
     bends = np.abs(turns[1:] + turns[:-1]) / (lengths[1:-1] + (lengths[2:] + lengths[:-2]) / 2)
     # A slight corner is no bend. It turns at one point, or at two that are next to each other.
     at_points = 2 * np.abs(turns) / (lengths[1:] + lengths[:-1])
-    bends = np.minimum(bends, _UNEVENNESS * np.minimum(at_points[1:], at_points[:-1]))
+    bends = np.minimum(bends, np.minimum(at_points[1:], at_points[:-1]))
     is_chord = lengths[1:-1] > _SPECK * np.minimum(lengths[2:], lengths[:-2])
     inner = np.where(smooth[1:] & smooth[:-1] & is_chord, bends, curvatures[1:-1])
     return np.concatenate([curvatures[:1], inner, curvatures[-1:]])

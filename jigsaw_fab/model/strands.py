@@ -14,6 +14,7 @@ from jigsaw_fab.geometry.polylines import Region, flatten_segments, to_lines, to
 
 SNAP = 0.02  # mm: a seam that passes this near a corner runs through it
 _SAME_CORNER = 2 * SNAP  # mm between two points that could each snap to one between them
+_SAME_DIGITS = 6  # decimals of a millimetre
 _SMALLEST_LOOP = 5 * SNAP  # mm from its corner; a smaller loop is left over from snapping
 
 
@@ -42,6 +43,9 @@ def split_seams(outline: Region, seams: Sequence[Curve], known: Sequence[complex
     # Corners move onto the first curve through them, which keeps the outline exact.
     _, first = np.unique(corner, return_index=True)
     corners[corner[first]] = segments[segment[first]].along(fraction[first, None])[:, 0]
+    # Two that have moved onto the same vertex are now one.
+    _, earliest, place = np.unique(corners.round(_SAME_DIGITS), return_index=True, return_inverse=True)
+    corner = earliest[place][corner]
 
     position = segment - np.searchsorted(owners, owners[segment]) + fraction
     bounds = np.searchsorted(owners[segment], np.arange(len(curves) + 1))

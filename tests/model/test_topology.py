@@ -78,3 +78,8 @@ def test_a_seam_across_the_tip_of_a_needle_leaves_no_speck(first, width, above):
     assert all(tiling.inner_edges_of(piece) for piece in range(len(tiling.ids)))
     assert min(edge.curve.length for edge in tiling.edges) > 1
     assert len(tiling.ids) == 2
+
+
+def test_two_crossings_on_either_side_of_a_vertex_become_one_corner():
+    seams = lines([-1 + 20j, 20 + 20j, 41 + 20j], [19.97 - 1j, 19.97 + 20j], [20.03 + 20j, 20.03 + 41j])
+    assert areas(build_map(SQUARE, seams)) == pytest.approx([400] * 4, abs=1)

@@ -36,7 +36,8 @@ def write_meshes(path: Path, meshes: Iterable[Mesh]) -> None:
             corners = mesh.vertices.astype(np.float32).take(mesh.triangles, axis=0)
             normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
             facets = np.zeros(len(corners), _FACET)
-            facets["normal"] = normals / np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None]
+            lengths = np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None]
+            facets["normal"] = normals / np.where(lengths, lengths, 1)  # a Boolean may leave a facet with no area
             facets["corners"] = corners
             file.write(facets.data)
             count += len(facets)
