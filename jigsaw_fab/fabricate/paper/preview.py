@@ -16,7 +16,7 @@ from jigsaw_fab.measure.survey import Fault
 from jigsaw_fab.model.tiling import Tiling
 
 _PIECE_PX = 60  # across a piece, within the two limits on the longer side
-_SMALLEST_PX, _LARGEST_PX = 1600, 4000
+_SMALLEST_PX, _LARGEST_PX = 1600, 3400
 _FINER = 2  # lines are drawn this much larger and scaled down, to smooth them
 _FLATNESS_PX = 0.2  # between an arc and its chords: too little to see
 _CUT_WIDTH = 0.014  # pitches, within the two limits in fine pixels
@@ -106,11 +106,15 @@ def _draw_cuts(image: Image.Image, tiling: Tiling, density: float, is_lit: bool)
         image.paste(_LIT_GAP, mask=cuts.point(lambda value: value * _SHADE))
         image.paste(_UNLIT, mask=outside)
         return
-    soft, step = cuts.filter(ImageFilter.BoxBlur(stroke / 4)), max(1, stroke // 2)
-    light = image.convert("L").point(lambda grey: _LIGHT_ON_BLACK * 255 - (_LIGHT_ON_BLACK - _LIGHT) * grey)
-    image.paste("white", mask=ImageChops.multiply(ImageChops.offset(soft, step), light))
+    image.paste("white", mask=_lit_edges(image, cuts, stroke))
     image.paste("black", mask=cuts.point(lambda value: value * _SHADE))
     image.paste("white", mask=outside)
+
+
+def _lit_edges(image: Image.Image, cuts: Image.Image, stroke: int) -> Image.Image:
+    beside = ImageChops.offset(cuts.filter(ImageFilter.BoxBlur(stroke / 4)), max(1, stroke // 2))
+    light = image.convert("L").point(lambda grey: _LIGHT_ON_BLACK * 255 - (_LIGHT_ON_BLACK - _LIGHT) * grey)
+    return ImageChops.multiply(beside, light)
 
 
 def _cut_lines(tiling: Tiling, size: tuple[int, int], density: float, stroke: int) -> Image.Image:

@@ -37,7 +37,7 @@ def write_meshes(path: Path, meshes: Iterable[Mesh]) -> None:
             normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
             facets = np.zeros(len(corners), _FACET)
             lengths = np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None]
-            facets["normal"] = normals / np.where(lengths, lengths, 1)  # a Boolean may leave a facet with no area
+            facets["normal"] = normals / np.where(lengths, lengths, 1)  # three points in a line have no normal
             facets["corners"] = corners
             file.write(facets.data)
             count += len(facets)
