@@ -130,9 +130,12 @@ def _overshot(runs: list[Points]) -> shapely.MultiLineString:
     """Ends away from junctions reach a little further and to both sides, so that cuts which nearly meet do."""
     ends, inner = (np.array([run[[k, -1 - k]] for run in runs]).ravel() for k in (0, 1))
     outward = np.exp(1j * np.angle(ends - inner))
-    # Rounded here, since noding may round a half the other way and part ends that are counted as one.
-    runs, ends = [run.round(_DIGITS) for run in runs], ends.round(_DIGITS)
-    _, which, counts = np.unique(ends, return_inverse=True, return_counts=True)
+    _, first, which, counts = np.unique(ends.round(_DIGITS), return_index=True, return_inverse=True, return_counts=True)
+    # Ends that count as one are made the same, or noding might round them apart.
+    ends = ends[first][which]
+    runs = [
+        np.concatenate([[start], run[1:-1], [end]]) for run, (start, end) in zip(runs, ends.reshape(-1, 2), strict=True)
+    ]
     open_ends = counts[which] < 3
     ends, outward = ends[open_ends, None], outward[open_ends, None]
     tips = ends + SNAP * outward * np.array([1, 1j, -1j])
