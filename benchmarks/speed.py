@@ -1,6 +1,6 @@
 """Speed and memory, as whole processes side by side. Run it as `python -m benchmarks.speed`.
 
-It needs OpenSCAD, and takes about a quarter of an hour.
+It needs OpenSCAD, and takes about ten minutes.
 """
 
 import random
