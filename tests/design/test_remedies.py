@@ -11,7 +11,7 @@ WING = '<svg viewBox="0 0 100 40"><path d="M2 30Q30 0 50 25Q70 0 98 30Q70 10 50 
 
 def refusal_of(**options):
     with pytest.raises(DesignError) as refusal:
-        Puzzle.create(None, Design(seed=1, **options))
+        Puzzle.create(None, Design(**{"seed": 1} | options))
     return str(refusal.value)
 
 
@@ -53,4 +53,4 @@ def test_a_refusal_says_when_nothing_works():
 
 @pytest.mark.thorough
 def test_whimsies_that_leave_no_room_are_blamed():
-    assert "whimsies (HI)" in refusal_of(size="90x52", pieces=6, whimsies="text:HI@50%,50%,34")
+    assert "whimsies (HI)" in refusal_of(size="90x52", pieces=6, whimsies="text:HI@50%,50%,34", seed=2)

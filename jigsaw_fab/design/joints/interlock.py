@@ -12,8 +12,8 @@ from jigsaw_fab.design.joints.ties import plan_ties, ties_to_try
 from jigsaw_fab.design.merges import best_edge, edge_near, merge
 from jigsaw_fab.design.shapes.whimsies import Whimsy, with_whimsies
 from jigsaw_fab.design.terrain.terrain import Terrain
-from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.geometry.polylines import to_lines, to_point
+from jigsaw_fab.geometry.curve import Curve, Flags
+from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_point
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.hold import Hold, measure_hold
 from jigsaw_fab.measure.survey import Fault, Survey, on_edge, survey
@@ -22,6 +22,7 @@ from jigsaw_fab.progress import Progress
 
 _SURVEYS = 6
 _REDRAWS = 2  # for a piece, before it is merged instead
+_DRAWN_REDRAWS = 5  # for a lock on the maker's own edge, before that is left plain
 _FEWEST_KEPT = 0.6  # of the pieces
 _FEW_TROUBLED, _TROUBLED_SHARE = 10, 1 / 3  # with more faulty pieces than both together, mending is hopeless
 
@@ -68,7 +69,7 @@ def mend(
         if not troubled or (len(troubled) > _FEW_TROUBLED + _TROUBLED_SHARE * len(plain.ids) and not as_drawn):
             return None
         if as_drawn:
-            if not _drawn_again(joiner, faults, progress, gives_up=attempt >= _REDRAWS):
+            if not _drawn_again(joiner, faults, progress, gives_up=attempt >= _DRAWN_REDRAWS):
                 return None
         elif attempt % (_REDRAWS + 1) < _REDRAWS:
             joiner.rejoin(troubled, progress)
@@ -85,13 +86,22 @@ def _drawn_again(joiner: Joiner, faults: Sequence[Fault], progress: Progress, *,
     for fault in faults:
         pieces = [piece for piece in fault.pieces if piece < len(plain.ids)]
         if own := [edge for piece in pieces for edge in plain.inner_edges_of(piece) if edge in joiner.redrawn]:
-            away = shapely.distance(to_lines([joiner.redrawn[edge] for edge in own]), to_point(fault.place))
-            # Cuts that cross are placed at their piece's middle, so any of its locks may be at fault.
-            blamed.update(own if fault.kind == "crossing" else [own[away.argmin()]])
+            lines = to_lines([joiner.redrawn[edge] for edge in own])
+            if fault.kind == "crossing":  # it is placed at its piece's middle, which says nothing of the lock
+                blamed.update(list(compress(own, _cross(lines, joiner, pieces[0]))) or own)
+            else:
+                blamed.add(own[shapely.distance(lines, to_point(fault.place)).argmin()])
     joiner.release(sorted(blamed))
     if not gives_up:
         joiner.join(sorted(blamed), progress, cramped=True)
     return bool(blamed)
+
+
+def _cross(lines: Geometries, joiner: Joiner, piece: int) -> Flags:
+    """Which of the lines cross themselves or another edge of the piece."""
+    plain = joiner.plain
+    edges = to_lines([joiner.redrawn.get(edge, plain.edges[edge].curve) for edge in plain.edges_of[piece]])
+    return ~shapely.is_simple(lines) | shapely.crosses(lines[:, None], edges).any(axis=1)
 
 
 def _trespasses(joiner: Joiner) -> list[Fault]:
