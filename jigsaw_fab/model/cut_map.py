@@ -9,7 +9,7 @@ import shapely
 
 from jigsaw_fab.geometry.curve import COINCIDENT, Curve, Flags, Ints, Points
 from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_points, to_xy
-from jigsaw_fab.model.gaps import near_misses
+from jigsaw_fab.model.gaps import NEAR_MISS, near_misses
 from jigsaw_fab.model.junctions import drawn_together
 from jigsaw_fab.model.strands import SNAP, Strand
 from jigsaw_fab.model.tiling import Tiling
@@ -130,13 +130,16 @@ def _overshot(runs: list[Points]) -> shapely.MultiLineString:
     """Ends away from junctions reach a little further and to both sides, so that cuts which nearly meet do."""
     ends, inner = (np.array([run[[k, -1 - k]] for run in runs]).ravel() for k in (0, 1))
     outward = np.exp(1j * np.angle(ends - inner))
-    _, first, which, counts = np.unique(ends.round(_DIGITS), return_index=True, return_inverse=True, return_counts=True)
+    _, first, which = np.unique(ends.round(_DIGITS), return_index=True, return_inverse=True)
     # Ends that count as one are made the same, or noding might round them apart.
     ends = ends[first][which]
     runs = [
         np.concatenate([[start], run[1:-1], [end]]) for run, (start, end) in zip(runs, ends.reshape(-1, 2), strict=True)
     ]
-    open_ends = counts[which] < 3
+    is_cut = np.repeat(
+        [len(run) > 2 or abs(run[1] - run[0]) > NEAR_MISS for run in runs], 2
+    )  # a link makes no junction
+    open_ends = np.bincount(which, is_cut)[which] < 3
     ends, outward = ends[open_ends, None], outward[open_ends, None]
     tips = ends + SNAP * outward * np.array([1, 1j, -1j])
     arms = np.stack(np.broadcast_arrays(ends, tips), axis=-1)

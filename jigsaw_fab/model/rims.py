@@ -42,7 +42,8 @@ def ideal_rims(lines: Sequence[Points], offset: float, *, mitred: bool) -> Rims:
     inward = np.where(is_hole, -1, 1)
     # Going a little too far and back parts what the offset had joined at a corner.
     grown = partial(shapely.buffer, join_style="mitre" if mitred else "round", mitre_limit=_LONGEST_MITRE)
-    ideal = grown(grown(drawn, -inward * (offset + _PINCH)), inward * _PINCH)
+    back = round(offset + _PINCH, _DIGITS)  # a buffer by mere rounding error may lose a triangle
+    ideal = grown(grown(drawn, -inward * back), inward * _PINCH)
     rings = shapely.get_rings(shapely.get_parts(ideal))
     return Rims([to_points(line) for line in (*rings, *chains[~is_loop])], drawn, ideal)
 

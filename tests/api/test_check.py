@@ -176,3 +176,9 @@ def test_ends_that_meet_halfway_between_two_roundings_stay_joined(tmp_path):
     report, _ = made(tmp_path, None, wanted, profiles=("ruida", "bambu-a1-mini"), kerf=0.08, gap=0.3, formats="dxf")
     checked = check(tmp_path / "ruida/sheet-1.dxf")
     assert (checked.pieces, checked.faults) == (report.pieces, ())
+
+
+def test_spread_triangles_are_all_read_when_their_offset_is_tiny(tmp_path):
+    wanted = Design(layout="sierpinski", depth=3, size=160, lock="none", seed=1)
+    report, _ = made(tmp_path, None, wanted, profiles="laser", arrange="spread", kerf=0.08, gap=0.1, formats="svg")
+    assert check(tmp_path / "laser/sheet-1.svg").pieces == report.pieces
