@@ -53,11 +53,11 @@ class _Block(NamedTuple):
     height: float
 
 
-def board_sizing(wish: Wish, sources: Sources) -> Sizing:
-    """What is not given follows from the letters."""
+def board_sizing(wish: Wish, sources: Sources, longest: float) -> Sizing:
+    """What is not given follows from the letters, and from the longest side that the machines take."""
     block = _block(_figures(sources, wish.options["seed"] or 0))
     capital = float(np.clip(_WIDEST / block.width, _LEAST_CAPITAL, _CAPITAL))
-    capital = min(capital, max(wish.longest / block.width, _LEAST_FOR_A_BED))
+    capital = min(capital, max(longest / block.width, _LEAST_FOR_A_BED))
     if peg := wish.options["pegs"]:
         capital = max(capital, (peg + _ROUND_A_PEG) / _STROKE)
     if is_plain := wish.options["outline"] == "rectangle":

@@ -77,8 +77,7 @@ class _Side:
         def seen(area: shapely.Geometry) -> shapely.Geometry:
             return from_behind(area, width) if is_back else area
 
-        peg_holes = {loop.start for piece in tiling.whimsies for loop in tiling.regions[piece][1:]}
-        outline = [loop for loop in tiling.outline if loop.start not in peg_holes]
+        outline = [loop for loop in tiling.outline if not tiling.is_peg_hole(loop)]
         self.is_back, self.whole = is_back, seen(to_polygon(outline, _ROUGH))
         faces = [(seen(to_polygon([part.loop], _ROUGH)), each) for each in whimsies for part in each.parts]
         self.figures = [

@@ -41,11 +41,7 @@ def make_plan(design: Design, profiles: Sequence[Profile], sources: Sources, mos
     if sources.cuts:
         sizing = Sizing(wish.sides if len(wish.sides) == 2 else sources.cuts.size, options["pieces"] or 0)
     else:
-        sizing = (
-            board_sizing(wish._replace(longest=_longest_side(profiles)), sources)
-            if layout.is_board
-            else layout.sizing(wish)
-        )
+        sizing = board_sizing(wish, sources, _longest_side(profiles)) if layout.is_board else layout.sizing(wish)
     _require_within_limits(sizing, options["corner_radius"], most_pieces)
     decided = {
         **sizing.settled,

@@ -26,7 +26,6 @@ class Wish(NamedTuple):
     fill: float  # its share of its bounds
     rigid: bool  # it fits within a width and a height, and is not stretched to them
     pitch: float  # from which a missing size or count follows
-    longest: float = math.inf  # the side that every machine's bed takes whole
 
     @property
     def pieces(self) -> float:

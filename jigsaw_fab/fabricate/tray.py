@@ -62,10 +62,10 @@ def lay_tray(tiling: Tiling, profile: Profile) -> Tray:
 
 def lay_backing(tiling: Tiling, profile: Profile, underside: shapely.Geometry) -> Tray:
     """For a board: its own shape, with the outline of each figure just within where that will lie."""
-    figures = [[loop for loop in tiling.regions[piece] if not _is_peg_hole(loop, tiling)] for piece in tiling.whimsies]
+    figures = [[loop for loop in tiling.regions[piece] if not tiling.is_peg_hole(loop)] for piece in tiling.whimsies]
     inset = shapely.buffer(to_polygons(figures), -_GUIDE_INSET).tolist() if figures else []
     guides = [loop for area in inset for part in polygons_of(area) for loop in fit_region(part, _GUIDE_FIT)]
-    outside = to_polygon([loop for loop in tiling.outline if not _is_peg_hole(loop, tiling)], _FIT / 4)
+    outside = to_polygon([loop for loop in tiling.outline if not tiling.is_peg_hole(loop)], _FIT / 4)
     return _on_a_page("The backing", outside, shapely.Polygon(), guides, tiling, profile, 0, underside)
 
 
@@ -97,11 +97,6 @@ def tray_drawings(tray: Tray, profile: Profile) -> dict[str, Drawing]:
         fills = list(map(tray.page.flip, loops_round(tray.underside)))
         drawings[f"{BACKING}-back"] = make_drawing(tray.page, turned_over, fills=fills)
     return drawings
-
-
-def _is_peg_hole(loop: Curve, tiling: Tiling) -> bool:
-    borders = (tiling.edges[edge] for piece in tiling.whimsies for edge in tiling.edges_of[piece])
-    return any(edge.on_border and edge.curve.start == loop.start for edge in borders)
 
 
 def _footprint(tiling: Tiling) -> shapely.Geometry:

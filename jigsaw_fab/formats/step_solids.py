@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jigsaw_fab.fabricate.solids.body import STRAIGHT, Body
+from jigsaw_fab.fabricate.solids.body import Body, is_bent
 from jigsaw_fab.formats.step_entities import ACROSS, RISE, UP, Entities
-from jigsaw_fab.geometry.curve import Curve, Flags, Ints, Points, repeated
+from jigsaw_fab.geometry.curve import Curve, Ints, Points, repeated
 
 _WIDEST_SWEEP = 2.0  # radians: one span of a rational spline holds less than a half turn
 _RULED = (
@@ -65,23 +65,19 @@ def _in_short_arcs(loops: Sequence[Curve]) -> list[Curve]:
     return divided
 
 
-def _is_bent(loop: Curve) -> Flags:
-    return np.abs(loop.bulges * loop.chords) / 2 >= STRAIGHT
-
-
 def _centres(loop: Curve) -> Points:
     """Of its arcs."""
-    bent = _is_bent(loop)
+    bent = is_bent(loop)
     bulges = loop.bulges[bent]
     return loop.points[:-1][bent] + loop.chords[bent] * (0.5 + 0.25j * (1 / bulges - bulges))
 
 
 def _senses(loop: Curve) -> np.ndarray:
-    return np.where(_is_bent(loop) & (loop.bulges < 0), ".F.", ".T.")
+    return np.where(is_bent(loop) & (loop.bulges < 0), ".F.", ".T.")
 
 
 def _ring(add: Entities, loop: Curve, z: float) -> _Ring:
-    starts, bent, centres = loop.points[:-1], _is_bent(loop), _centres(loop)
+    starts, bent, centres = loop.points[:-1], is_bent(loop), _centres(loop)
     points, curves, radii = add.points(starts, z), np.empty(len(starts), int), np.abs(starts[bent] - centres)
     # A circle's seam is put opposite its arc, so that no face is cut by it.
     seams = add.directions((centres - loop.along(0.5)[bent]) / radii)
@@ -95,7 +91,7 @@ def _ring(add: Entities, loop: Curve, z: float) -> _Ring:
 
 
 def _walls(add: Entities, lower: _Ring, upper: _Ring) -> Ints:
-    loop, bent = lower.loop, _is_bent(lower.loop)
+    loop, bent = lower.loop, is_bent(lower.loop)
     surfaces, headings = np.empty(len(bent), int), loop.headings(0.5)[~bent]
     radii = np.abs(loop.points[:-1][bent] - _centres(loop))
     surfaces[bent] = add.many("CYLINDRICAL_SURFACE('',#%d,%.7f)", lower.axes, radii)
@@ -110,7 +106,7 @@ def _slopes(add: Entities, lower: _Ring, upper: _Ring) -> Ints:
     """Each is ruled between two arcs. It is part of a cone, but for the mitre at a corner."""
     weights, handles = [], []
     for ring in (lower, upper):
-        halves = np.where(_is_bent(ring.loop), ring.loop.sweeps / 2, 0)
+        halves = np.where(is_bent(ring.loop), ring.loop.sweeps / 2, 0)
         weights.append(np.cos(halves))
         handles.append(add.points(ring.loop.points[:-1] + ring.loop.chords * (1 - 1j * np.tan(halves)) / 2, ring.z))
     ends = np.roll(lower.points, -1), np.roll(upper.points, -1)

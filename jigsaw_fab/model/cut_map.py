@@ -136,10 +136,8 @@ def _overshot(runs: list[Points]) -> shapely.MultiLineString:
     runs = [
         np.concatenate([[start], run[1:-1], [end]]) for run, (start, end) in zip(runs, ends.reshape(-1, 2), strict=True)
     ]
-    is_cut = np.repeat(
-        [len(run) > 2 or abs(run[1] - run[0]) > NEAR_MISS for run in runs], 2
-    )  # a link makes no junction
-    open_ends = np.bincount(which, is_cut)[which] < 3
+    is_cut = [len(run) > 2 or abs(run[1] - run[0]) > NEAR_MISS for run in runs]  # a link makes no junction
+    open_ends = np.bincount(which, np.repeat(is_cut, 2))[which] < 3
     ends, outward = ends[open_ends, None], outward[open_ends, None]
     tips = ends + SNAP * outward * np.array([1, 1j, -1j])
     arms = np.stack(np.broadcast_arrays(ends, tips), axis=-1)

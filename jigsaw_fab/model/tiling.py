@@ -11,7 +11,7 @@ import shapely
 
 from jigsaw_fab.geometry.chunks import few_at_a_time
 from jigsaw_fab.geometry.curve import Curve, all_rounded, join
-from jigsaw_fab.geometry.polylines import Geometries, flatten_all, to_polygons
+from jigsaw_fab.geometry.polylines import Geometries, flatten_all, to_polygons, to_xy
 
 OUTSIDE = -1  # stands for a piece beyond the border or in a hole
 
@@ -74,7 +74,7 @@ class Tiling:
         polygons = np.empty(len(pieces), object)
         for index, piece in enumerate(pieces):
             rings = [np.concatenate([lines[edge][::way][:-1] for edge, way in walk]) for walk in self._walks[piece]]
-            shell, *holes = (ring.view(float).reshape(-1, 2) for ring in rings)
+            shell, *holes = map(to_xy, rings)
             is_usual = not holes and len(shell) > 2
             polygons[index] = shapely.polygons(shell) if is_usual else to_polygons([self.regions[piece]])[0]
         return polygons
@@ -103,6 +103,10 @@ class Tiling:
                 curve = Curve(np.concatenate([curve.points[:1], new.points[1:-1], curve.points[-1:]]), new.bulges)
             edges[index] = edges[index]._replace(curve=curve, locked=index in joints)
         return replace(self, edges=tuple(edges))
+
+    def is_peg_hole(self, loop: Curve) -> bool:
+        borders = (self.edges[edge] for piece in self.whimsies for edge in self.edges_of[piece])
+        return loop.area < 0 and any(edge.on_border and edge.curve.start == loop.start for edge in borders)
 
     def part(self, pieces: Sequence[int]) -> "Tiling":
         """Only these pieces, in this order, where they are."""

@@ -48,10 +48,8 @@ def fill(
     `standing` has the pieces that are there already, each shifted by whole cells.
     """
     cell = pieces[0].cell
-    largest, area = (
-        max(max(pieces[i].cells.shape) for i in queue),
-        sum(pieces[i].cells.size for i in (*queue, *standing)),
-    )
+    largest = max(max(pieces[i].cells.shape) for i in queue)
+    area = sum(pieces[i].cells.size for i in (*queue, *standing))
     ample = cell * (2 * area * cell / max(width, cell) + _SPARE_ROWS * largest)
     bin_ = _Bin(width, min(height, ample), cell, quarters, turn_cost=CLASH if len(pieces) <= _FEW else _PATIENCE / 2)
     for index, (shift, turn) in standing.items():

@@ -11,10 +11,10 @@ import shapely
 
 from jigsaw_fab.errors import UnavailableError
 from jigsaw_fab.geometry.areas import transformed
-from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.curve import Curve, Flags
 from jigsaw_fab.geometry.polylines import to_polygon, to_xy
 
-STRAIGHT = 1e-3  # mm: an arc that sags less is a line, as kernels lose precision on vast circles
+_STRAIGHT = 1e-3  # mm: an arc that sags less is a line, as kernels lose precision on vast circles
 _LONGEST_MITRE = 4  # times a slope: a corner that moves further has met another
 
 Loops = tuple[Curve, ...]
@@ -71,6 +71,11 @@ class Body:
             each and Recess(transformed(each.area, shift, turn), each.depth) for each in (self.below, self.above)
         )
         return Body(self.name, moved(self.outline), self.height, chamfer, bevel, below, above)
+
+
+def is_bent(loop: Curve) -> Flags:
+    """Which of its segments a solid has as arcs."""
+    return np.abs(loop.bulges * loop.chords) / 2 >= _STRAIGHT
 
 
 def _sloping(outline: Loops, slope: Slope | None) -> list[Level]:

@@ -5,7 +5,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import cadquery as cq
-import numpy as np
 from OCP.BRepBuilderAPI import (
     BRepBuilderAPI_MakeEdge,
     BRepBuilderAPI_MakeVertex,
@@ -21,7 +20,7 @@ from OCP.Message import Message, Message_Gravity
 from OCP.STEPControl import STEPControl_Controller
 from OCP.TopoDS import TopoDS_Edge
 
-from jigsaw_fab.fabricate.solids.body import STRAIGHT, Body, Level, Loops
+from jigsaw_fab.fabricate.solids.body import Body, Level, Loops, is_bent
 from jigsaw_fab.fabricate.solids.plate import Plate
 from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.areas import polygons_of
@@ -115,10 +114,10 @@ def _wire(loop: Curve, z: float) -> cq.Wire:
 def _edges(loop: Curve, z: float) -> Iterator[TopoDS_Edge]:
     """Lines and circles, so that a CAD program sees planes and cylinders."""
     vertices = [BRepBuilderAPI_MakeVertex(_point(point, z)).Vertex() for point in loop.points[:-1]]
-    sags = np.abs(loop.bulges * loop.chords) / 2
+    bent = is_bent(loop)
     for index, middle in enumerate(loop.along(0.5)):
         ends = vertices[index], vertices[(index + 1) % len(vertices)]
-        if sags[index] < STRAIGHT:
+        if not bent[index]:
             yield BRepBuilderAPI_MakeEdge(*ends).Edge()
         else:
             circle = GC_MakeCircle(
