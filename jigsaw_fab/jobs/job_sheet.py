@@ -139,14 +139,17 @@ def _has_fills(job: Job, profile: Profile) -> bool:
 
 def _underside_steps(job: Job, profile: Profile) -> Iterator[str]:
     has_picture = profile.picture == ENGRAVE and len(job.sides) > 1
-    is_on_backing = profile.engraves and profile in job.trays and bool(job.trays[profile].underside)
-    if has_picture or is_on_backing or (profile.engraves and job.engraved[profile][not profile.mirror_cut]):
-        side = "front" if profile.mirror_cut and not is_on_backing else "back"
-        sheet = "the backing's sheet" if is_on_backing else "each sheet"
-        yield (
-            f"Trim {sheet} to its page's width. Lay it {side} up against a stop, and engrave its -{side} file. "
-            "Then turn it over, left for right, into the same place."
-        )
+    if has_picture or (profile.engraves and job.engraved[profile][not profile.mirror_cut]):
+        yield _turning_step("each sheet", "front" if profile.mirror_cut else "back")
+    if profile.engraves and profile in job.trays and job.trays[profile].underside:
+        yield _turning_step("the backing's sheet", "back")
+
+
+def _turning_step(sheet: str, side: str) -> str:
+    return (
+        f"Trim {sheet} to its page's width. Lay it {side} up against a stop, and engrave its -{side} file. "
+        "Then turn it over, left for right, into the same place."
+    )
 
 
 def _board_steps(job: Job) -> Iterator[str]:

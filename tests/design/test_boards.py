@@ -109,3 +109,11 @@ def test_a_word_is_one_piece():
     left, bottom, right, top = word.bounds
     assert right - left > 3 * (top - bottom)
     assert shapely.get_num_geometries(word & shapely.box(left, (bottom + top) / 2, right, top)) == 4
+
+
+def test_a_board_cut_face_down_has_a_step_for_each_underside(tmp_path):
+    wanted = Design(layout="board", whimsies="text:IO", engrave="text:Hi", engrave_back="text:Gran", seed=1)
+    make(None, wanted, Fabrication(profiles="laser", formats="svg", mirror_cut=True), out=tmp_path)
+    steps = " ".join((tmp_path / "laser/job-sheet.txt").read_text(encoding="utf-8").split())
+    assert "engrave its -front file" in steps
+    assert "engrave its -back file" in steps
