@@ -15,6 +15,7 @@ from jigsaw_fab.options.voices import as_flag
 from jigsaw_fab.wording import worded
 
 REFUSED, _BROKEN = 2, 70  # exit statuses; the second is the usual one for a fault in the program
+_LARGE_BLOCK = 16_000_000  # bytes
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -24,6 +25,8 @@ def main(arguments: list[str] | None = None) -> None:
         # A puzzle is a great many small objects that all live to the end, so collecting them only costs time.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        # Once it has freed a block this large, glibc keeps smaller ones for reuse, and arrays cost no fresh pages.
+        bytes(_LARGE_BLOCK)
         _quieten_libraries()
     with watching() as ctrl_c:
         try:

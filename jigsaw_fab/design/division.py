@@ -10,14 +10,16 @@ import shapely
 
 from jigsaw_fab.design.draft import inner_lines, lie_on, middles
 from jigsaw_fab.design.layouts import LAYOUTS, Ground, Seams
-from jigsaw_fab.design.merges import StrandedError, changed_pieces, merge_crumbs, merge_down, merge_trespassers
+from jigsaw_fab.design.merges import StrandedError, merge_crumbs, merge_down, merge_trespassers
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.sizes import COUNT_TOLERANCE
 from jigsaw_fab.design.slabs import MERGING_ROUNDS, PARTING_ROUNDS, beside, slab_partings, without_awkward
 from jigsaw_fab.design.terrain.bending import bent
 from jigsaw_fab.design.terrain.terrain import Terrain
-from jigsaw_fab.geometry.curve import Curve, all_rounded
+from jigsaw_fab.geometry.chains import all_rounded
+from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_lines
+from jigsaw_fab.model.counterparts import changed_pieces
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.model.topology import build_map, without_edges
 

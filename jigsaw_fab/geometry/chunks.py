@@ -2,8 +2,9 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ _MOST_THREADS = 8  # each holds a chunk's arrays in memory
 _FEW = 200  # pieces or edges
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def few_at_a_time(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
@@ -22,12 +24,22 @@ def few_at_a_time(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
 
 
 def in_chunks(work: Callable[[NDArray[Any]], NDArray[Any]], items: NDArray[Any]) -> NDArray[Any]:
-    """The same as `work(items)`. Threads suffice, since NumPy and Shapely let go of Python's lock."""
+    """The same as `work(items)`."""
     if len(items) <= _CHUNK:
         return work(items)
-    chunks = np.array_split(items, math.ceil(len(items) / _CHUNK))
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    return np.concatenate(list(on_all_cores(work, np.array_split(items, math.ceil(len(items) / _CHUNK)))))
+
+
+def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """The same as `map`, a few items ahead. Threads suffice, since NumPy and Shapely let go of Python's lock."""
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    pool, waiting = ThreadPoolExecutor(threads), deque[Future[Result]]()
     try:
-        return np.concatenate(list(pool.map(work, chunks)))
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,9 @@ Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 COINCIDENT = 1e-6  # mm: far below any machine, far above rounding error
+SHORTEST_SEGMENT = 10 * COINCIDENT  # mm: a shorter one is only padding
 SAVED_DIGITS = 5  # after the point, of the millimetres in a saved puzzle; a bulge keeps two more
 _LEAST_BULGE = 1e-7  # a flatter arc adds only rounding error to an area
-_STEP = np.zeros(1)  # the bulge of one straight segment
 _NEARLY_ZERO = 1e-20  # radians: its sine is itself, so a ratio of sines takes its limit
 
 
@@ -61,11 +62,11 @@ class Curve:
     def chords(self) -> Points:
         return self.points[..., 1:] - self.points[..., :-1]
 
-    @property
+    @cached_property
     def sweeps(self) -> Floats:
         return 4 * np.arctan(self.bulges)
 
-    @property
+    @cached_property
     def lengths(self) -> Floats:
         return np.abs(self.chords) / sinc(self.sweeps / 2)
 
@@ -99,29 +100,27 @@ class Curve:
 
     def pose_at(self, distance: Floats) -> tuple[Points, Points]:
         """The point and the heading at one distance along each curve."""
-        return self._pose_at(distance, self.lengths)
+        start, chord, sweep, fraction = self._segment_at(distance)
+        return arc_points(start, chord, sweep, fraction), np.exp(1j * (np.angle(chord) + sweep * (fraction - 0.5)))
 
-    def _pose_at(self, distance: Floats, lengths: Floats) -> tuple[Points, Points]:
-        reached = np.cumsum(lengths, axis=-1)
-        distance = np.clip(distance[..., None], 0, reached[..., -1:] - COINCIDENT / 2)
-        index = np.argmax(reached > distance, axis=-1)[..., None]
-        length, end, bulge = (np.take_along_axis(each, index, -1) for each in (lengths, reached, self.bulges))
-        segment = Curve(np.take_along_axis(self.points, index + np.arange(2), -1), bulge)
-        fraction = np.clip(1 - (end - distance) / np.maximum(length, COINCIDENT), 0, 1)
-        return segment.along(fraction)[..., 0], segment.headings(fraction)[..., 0]
+    def _segment_at(self, distance: Floats) -> tuple[Points, Points, Floats, Floats]:
+        """Its start, its chord and its sweep, and the fraction of it at which that distance is reached."""
+        reached, count = np.cumsum(self.lengths, axis=-1), self.bulges.shape[-1]
+        distance = np.minimum(np.maximum(distance, 0), reached[..., -1] - COINCIDENT / 2)
+        row = np.arange(reached.size // count).reshape(reached.shape[:-1])
+        segment = row * count + np.argmax(reached > distance[..., None], axis=-1)
+        start, left = self.points.take(segment + row), reached.take(segment) - distance
+        fraction = np.maximum(1 - left / np.maximum(self.lengths.take(segment), COINCIDENT), 0)
+        return start, self.points.take(segment + row + 1) - start, self.sweeps.take(segment), fraction
 
     def between(self, start: float | Floats, stop: float | Floats) -> "Curve":
         """The stretch between two distances along the curve. Segments outside it lose their length."""
-        lengths = self.lengths
-        before = np.cumsum(lengths, axis=-1) - lengths
-        first, last = (np.asarray(distance, float) for distance in (start, stop))
-        low, high = (
-            np.clip((distance[..., None] - before) / np.maximum(lengths, COINCIDENT), 0, 1)
-            for distance in (first, last)
-        )
-        head, tail = (self._pose_at(distance, lengths)[0][..., None] for distance in (first, last))
-        ends = np.where(high < 1, tail, np.where(low >= 1, head, self.points[..., 1:]))
-        return Curve(np.concatenate([head, ends], axis=-1), np.tan(self.sweeps * (high - low) / 4))
+        before, lengths = np.cumsum(self.lengths, axis=-1) - self.lengths, np.maximum(self.lengths, COINCIDENT)
+        ends = np.array(np.broadcast_arrays(start, stop, before[..., 0])[:2], float)
+        low, high = np.clip((ends[..., None] - before) / lengths, 0, 1)
+        head, tail = arc_points(*self._segment_at(ends))[..., None]
+        points = np.where(high < 1, tail, np.where(low >= 1, head, self.points[..., 1:]))
+        return Curve(np.concatenate([head, points], axis=-1), np.tan(self.sweeps * (high - low) / 4))
 
     def sampled(self, steps: int) -> Points:
         """Points that divide every segment into equal steps."""
@@ -146,7 +145,7 @@ class Curve:
         rounded = Curve(self.points.round(SAVED_DIGITS) + 0, self.bulges.round(SAVED_DIGITS + 2) + 0)
         return rounded if (chords := rounded.chords).all() or not chords.any() else rounded.tidied(0)
 
-    def tidied(self, shortest: float = 10 * COINCIDENT) -> "Curve":
+    def tidied(self, shortest: float = SHORTEST_SEGMENT) -> "Curve":
         """Without the segments that are shorter than that in every curve of the batch."""
         long = np.abs(self.chords) > shortest
         keep = long.reshape(-1, long.shape[-1]).any(axis=0)
@@ -202,7 +201,7 @@ def batches(curves: Sequence[Curve], segments: int = 8000) -> list[tuple[Ints, C
 def repeated(counts: Ints) -> tuple[Ints, Ints]:
     """Each index as many times as its count, and which time that is, from 0."""
     index = np.repeat(np.arange(len(counts)), counts)
-    return index, np.arange(len(index)) - (np.cumsum(counts) - counts)[index]
+    return index, np.arange(len(index)) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
 def segments_of(curves: Sequence[Curve]) -> tuple[Curve, Ints]:
@@ -239,19 +238,3 @@ def _swept(curve: Curve) -> Floats:
     is_bent = np.abs(curve.bulges) > _LEAST_BULGE
     sweeps = np.where(is_bent, curve.sweeps, 1)
     return (triangles + is_bent * (curve.lengths / sweeps) ** 2 * (sweeps - np.sin(sweeps))) / 2
-
-
-def all_rounded(curves: Sequence[Curve]) -> list[Curve]:
-    """The same as each one `rounded`."""
-    if not curves:
-        return []
-    # As one long curve, with a straight step from each to the next.
-    points = np.concatenate([curve.points for curve in curves]).round(SAVED_DIGITS) + 0
-    bulges = np.concatenate([part for curve in curves for part in (curve.bulges, _STEP)]).round(SAVED_DIGITS + 2) + 0
-    stops = np.cumsum([len(curve.points) for curve in curves])
-    spans = zip([0, *stops.tolist()], stops.tolist(), strict=False)
-    rounded = [Curve(points[first:stop], bulges[first : stop - 1]) for first, stop in spans]
-    repeats = np.setdiff1d(np.flatnonzero(np.diff(points) == 0), stops - 1)
-    for index in np.unique(np.searchsorted(stops, repeats, "right")).tolist():
-        rounded[index] = rounded[index].rounded()
-    return rounded

@@ -17,3 +17,20 @@ def connected(count: int, links: Ints) -> Ints:
             roots = further
         ends = roots[ends]
     return np.unique(roots, return_inverse=True)[1]
+
+
+class Groups:
+    """The same for links that come one at a time."""
+
+    def __init__(self) -> None:
+        self._parents: dict[int, int] = {}
+
+    def of(self, thing: int) -> int:
+        """One member stands for each group."""
+        while (parent := self._parents.get(thing, thing)) != thing:
+            self._parents[thing] = self._parents.get(parent, parent)  # halves the way for the next time
+            thing = self._parents[thing]
+        return thing
+
+    def link(self, one: int, other: int) -> None:
+        self._parents[self.of(other)] = self.of(one)

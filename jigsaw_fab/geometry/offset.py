@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.geometry.arc_fit import fit_region
+from jigsaw_fab.geometry.chains import Chain
 from jigsaw_fab.geometry.chunks import few_at_a_time
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, Points, segments_of
 from jigsaw_fab.geometry.distance import project
@@ -84,11 +85,9 @@ def _assemble(starts: Points, ends: Points, sweeps: Floats, turns: Floats, round
     keep = np.stack([np.ones_like(rounded), rounded], axis=-1)
     points = np.stack([starts, ends], axis=-1)[keep]
     bulges = np.tan(np.stack([sweeps, turns], axis=-1)[keep] / 4)
-    splits = np.flatnonzero(np.diff(np.repeat(owners, 1 + rounded))) + 1
-    return [
-        Curve(np.append(loop, loop[0]), bends)
-        for loop, bends in zip(np.split(points, splits), np.split(bulges, splits), strict=True)
-    ]
+    counts = np.bincount(owners, 1 + rounded).astype(int)
+    stops = np.cumsum(counts)
+    return Chain(np.insert(points, stops, points[stops - counts]), np.insert(bulges, stops, 0), counts + 1).curves()
 
 
 def _buffer_and_refit(region: Region, distance: float) -> tuple[Curve, ...]:

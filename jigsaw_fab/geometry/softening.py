@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from jigsaw_fab.geometry.curve import Curve, Floats, Points, lengths_of, segments_of
+from jigsaw_fab.geometry.chains import ends_of, leaving_headings
+from jigsaw_fab.geometry.curve import Curve, Floats, Points, lengths_of
 from jigsaw_fab.geometry.shapes import biarc
 
 _DIGITS = 3  # to which the ends at one corner agree
@@ -23,11 +24,8 @@ def softened(seams: Sequence[Curve]) -> list[Curve]:
     """
     if not seams:
         return []
-    segments, owners = segments_of(seams)
-    firsts, lasts = (np.searchsorted(owners, np.arange(len(seams)), side) for side in ("left", "right"))
-    lasts -= 1
-    ends = np.column_stack([segments.points[firsts, 0], segments.points[lasts, 1]]).ravel()
-    leaving = np.column_stack([segments.headings(0)[firsts, 0], -segments.headings(1)[lasts, 0]]).ravel()
+    ends = ends_of(seams).ravel()
+    leaving = leaving_headings(seams)
     lengths = np.repeat(lengths_of(seams), 2)
     meeting = defaultdict[complex, list[int]](list)
     for end, corner in enumerate(ends.round(_DIGITS).tolist()):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from jigsaw_fab.errors import InputError, OutputError
 from jigsaw_fab.files import PUZZLE_FILE, exists, is_file
+from jigsaw_fab.geometry.chunks import on_all_cores
 from jigsaw_fab.jobs.interrupts import uninterrupted
 from jigsaw_fab.storage.claims import LOCK, BusyError, claimed, writing_to
 from jigsaw_fab.storage.locations import load_puzzle
@@ -116,9 +117,12 @@ def stale_files(folder: Path, replaces: Callable[[str], bool]) -> Stale:
 
 def _commit(folder: Path, replaces: Callable[[str], bool], force: bool, own: Collection[str]) -> None:
     stage, ledger = folder / NEW, _read_ledger(folder)
-    new = {path.relative_to(stage).as_posix(): digest_of(path) for path in sorted(stage.rglob("*")) if path.is_file()}
-    _require_room(folder, new)
-    present = {name: digest_of(folder / name) for name in new if (folder / name).exists()}
+    names = [path.relative_to(stage).as_posix() for path in sorted(stage.rglob("*")) if path.is_file()]
+    _require_room(folder, names)
+    paths = [path for name in names for path in (stage / name, folder / name) if path.exists()]
+    digests = dict(zip(paths, on_all_cores(digest_of, paths), strict=True))
+    new = {name: digests[stage / name] for name in names}
+    present = {name: digests[folder / name] for name in names if folder / name in digests}
     foreign = [name for name, digest in present.items() if digest != ledger.get(name) and name not in own]
     if (lost := [name for name in foreign if present[name] != new[name]]) and not force:
         raise OutputError(

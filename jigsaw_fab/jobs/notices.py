@@ -55,8 +55,8 @@ def small_parts_warning(tiling: Tiling) -> str | None:
     """A flat piece goes into the cylinder only if its narrowest overall width does. Silence certifies nothing."""
     across = np.exp(1j * np.radians(np.arange(0, 180, 2)))
     smallest = tiling.polygons[np.argsort(shapely.area(tiling.polygons))[:_SMALLEST_TRIED]]
-    hulls = (to_points(hull) for hull in shapely.convex_hull(smallest))
-    if min(np.ptp((hull[:, None] * across).real, axis=0).min() for hull in hulls) > _CYLINDER:
+    hulls = (to_points(piece.convex_hull) for piece in smallest)
+    if all(np.ptp((hull[:, None] * across).real, axis=0).min() > _CYLINDER for hull in hulls):
         return None
     return f"Small parts: pieces under {_CYLINDER} mm wide are a choking hazard. Keep them from children under three."
 

@@ -8,10 +8,10 @@ import shapely
 from jigsaw_fab.geometry.chunks import in_chunks
 from jigsaw_fab.geometry.curve import Floats, Points
 from jigsaw_fab.geometry.polylines import Geometries, to_points, to_xy
+from jigsaw_fab.measure.facing import SHARPEST_CORNER
 from jigsaw_fab.measure.necks import PRECISION, Wall, cores_of
 
-_SHARPEST_CORNER = np.radians(30)
-_STICK_OUT = 0.5 / np.sin(_SHARPEST_CORNER / 2) - 0.5  # widths by which that corner passes a disc within it
+_STICK_OUT = 0.5 / np.sin(SHARPEST_CORNER / 2) - 0.5  # widths by which that corner passes a disc within it
 _SHORTEST = 2.0  # mm: a shorter nib is no limb, as nothing is lost if it breaks
 _FLUSH = 0.5  # mm: a corner that sticks out less is not measured
 _ROUGH_ERROR = 1 / 16  # of the width, in the outlines that rule most pieces out
@@ -25,7 +25,7 @@ def thin_limbs(pieces: Geometries, width: float, precision: float = 0) -> list[W
     """The thinnest limb of each piece that has one under the width, even if its sides are off by the precision."""
     widths = in_chunks(partial(_widest_possible, width=width), pieces)
     # Where two sides meet at a sharp corner, an error in both moves that corner much further.
-    doubt = 2 * precision / np.sin(_SHARPEST_CORNER / 2)
+    doubt = 2 * precision / np.sin(SHARPEST_CORNER / 2)
     limbs = {int(piece): _thinnest(pieces[piece], widths[piece], doubt) for piece in np.flatnonzero(widths)}
     return [limb._replace(piece=piece) for piece, limb in limbs.items() if limb]
 

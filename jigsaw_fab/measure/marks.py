@@ -9,6 +9,8 @@ from jigsaw_fab.geometry.curve import Floats, Ints, repeated
 
 _WORTH_A_TREE = 2e7  # pairs of rows: with fewer, loading SciPy takes longer than sifting them
 _PAIRS_AT_ONCE = 100_000  # few enough to stay in the processor's cache
+_FEW_PAIRS = 1000  # so few are quicker compared whole
+_SAMPLED_ROWS = 200  # that show which entries vary most
 _NEAREST_AT_FIRST = 8
 
 
@@ -33,12 +35,13 @@ def pairs_within(these: Floats, those: Floats, reach: float) -> Pairs:
     """Every pair of a row from each that is less than the reach apart."""
     search = _sifted if len(these) * len(those) < _WORTH_A_TREE else _by_tree
     rows, others = np.concatenate([np.empty((2, 0), int), *search(these, those, reach)], axis=1)
-    return Pairs(np.abs(these[rows] - those[others]).max(axis=1, initial=0), rows, others)
+    apart = np.abs(these[rows] - those[others]).max(axis=1, initial=0)
+    return Pairs(*(each[apart < reach] for each in (apart, rows, others)))
 
 
 def _sifted(these: Floats, those: Floats, reach: float) -> list[Ints]:
-    """Sorting by the entry that varies most leaves a run of rows for each to be tried with, entry by entry."""
-    first, *later = np.argsort(-those.std(axis=0))
+    """Sorting by the entry that varies most leaves a run of rows for each, which further entries thin out."""
+    first, *later = np.argsort(-those[:: 1 + len(those) // _SAMPLED_ROWS].std(axis=0))
     order = np.argsort(those[:, first])
     own, other = np.ascontiguousarray(these.T), np.ascontiguousarray(those[order].T)
     low = np.searchsorted(other[first], own[first] - reach, "right")
@@ -48,6 +51,8 @@ def _sifted(these: Floats, those: Floats, reach: float) -> list[Ints]:
         which, nth = repeated(counts[some])
         rows, places = some[which], low[some][which] + nth
         for entry in later:
+            if len(rows) < _FEW_PAIRS:
+                break
             near = np.flatnonzero(np.abs(own[entry].take(rows) - other[entry].take(places)) < reach)
             rows, places = rows.take(near), places.take(near)
         found.append(np.stack([rows, order[places]]))

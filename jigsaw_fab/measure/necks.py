@@ -13,7 +13,6 @@ from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_points, to_xy
 PRECISION = 0.005  # mm
 _ROUGH = 0.05  # mm, for necks that are faults in any case
 _SPECK = 1e-5  # mm²: what rounding leaves in a round tip of just the radius that is shaved off
-_SAMPLE = 24  # pieces whose thinnest neck is found first, to rule out most of the rest at once
 _FIRST_TRIAL, _GROWTH = 0.02, 1.25  # of the smallest piece's side; and from one trial to the next
 _RUNG = 0.95  # of a width, from one trial to the next, for heads that are smaller than it
 _LADDER = _RUNG ** np.arange(60, 0, -1)
@@ -31,16 +30,19 @@ class Wall(NamedTuple):
     form: Literal["neck", "limb", "sliver"] = "neck"
 
 
-def narrowest_neck(pieces: Geometries, precision: float = 0) -> Wall:
-    """The least width at which shaving parts a piece, or leaves nothing."""
-    sample = np.unique(np.linspace(0, len(pieces) - 1, _SAMPLE).astype(int))
-    high = _FIRST_TRIAL * float(np.sqrt(shapely.area(pieces).min()))
-    while not _surely_breaks(pieces[sample], high, precision).any():
+def narrowest_neck(pieces: Geometries, precision: float = 0, least: float = 0) -> Wall:
+    """The least width at which shaving parts one of a few pieces, or leaves nothing. None parts under `least`."""
+    high = max(_FIRST_TRIAL * float(np.sqrt(shapely.area(pieces).min())), least / _RUNG)
+    while not (thinnest := thinnest_necks(pieces, high, precision, least)):
         high *= _GROWTH
-    first = _bisect(pieces, sample, high / _GROWTH, high)
-    suspects = np.flatnonzero(_surely_breaks(pieces, first.width, precision))
-    found = _bisect(pieces, suspects, 0, first.width) if len(suspects) else first
-    return min([found, *_small_heads(pieces, found.width, precision)], key=lambda wall: wall.width)
+    return min(thinnest, key=lambda wall: wall.width)
+
+
+def thinnest_necks(pieces: Geometries, width: float, precision: float = 0, least: float = 0) -> list[Wall]:
+    """Some necks that are under the width, if any are. The thinnest of all is among them."""
+    broken = np.flatnonzero(_surely_breaks(pieces, width, precision))
+    found = [_bisect(pieces, broken, least, width)] if len(broken) else []
+    return found + _small_heads(pieces, found[0].width if found else width, precision)
 
 
 def thin_necks(pieces: Geometries, width: float, precision: float = 0) -> list[Wall]:
@@ -125,9 +127,7 @@ def _past(width: float, precision: float) -> float:
 
 
 def _bisect(pieces: Geometries, suspects: Ints, low: float, high: float, precision: float = PRECISION) -> Wall:
-    """The thinnest wall among the suspects, of which at least one breaks at the high width."""
-    if len(suspects) > 1:
-        suspects = suspects[_breaks(pieces[suspects], high)]
+    """The thinnest wall among the suspects, which break at the high width."""
     while high - low > precision:
         middle = (low + high) / 2
         broken = _breaks(pieces[suspects], middle)

@@ -115,7 +115,7 @@ def _shares(tiling: Tiling) -> Floats:
 def _piece_faults(tiling: Tiling, pieces: Ints, limits: Limits, thinnest: float = 0) -> Iterator[Fault]:
     """`thinnest` is a width that no wall is under, if that is known."""
     figures = np.isin(pieces, list(tiling.whimsies))
-    yield from _tiling_faults(tiling, 0 if limits.as_drawn else SMALLEST_PIECE)
+    yield from _tiling_faults(tiling, pieces, 0 if limits.as_drawn else SMALLEST_PIECE)
     for some, least in ((pieces[~figures], limits.wall), (pieces[figures], limits.whimsy_wall)):
         if least > thinnest:
             for wall in thin_walls(tiling.polygons[some], least, limits.precision):
@@ -123,12 +123,12 @@ def _piece_faults(tiling: Tiling, pieces: Ints, limits: Limits, thinnest: float 
                     yield _wall_fault(wall, some[wall.piece], least)
 
 
-def _tiling_faults(tiling: Tiling, smallest: float) -> Iterator[Fault]:
+def _tiling_faults(tiling: Tiling, pieces: Ints, smallest: float) -> Iterator[Fault]:
     """Pieces share their edges, so they tile exactly when each is simple and runs counter-clockwise."""
     shares = _shares(tiling)
-    for piece in np.flatnonzero(~in_chunks(_is_simple, tiling.polygons)):
+    for piece in pieces[~in_chunks(_is_simple, tiling.polygons[pieces])]:
         yield _on_piece("crossing", "this piece's cuts cross", tiling, piece)
-    for piece in np.flatnonzero(shares < smallest):
+    for piece in pieces[shares[pieces] < smallest]:
         yield _on_piece("crumb", f"this piece has {shares[piece]:.0%} of the median area", tiling, piece)
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, batches
+from jigsaw_fab.geometry.chunks import few_at_a_time
+from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, batches, stack
 from jigsaw_fab.geometry.distance import distances, hausdorff
 from jigsaw_fab.geometry.polylines import to_lines, to_points
 from jigsaw_fab.measure.marks import all_apart, pairs_within
@@ -22,6 +23,7 @@ _MOST_LISTED, _MOST_TRIED = 50, 1000  # pairs, beside those that may be the clos
 _SAMPLE, _FIRST_MEASURED = 200, 20  # joints, and then pairs, that set the distance to search within
 _ROWS_AT_ONCE = 40  # of that sample, each as long as the puzzle has joints
 _JOINTS_TO_A_PAIR = 10  # among few joints a wider search costs less than measuring more pairs
+_MOST_SEGMENTS = 40  # of joints that are compared many at once: longer ones would take too much memory
 _LOOP_POINTS = 512  # so a closed joint is turned in steps of under a degree
 
 
@@ -81,31 +83,47 @@ def _closest_open(joints: Sequence[Curve], mirrors: bool, within: float) -> list
         marks[:, rows] = [signatures(way, width) for way in ways]
     entries = marks.reshape(-1, len(_PROBES))
 
-    def measure(first: int, entry: int, enough: float = np.inf) -> Twins:
+    def curves_of(first: int, entry: int) -> tuple[Curve, Curve]:
         pose, second = divmod(entry, count)
         (ways, row), (other_ways, other_row) = home[first], home[second]
-        return Twins(_apart(ways[0][row], other_ways[pose][other_row], enough), first, second)
+        return ways[0][row], other_ways[pose][other_row]
+
+    def measure(first: int, entry: int, enough: float = np.inf) -> Twins:
+        return Twins(_apart(*curves_of(first, entry), enough), first, entry % count)
 
     nearest, bounds = _nearest_others(marks[0, :_SAMPLE], entries, count)
-    likeliest = np.argsort(bounds)[: min(1 + count // _JOINTS_TO_A_PAIR, _FIRST_MEASURED)]
-    found = [Twins(np.inf, 0, 0)]
-    for row in likeliest.tolist():
-        found[0] = min(found[0], measure(row, int(nearest[row]), found[0].distance))
+    likeliest = np.argsort(bounds)[: min(1 + count // _JOINTS_TO_A_PAIR, _FIRST_MEASURED)].tolist()
+    likeliest_row = likeliest[_least_apart([curves_of(row, int(nearest[row])) for row in likeliest]).argmin()]
+    found = [measure(likeliest_row, int(nearest[likeliest_row]))]
     enough_to_list = float(np.sort(bounds)[:_MOST_LISTED][-1]) + _EQUAL
     pairs = pairs_within(marks[0], entries, max(found[0].distance, min(within, enough_to_list)) + _EQUAL)
     once = np.flatnonzero(pairs.these < pairs.those % count)
     in_order = once[np.lexsort([each[once] for each in pairs[::-1]])]
+    candidates = list(zip(*(each[in_order].tolist() for each in pairs), strict=True))
+    closer_bounds = (
+        bound for some in few_at_a_time(candidates) for bound in _least_apart([curves_of(*each[1:]) for each in some])
+    )
     best, flagged = found[0].distance, {found[0].first, found[0].second}
-    for tried, (bound, first, entry) in enumerate(zip(*(each[in_order].tolist() for each in pairs), strict=True)):
+    for tried, ((bound, first, entry), closer_bound) in enumerate(zip(candidates, closer_bounds, strict=True)):
         may_be_closest = bound < best - _EQUAL
         if not may_be_closest and (bound >= within or len(found) >= _MOST_LISTED or tried > _MOST_TRIED):
             break
-        if may_be_closest or not flagged.issuperset((first, entry % count)):
+        if closer_bound < max(within, best) and (may_be_closest or not flagged.issuperset((first, entry % count))):
             twins = measure(first, entry, max(within, best))
             if twins.distance < max(within, best):
                 found.append(twins)
                 best, flagged = min(best, twins.distance), flagged | {twins.first, twins.second}
     return found
+
+
+def _least_apart(pairs: Sequence[tuple[Curve, Curve]]) -> Floats:
+    """For pairs of stretches: how far the corners and middles of either one's segments stray from the other."""
+    if max(len(curve.bulges) for pair in pairs for curve in pair) > _MOST_SEGMENTS:
+        return np.zeros(len(pairs))
+    these, those = (stack(side) for side in zip(*pairs, strict=True))
+    reach = max(np.abs(side.points.real).max() for side in (these, those))
+    strays = (distances(own.sampled(2), with_tails(other, reach)) for own, other in ((these, those), (those, these)))
+    return np.maximum(*(each.max(axis=-1) for each in strays)) - _EQUAL
 
 
 def _nearest_others(firsts: Floats, entries: Floats, count: int) -> tuple[Ints, Floats]:

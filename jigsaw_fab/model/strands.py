@@ -1,13 +1,13 @@
 """Cutting seams into strands that meet only at their ends."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, segments_of
+from jigsaw_fab.geometry.chains import Chain
+from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, repeated, segments_of
 from jigsaw_fab.geometry.distance import project
 from jigsaw_fab.geometry.groups import connected
 from jigsaw_fab.geometry.polylines import Region, flatten_segments, to_lines, to_points, to_polygon, to_xy
@@ -30,6 +30,14 @@ class Strand(NamedTuple):
         return Strand(self.curve.reversed(), self.end, self.start, self.on_border)
 
 
+class _Stops(NamedTuple):
+    """Each corner on each segment that passes it, and the fraction at which, in order along the curves."""
+
+    corners: Ints
+    segments: Ints
+    fractions: Floats
+
+
 def split_seams(outline: Region, seams: Sequence[Curve], known: Sequence[complex] = ()) -> list[Strand]:
     """Split the outline and the seams wherever they cross or touch, and drop what lies outside.
 
@@ -47,13 +55,7 @@ def split_seams(outline: Region, seams: Sequence[Curve], known: Sequence[complex
     _, earliest, place = np.unique(corners.round(_SAME_DIGITS), return_index=True, return_inverse=True)
     corner = earliest[place][corner]
 
-    position = segment - np.searchsorted(owners, owners[segment]) + fraction
-    bounds = np.searchsorted(owners[segment], np.arange(len(curves) + 1))
-    strands = [
-        strand
-        for index, (low, high) in enumerate(pairwise(bounds))
-        for strand in _split(curves[index], position[low:high], corner[low:high], corners, index < len(outline))
-    ]
+    strands = _split(segments, owners, _Stops(corner, segment, fraction), corners, borders=len(outline))
     return _inside_once(strands, outline)
 
 
@@ -69,8 +71,7 @@ def _find_corners(curves: Sequence[Curve], known: Sequence[complex]) -> Points:
     return points[one_of_each]
 
 
-def _find_stops(corners: Points, segments: Curve) -> tuple[Ints, Ints, Floats]:
-    """Each corner on each segment that passes it, and the fraction at which, in order along the curves."""
+def _find_stops(corners: Points, segments: Curve) -> _Stops:
     points, segment_of = flatten_segments(segments, np.arange(len(segments.bulges)))
     tree = shapely.STRtree(shapely.linestrings(to_xy(points), indices=segment_of))
     corner, segment = tree.query(shapely.points(to_xy(corners)), predicate="dwithin", distance=_SAME_CORNER)
@@ -78,25 +79,31 @@ def _find_stops(corners: Points, segments: Curve) -> tuple[Ints, Ints, Floats]:
     slack = np.minimum(_SAME_CORNER / segments[segment].lengths[:, 0], 0.5)
     fraction = np.where(fraction < slack, 0.0, np.where(fraction > 1 - slack, 1.0, fraction))
     order = np.lexsort((fraction, segment))
-    return corner[order], segment[order], fraction[order]
+    return _Stops(corner[order], segment[order], fraction[order])
 
 
-def _split(curve: Curve, positions: Floats, stops: Ints, corners: Points, on_border: bool) -> list[Strand]:
-    """Positions count segments: 2.5 is halfway along the third."""
-    strands = []
-    sweeps = curve.sweeps
-    for (low, start), (high, end) in pairwise(zip(positions.tolist(), stops.tolist(), strict=True)):
-        first, last = int(low), int(np.ceil(high))
-        points = curve.points[first : last + 1].copy()
-        is_speck = start == end and np.abs(points[1:-1] - corners[start]).max(initial=0) < _SMALLEST_LOOP
-        if high <= low or is_speck:
-            continue
-        points[0], points[-1] = corners[start], corners[end]
-        shares = np.diff(np.clip(np.arange(first, last + 1), low, high))
-        stretch = Curve(points, np.tan(sweeps[first:last] * shares / 4))
-        # A corner may have snapped onto the next vertex.
-        strands.append(Strand(stretch if stretch.chords.all() else stretch.tidied(0), start, end, on_border))
-    return strands
+def _split(segments: Curve, owners: Ints, stops: _Stops, corners: Points, borders: int) -> list[Strand]:
+    """From each stop to the next on the same curve. So many of the first curves are the border."""
+    positions, on = stops.segments + stops.fractions, owners[stops.segments]  # 2.5 is halfway along the third segment
+    leaving = np.flatnonzero((on[1:] == on[:-1]) & (positions[1:] > positions[:-1]))
+    lows, highs = positions[leaving], positions[leaving + 1]
+    starts, ends = stops.corners[leaving], stops.corners[leaving + 1]
+    counts = np.ceil(highs).astype(int) - lows.astype(int) + 1
+    strand, nth = repeated(counts)
+    whole = lows.astype(int)[strand] + nth
+    shares = np.clip(whole + 1, lows[strand], highs[strand]) - np.clip(whole, lows[strand], highs[strand])
+    points, lasts = segments.points[:, 0].take(whole, mode="clip"), np.cumsum(counts) - 1
+    points[lasts - counts + 1], points[lasts] = corners[starts], corners[ends]
+    chain = Chain(points, np.tan(segments.sweeps[:, 0].take(whole, mode="clip") * shares / 4), counts)
+    curves = chain.curves()
+    for index in chain.with_repeats():  # a corner has snapped onto the next vertex
+        curves[index] = curves[index].tidied(0) if curves[index].chords.any() else curves[index]
+    found = map(Strand, curves, starts.tolist(), ends.tolist(), (on[leaving] < borders).tolist())
+    return [each for each in found if each.start != each.end or not _is_speck(each.curve)]
+
+
+def _is_speck(loop: Curve) -> bool:
+    return bool(np.abs(loop.points - loop.start).max() < _SMALLEST_LOOP)
 
 
 def _inside_once(strands: list[Strand], outline: Region) -> list[Strand]:

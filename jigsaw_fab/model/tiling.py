@@ -3,17 +3,20 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from jigsaw_fab.geometry.chains import Chain, all_rounded
 from jigsaw_fab.geometry.chunks import few_at_a_time
-from jigsaw_fab.geometry.curve import Curve, all_rounded, join
+from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import Geometries, flatten_all, to_polygons, to_xy
 
 OUTSIDE = -1  # stands for a piece beyond the border or in a hole
+
+_Walk = list[tuple[int, int]]  # edges in order, each with 1, or with -1 if it is walked back
 
 
 class Edge(NamedTuple):
@@ -54,29 +57,40 @@ class Tiling:
     @cached_property
     def regions(self) -> list[tuple[Curve, ...]]:
         """Each piece's loops: the outer one counter-clockwise, then any holes."""
-        return [_outer_first(self._loops(piece)) for piece in range(len(self.ids))]
+        parts = few_at_a_time(range(len(self.ids)))
+        return [_outer_first(loops) for pieces in parts for loops in self._loops(pieces)]
 
     @cached_property
     def outline(self) -> tuple[Curve, ...]:
         """The border's loops: the outer one and any islands counter-clockwise, then any holes."""
-        return _outer_first([loop.reversed() for loop in self._loops(OUTSIDE)])
+        return _outer_first([loop.reversed() for loop in self._loops([OUTSIDE])[0]])
 
     @cached_property
     def polygons(self) -> Geometries:
-        return np.concatenate([self._polygons_of(pieces) for pieces in few_at_a_time(range(len(self.ids)))])
+        return self._polygons_after(np.empty(0, object))
+
+    def with_polygons(self, known: Geometries) -> "Tiling":
+        """Itself, spared from flattening its first pieces, whose polygons are these."""
+        vars(self)["polygons"] = self._polygons_after(known)
+        return self
+
+    def _polygons_after(self, known: Geometries) -> Geometries:
+        return np.concatenate([known, *map(self._polygons_of, few_at_a_time(range(len(known), len(self.ids))))])
 
     def _polygons_of(self, pieces: Sequence[int]) -> Geometries:
         """An edge between two of them is flattened once."""
-        edges = sorted({edge for piece in pieces for edge in self.edges_of[piece]})
-        points, owners = flatten_all([self.edges[edge].curve for edge in edges])
-        bounds = np.searchsorted(owners, np.arange(len(edges) + 1)).tolist()
-        lines = {edge: points[low:high] for edge, (low, high) in zip(edges, pairwise(bounds), strict=True)}
-        polygons = np.empty(len(pieces), object)
-        for index, piece in enumerate(pieces):
-            rings = [np.concatenate([lines[edge][::way][:-1] for edge, way in walk]) for walk in self._walks[piece]]
-            shell, *holes = map(to_xy, rings)
-            is_usual = not holes and len(shell) > 2
-            polygons[index] = shapely.polygons(shell) if is_usual else to_polygons([self.regions[piece]])[0]
+        curves, walks = self._edges_round(pieces)
+        points, owners = flatten_all(curves)
+        rings = Chain(points, np.zeros(len(points)), np.bincount(owners)).loops(walks)
+        holes = np.array([len(self._walks(piece)) - 1 for piece in pieces])
+        if rings.counts.min() <= 3:  # a speck, which only arcs give an area
+            return to_polygons([self.regions[piece] for piece in pieces])
+        stops = np.cumsum(rings.counts)
+        rings.points[stops - 1] = rings.points[stops - rings.counts]
+        shells = shapely.linearrings(to_xy(rings.points), indices=np.repeat(np.arange(len(walks)), rings.counts))
+        polygons = shapely.polygons(shells[np.cumsum(holes + 1) - 1])
+        for index in np.flatnonzero(holes).tolist():
+            [polygons[index]] = to_polygons([_outer_first(self._loops([pieces[index]])[0])])
         return polygons
 
     @cached_property
@@ -98,10 +112,10 @@ class Tiling:
         """The same map with some edges redrawn, and with those that are meant to hold."""
         edges = list(self.edges)
         for index in {*redrawn, *joints}:
-            curve = edges[index].curve
+            curve, start, end, left, right, _ = edges[index]
             if new := redrawn.get(index):
                 curve = Curve(np.concatenate([curve.points[:1], new.points[1:-1], curve.points[-1:]]), new.bulges)
-            edges[index] = edges[index]._replace(curve=curve, locked=index in joints)
+            edges[index] = Edge(curve, start, end, left, right, locked=index in joints)
         return replace(self, edges=tuple(edges))
 
     def is_peg_hole(self, loop: Curve) -> bool:
@@ -114,21 +128,25 @@ class Tiling:
         edges = []
         for number in sorted({number for piece in pieces for number in self.edges_of[piece]}):
             edge = self.edges[number]
-            edge = edge if edge.left in index else edge.reversed()
-            edges.append(edge._replace(left=index[edge.left], right=index.get(edge.right, OUTSIDE)))
+            curve, start, end, left, right, locked = edge if edge.left in index else edge.reversed()
+            edges.append(Edge(curve, start, end, index[left], index.get(right, OUTSIDE), locked))
         whimsies = {index[piece]: lines for piece, lines in self.whimsies.items() if piece in index}
         return self._sharing_polygons(
             Tiling(tuple(edges), tuple(self.ids[piece] for piece in pieces), whimsies), pieces
         )
+
+    def without_whimsies(self) -> "Tiling":
+        """With holes in their places."""
+        if not self.whimsies:
+            return self
+        return self.part([piece for piece in range(len(self.ids)) if piece not in self.whimsies])
 
     def renamed(self, ids: Sequence[str]) -> "Tiling":
         return self._sharing_polygons(replace(self, ids=tuple(ids)), range(len(ids)))
 
     def _sharing_polygons(self, other: "Tiling", pieces: Sequence[int]) -> "Tiling":
         """The other has just these pieces, so it need not flatten them again."""
-        if "polygons" in vars(self):
-            vars(other)["polygons"] = self.polygons[list(pieces)]
-        return other
+        return other.with_polygons(self.polygons[list(pieces)]) if "polygons" in vars(self) else other
 
     def redrawn(self, change: Callable[[Curve], Curve]) -> "Tiling":
         """With the same change made to every curve. It must keep left and right."""
@@ -137,25 +155,39 @@ class Tiling:
 
     def rounded(self) -> "Tiling":
         curves = all_rounded([edge.curve for edge in self.edges])
-        edges = tuple(edge._replace(curve=curve) for edge, curve in zip(self.edges, curves, strict=True))
+        edges = tuple(Edge(curve, *edge[1:]) for edge, curve in zip(self.edges, curves, strict=True))
         return Tiling(edges, self.ids, {piece: tuple(all_rounded(lines)) for piece, lines in self.whimsies.items()})
 
     def to_bytes(self) -> bytes:
         """Equal for equal shapes."""
         return b"".join(edge.curve.points.tobytes() + edge.curve.bulges.tobytes() for edge in self.edges)
 
-    def _loops(self, piece: int) -> list[Curve]:
-        return [
-            join([self.edges[edge].curve if way > 0 else self.edges[edge].curve.reversed() for edge, way in walk])
-            for walk in self._walks[piece]
+    def _loops(self, pieces: Sequence[int]) -> list[list[Curve]]:
+        curves, walks = self._edges_round(pieces)
+        loops = iter(Chain.of(curves).loops(walks).curves() if walks else ())
+        return [list(islice(loops, len(self._walks(piece)))) for piece in pieces]
+
+    def _edges_round(self, pieces: Sequence[int]) -> tuple[list[Curve], list[_Walk]]:
+        """Their edges' curves, each once, and all their walks along those."""
+        places: dict[int, int] = {}
+        walks = [
+            [(places.setdefault(edge, len(places)), way) for edge, way in walk]
+            for piece in pieces
+            for walk in self._walks(piece)
         ]
+        return [self.edges[edge].curve for edge in places], walks
+
+    def _walks(self, piece: int) -> list[_Walk]:
+        """Round each loop of a piece, or of the outside."""
+        if piece not in self._known_walks:
+            self._known_walks[piece] = self._walks_round(piece)
+        return self._known_walks[piece]
 
     @cached_property
-    def _walks(self) -> list[list[list[tuple[int, int]]]]:
-        """The loops of each piece, and last of the outside, as edges in order: each with -1 if it is walked back."""
-        return [self._walks_round(piece) for piece in (*range(len(self.ids)), OUTSIDE)]
+    def _known_walks(self) -> dict[int, list[_Walk]]:
+        return {}
 
-    def _walks_round(self, piece: int) -> list[list[tuple[int, int]]]:
+    def _walks_round(self, piece: int) -> list[_Walk]:
         leaving: dict[int, list[tuple[int, int, int]]] = {}
         for index in self.edges_of[piece]:
             edge = self.edges[index]

@@ -7,7 +7,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, areas_of, join, segments_of
+from jigsaw_fab.geometry.chains import Chain, leaving_headings
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, areas_of, join
 from jigsaw_fab.geometry.groups import connected
 from jigsaw_fab.geometry.polylines import Region, to_polygons, to_xy
 from jigsaw_fab.model.strands import SNAP, Strand, split_seams
@@ -36,12 +37,15 @@ def without_edges(tiling: Tiling, removed: Collection[int]) -> Tiling:
 def trace_pieces(strands: list[Strand]) -> Tiling:
     """The pieces between strands that meet only at their ends."""
     # A strand with the same piece on both sides is a loose end, or a bridge to an island.
-    while (idle := _same_on_both_sides(strands)).any():
-        strands = [strand for strand, drop in zip(strands, idle, strict=True) if not drop]
-    strands = _fuse(strands)
-    while any(map(_is_pinched_off, strands)):
-        strands = _fuse([strand for strand in strands if not _is_pinched_off(strand)])
     loop_of, loops = _find_loops(strands)
+    while (idle := loop_of[0::2] == loop_of[1::2]).any():
+        strands = [strand for strand, drop in zip(strands, idle, strict=True) if not drop]
+        loop_of, loops = _find_loops(strands)
+    fused = _fuse(strands)
+    while any(map(_is_pinched_off, fused)):
+        fused = _fuse([strand for strand in fused if not _is_pinched_off(strand)])
+    if len(fused) < len(strands):
+        strands, (loop_of, loops) = fused, _find_loops(fused)
     piece_of = _assign_pieces(strands, loop_of, loops)
     edges = tuple(
         Edge(strand.curve, strand.start, strand.end, left, right)
@@ -56,16 +60,12 @@ def _is_pinched_off(strand: Strand) -> bool:
     return strand.on_border and strand.start == strand.end and abs(strand.curve.area) < SNAP * strand.curve.length
 
 
-def _same_on_both_sides(strands: list[Strand]) -> np.ndarray:
-    loop_of, _ = _find_loops(strands)
-    return loop_of[0::2] == loop_of[1::2]
-
-
 def _find_loops(strands: list[Strand]) -> tuple[Ints, list[list[int]]]:
     """Follow each side of each strand, keeping left. Side 2k runs along strand k, and 2k + 1 against it."""
     corners = np.array([(strand.start, strand.end) for strand in strands]).ravel()
     on_border = np.repeat([strand.on_border for strand in strands], 2)
-    clockwise = _next_clockwise(_kept_inside(_leaving_angles(strands), corners, on_border), corners)
+    angles = np.angle(leaving_headings([strand.curve for strand in strands], _LOOK_AHEAD))
+    clockwise = _next_clockwise(_kept_inside(angles, corners, on_border), corners)
     sides = np.arange(len(corners))
     following = clockwise[sides ^ 1].tolist()
 
@@ -79,16 +79,6 @@ def _find_loops(strands: list[Strand]) -> tuple[Ints, list[list[int]]]:
         if loop:
             loops.append(loop)
     return np.array(loop_of), loops
-
-
-def _leaving_angles(strands: list[Strand]) -> Floats:
-    """The direction in which each side leaves its corner."""
-    segments, owners = segments_of([strand.curve for strand in strands])
-    indices = np.arange(len(strands))
-    heads = segments[np.searchsorted(owners, indices)]
-    tails = segments[np.searchsorted(owners, indices, side="right") - 1].reversed()
-    headings = [ends.headings(np.minimum(_LOOK_AHEAD / ends.lengths, 0.5)) for ends in (heads, tails)]
-    return np.angle(np.concatenate(headings, axis=1)).ravel()
 
 
 def _next_clockwise(angles: Floats, corners: Ints) -> Ints:
@@ -138,10 +128,8 @@ def _fuse(strands: list[Strand]) -> list[Strand]:
 
 def _assign_pieces(strands: list[Strand], loop_of: Ints, loops: list[list[int]]) -> Ints:
     """The piece that each loop bounds. A clockwise loop is a hole in the smallest piece around it."""
-    curves = [
-        join([strands[side // 2].curve.reversed() if side % 2 else strands[side // 2].curve for side in loop])
-        for loop in loops
-    ]
+    walks = [[(side // 2, -1 if side % 2 else 1) for side in loop] for loop in loops]
+    curves = Chain.of([strand.curve for strand in strands]).loops(walks).curves()
     areas = areas_of(curves)
     outside = np.zeros(len(loops), bool)
     outside[loop_of[1::2][[strand.on_border for strand in strands]]] = True

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.chains import Chain
 from jigsaw_fab.geometry.curve import areas_of
 from jigsaw_fab.machines.profile import KINDS, Profile
 from jigsaw_fab.model.tiling import OUTSIDE, Tiling
@@ -144,10 +145,13 @@ def _inconsistency(tiling: Tiling) -> str | None:
         for corner, place in ((edge.start, edge.curve.start), (edge.end, edge.curve.end)):
             if abs(places.setdefault(corner, place) - place) > _MEETING:
                 return f"edge {index} does not meet its neighbours"
-        if np.abs(edge.curve.points).max() > 2 * LONGEST_SIDE or edge.left == edge.right or not edge.curve.chords.all():
-            return f"edge {index} is degenerate"
     if not all(tiling.edges_of):
         return "a piece or the border has no edges"
+    chain = Chain.of([edge.curve for edge in tiling.edges])
+    too_far = np.searchsorted(np.cumsum(chain.counts), np.flatnonzero(np.abs(chain.points) > 2 * LONGEST_SIDE), "right")
+    one_sided = (index for index, edge in enumerate(tiling.edges) if edge.left == edge.right)
+    for index in (*too_far[:1], *one_sided, *chain.with_repeats()):
+        return f"edge {index} is degenerate"
     regions = (*tiling.regions, tiling.outline)
     named = [(name, loop) for name, region in zip((*tiling.ids, "border"), regions, strict=True) for loop in region]
     for (name, loop), area in zip(named, areas_of([loop for _, loop in named]), strict=True):

@@ -13,6 +13,7 @@ from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.shapes.parts import Part
 from jigsaw_fab.design.shapes.whimsies import Whimsy
 from jigsaw_fab.design.terrain.terrain import Spot, Terrain
+from jigsaw_fab.geometry.chains import Chain
 from jigsaw_fab.geometry.curve import COINCIDENT, Curve
 from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
 from jigsaw_fab.options.design import DEEPEST, LONGEST_SIDE
@@ -28,14 +29,18 @@ _Given = dict[str, _Scalar | Annotated[list[_Scalar], AfterValidator(tuple)]]
 
 
 def curve_from(path: Path) -> Curve:
-    """Version 1 could hold a point twice in a row."""
-    rows = np.array(path)
-    curve = Curve(rows[:, 0] + 1j * rows[:, 1], rows[:-1, 2])
-    return curve if (chords := curve.chords).all() or not chords.any() else curve.tidied(0)
+    return _curves([path])[0]
 
 
 def _curves(paths: list[Path]) -> tuple[Curve, ...]:
-    return tuple(map(curve_from, paths))
+    """Version 1 could hold a point twice in a row."""
+    x, y, bulges = np.fromiter((number for path in paths for row in path for number in row), float).reshape(-1, 3).T
+    chain = Chain(x + 1j * y, bulges.copy(), np.array([len(path) for path in paths], int))
+    curves = chain.curves()
+    for index in chain.with_repeats():
+        if curves[index].chords.any():
+            curves[index] = curves[index].tidied(0)
+    return tuple(curves)
 
 
 def _id(name: str) -> str:
@@ -65,9 +70,9 @@ class _EdgeRecord(_Record):
     locked: bool
     path: Path
 
-    def edge(self) -> Edge:
+    def edge(self, curve: Curve) -> Edge:
         left, right = (OUTSIDE if piece is None else piece for piece in self.pieces)
-        return Edge(curve_from(self.path), *self.corners, left, right, self.locked)
+        return Edge(curve, *self.corners, left, right, self.locked)
 
 
 _Loop = Annotated[Path, Field(min_length=4)]
@@ -187,7 +192,8 @@ class PuzzleRecord(_Record):
 
     def tiling(self) -> Tiling:
         whimsies = {whimsy.piece: _curves(whimsy.engraving) for whimsy in self.whimsies}
-        return Tiling(tuple(edge.edge() for edge in self.edges), tuple(self.pieces), whimsies)
+        curves = _curves([edge.path for edge in self.edges])
+        return Tiling(tuple(map(_EdgeRecord.edge, self.edges, curves)), tuple(self.pieces), whimsies)
 
     @field_validator("design")
     @classmethod

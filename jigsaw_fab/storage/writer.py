@@ -5,10 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+import pydantic_core
 
 from jigsaw_fab.design.draft import Draft
 from jigsaw_fab.design.shapes.whimsies import Whimsy
 from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.memo import Memo
 from jigsaw_fab.model.tiling import OUTSIDE, Edge
 from jigsaw_fab.options.declaration import given
 from jigsaw_fab.storage.attachments import Attachment
@@ -36,8 +38,9 @@ def to_json(saved: SavedPuzzle) -> str:
         "engravings": [each._asdict() for each in saved.engravings],
     }
     keys = "".join(f"{json.dumps(key)}: {json.dumps(value, default=_plain)},\n" for key, value in head.items())
-    edges = ",\n".join(_compact(_edge(edge)) for edge in saved.tiling.edges)
-    return f'{{\n{keys}"edges": [\n{edges}\n],\n"draft": {_compact(saved.draft and _draft(saved.draft))}\n}}\n'
+    paths = _paths([edge.curve for edge in saved.tiling.edges])
+    edges = ",\n".join(map(_edge, saved.tiling.edges, paths))
+    return f'{{\n{keys}"edges": [\n{edges}\n],\n"draft": {_draft(saved.draft) if saved.draft else "null"}\n}}\n'
 
 
 def _plain(value: object) -> Any:
@@ -55,17 +58,19 @@ def _plain(value: object) -> Any:
 
 
 _compact = json.JSONEncoder(separators=(",", ":"), default=_plain).encode
+# Pydantic writes numbers several times as fast as the standard library.
+_paths = Memo(lambda curves: (pydantic_core.to_json(_plain(curve)).decode() for curve in curves))
 
 
-def _edge(edge: Edge) -> dict[str, Any]:
-    pieces = [None if piece == OUTSIDE else piece for piece in (edge.left, edge.right)]
-    return {"corners": (edge.start, edge.end), "pieces": pieces, "locked": edge.locked, "path": edge.curve}
+def _edge(edge: Edge, path: str) -> str:
+    left, right = ("null" if piece == OUTSIDE else piece for piece in (edge.left, edge.right))
+    locked = "true" if edge.locked else "false"
+    return f'{{"corners":[{edge.start},{edge.end}],"pieces":[{left},{right}],"locked":{locked},"path":{path}}}'
 
 
-def _draft(draft: Draft) -> dict[str, Any]:
-    return {
+def _draft(draft: Draft) -> str:
+    others = {
         "outline": draft.outline,
-        "seams": draft.seams.curves,
         "sites": draft.seams.sites,
         "wall": draft.wall,
         "whimsies": list(map(_whimsy, draft.whimsies)),
@@ -77,6 +82,7 @@ def _draft(draft: Draft) -> dict[str, Any]:
         "lines": draft.terrain.lines,
         "hand_cuts": draft.hand_cuts,
     }
+    return f'{{"seams":[{",".join(_paths(draft.seams.curves))}],{_compact(others).removeprefix("{")}'
 
 
 def _whimsy(whimsy: Whimsy) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from typing import Any
 import shapely
 
 from jigsaw_fab.artwork.drawings.silhouette import Silhouette, silhouette_of
-from jigsaw_fab.artwork.drawings.svg_lines import read_svg
 from jigsaw_fab.artwork.drawings.themes import theme_names
 from jigsaw_fab.catalogue import builtin_figures
 from jigsaw_fab.errors import InputError, suggest
@@ -109,6 +108,8 @@ def _drawn(what: str, files: Mapping[str, bytes]) -> Figure:
 @cache
 def _built_in(path: Path) -> Figure:
     """Each is one even-odd path, which is quicker and truer to read than to render."""
+    from jigsaw_fab.artwork.drawings.svg_lines import read_svg  # slow to load
+
     rings = [line.points for line in read_svg(path.read_bytes(), path.name, unit=1).lines]
     area = filled(rings, even_odd=True).simplify(_FLATNESS)
     return replace(_from_silhouette(path.stem, Silhouette(area, path.name)), is_built_in=True)

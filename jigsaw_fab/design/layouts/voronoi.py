@@ -1,13 +1,11 @@
 """Cells around scattered sites: wild, or relaxed until they are even."""
 
 import numpy as np
-import scipy
 import shapely
 
 from jigsaw_fab.design.layouts import Ground, Layout, Seams
-from jigsaw_fab.geometry.cells import cell_seams
+from jigsaw_fab.geometry.cells import cell_seams, nearest_sites
 from jigsaw_fab.geometry.curve import SAVED_DIGITS, Points
-from jigsaw_fab.geometry.polylines import to_xy
 
 _SAMPLES = 30  # points to a cell, whose mean stands in for its centroid
 _MOST_RELAXED = 30  # rounds, at no irregularity; the wildest gets none
@@ -23,7 +21,7 @@ def _seams(ground: Ground, rng: np.random.Generator) -> Seams:
     count = max(2, round(ground.pieces))
     sites = _stratified(samples, weights, count, ground.pitch, rng)
     for _ in range(round(_MOST_RELAXED ** (1 - ground.plan.irregularity)) - 1):
-        _, nearest = scipy.spatial.KDTree(to_xy(sites)).query(to_xy(samples))
+        nearest = nearest_sites(sites, samples)
         # Relaxing settles at the square root of the weight.
         mass, x, y = (np.bincount(nearest, weights**2 * part, count) for part in (1, samples.real, samples.imag))
         sites = np.where(mass > 0, (x + 1j * y) / np.maximum(mass, 1e-9), sites)

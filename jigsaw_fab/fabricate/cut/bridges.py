@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 import shapely
 
 from jigsaw_fab.fabricate.arrange.loads import Load
 from jigsaw_fab.geometry.curve import Curve, Floats
+from jigsaw_fab.geometry.groups import Groups
 from jigsaw_fab.geometry.polylines import Geometries, to_lines
 from jigsaw_fab.model.tiling import OUTSIDE
 
@@ -54,23 +54,23 @@ def _missing(load: Load, border: Sequence[Curve], present: Geometries, room: flo
     """Where to add bridges, so that nothing comes free. One with another cut within the room holds nothing."""
     edges = to_lines([edge.curve.placed(*load.poses[0]) for edge in load.tiling.edges])
     tree, sides = shapely.STRtree(edges), _sides(load, border, edges)
-    joined = scipy.cluster.hierarchy.DisjointSet(side for pair in sides for side in pair)
+    joined = Groups()
 
     def edges_near(spot: shapely.Point) -> list[int]:
         return tree.query(spot, "dwithin", room).tolist()
 
     for near in map(edges_near, present):
         if len(near) == 1:
-            joined.merge(*sides[near[0]])
+            joined.link(*sides[near[0]])
     added = []
     for needs_room in (True, False):
         for edge in np.argsort(-shapely.length(edges), kind="stable"):
-            if joined.connected(*sides[edge]):
+            if len(set(map(joined.of, sides[edge]))) == 1:
                 continue
             spots = _spots_on(edges[edge], np.array(_SPOTS))
             if usable := [spot for spot in spots if len(edges_near(spot)) == 1 or not needs_room]:
                 added.append(usable[0])
-                joined.merge(*sides[edge])
+                joined.link(*sides[edge])
     return np.array(added, object)
 
 

@@ -8,11 +8,13 @@ import scipy
 import shapely
 
 from jigsaw_fab.geometry.curve import Curve, Ints, Points
+from jigsaw_fab.geometry.groups import Groups
 from jigsaw_fab.geometry.polylines import to_polygons, to_xy
 
 _PASSES = 4  # of improvement over the whole tour
+_WORTH_A_PASS = 0.03  # of the travel: after a pass that saves less, the next would save next to nothing
 _LEAST_GAIN = 1e-6  # mm of travel, so that rounding error changes no order
-_MANY = 1000  # ends
+_MANY = 8000  # ends
 _NEARBY = 24  # ends that are tried before all are searched
 _MOST_IMPROVED = 3000  # strokes; beyond that the greedy order stands
 
@@ -30,14 +32,14 @@ def rows_then_columns(curves: Sequence[Curve], position: complex) -> list[Curve]
 
 def enclosing_last(strokes: Sequence[Stroke], position: complex) -> list[Curve]:
     """First every stroke that closes no loop, so frees nothing; then the rest."""
-    linked = scipy.cluster.hierarchy.DisjointSet(corner for stroke in strokes for corner in stroke.corners)
+    linked = Groups()
     early, late = list[Curve](), list[Curve]()
     for curve, corners in sorted(strokes, key=lambda stroke: -len(stroke.corners)):
-        closes = len({linked[corner] for corner in corners}) < len(corners)
+        closes = len(set(map(linked.of, corners))) < len(corners)
         (late if closes else early).append(curve)
         if not closes:
             for corner in corners[1:]:
-                linked.merge(corners[0], corner)
+                linked.link(corners[0], corner)
     within, ordered = _within_another(late), list[Curve]()
     for some in (early, within, [curve for curve in late if curve not in within]):
         ordered += nearest_first(some, ordered[-1].end if ordered else position)
@@ -62,11 +64,18 @@ def nearest_first(curves: Sequence[Curve], position: complex) -> list[Curve]:
     ends = np.array([(curve.start, curve.end) for curve in curves], complex).ravel()
     tour = _greedy_tour(ends, position)
     for _ in range(_PASSES if 2 < len(curves) <= _MOST_IMPROVED else 0):
+        before = _travel(tour, ends, position)
         for step in range(len(curves)):
             tour = _with_run_reversed(tour, step, ends, position)
             tour = _with_stroke_moved(tour, step, ends, position)
+        if _travel(tour, ends, position) > (1 - _WORTH_A_PASS) * before:
+            break
     steps = [(curves[step // 2], step % 2) for step in tour]
     return [curve.reversed() if backwards and not curve.closed else curve for curve, backwards in steps]
+
+
+def _travel(tour: Ints, ends: Points, position: complex) -> float:
+    return float(np.abs(ends[tour] - np.append(position, ends[tour[:-1] ^ 1])).sum())
 
 
 def _greedy_tour(ends: Points, position: complex) -> Ints:

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.fabricate.cut.order import Stroke, enclosing_last, rows_then_columns
+from jigsaw_fab.geometry.chains import leaving_headings
 from jigsaw_fab.geometry.curve import Curve, join
 from jigsaw_fab.geometry.polylines import Region, to_points, to_polygon, to_xy
 from jigsaw_fab.model.legend import LONGEST_RUN_OUT
@@ -21,28 +22,30 @@ _AT_THE_RIM = 0.003  # mm: a stroke that ends nearer needs no run-out
 def chain_edges(tiling: Tiling) -> list[list[Edge]]:
     """Each inner edge once. A stroke takes the straightest way through a corner, and ends at the border."""
     edges = tiling.inner_edges
-    sides = [side for edge in edges for side in (edge, edge.reversed())]
-    partner = _straightest_pairs(sides, _border_corners(tiling))
+    partner = _straightest_pairs(edges, _border_corners(tiling))
     done, strokes = set[int](), []
     # Sides with no partner go first, so that only a closed stroke starts in its middle.
-    for first in sorted(range(len(sides)), key=lambda index: index in partner):
+    for first in sorted(range(2 * len(edges)), key=lambda index: index in partner):
         stroke, side_index = [], first
         while side_index >= 0 and side_index // 2 not in done:
             done.add(side_index // 2)
-            stroke.append(sides[side_index])
+            stroke.append(edges[side_index // 2].reversed() if side_index % 2 else edges[side_index // 2])
             side_index = partner.get(side_index ^ 1, -1)
         if stroke:
             strokes.append(stroke)
     return strokes
 
 
-def _straightest_pairs(sides: list[Edge], on_border: set[int]) -> dict[int, int]:
-    """For each side that leaves an inner corner, the one that leaves it most nearly the opposite way."""
+def _straightest_pairs(edges: list[Edge], on_border: set[int]) -> dict[int, int]:
+    """For each side that leaves an inner corner, the one that leaves it most nearly the opposite way.
+
+    Side 2k runs along edge k, and 2k + 1 against it.
+    """
     leaving = defaultdict[int, list[int]](list)
-    for index, side in enumerate(sides):
-        if side.start not in on_border:
-            leaving[side.start].append(index)
-    headings = [heading_at_start(side.curve) for side in sides]
+    for side, corner in enumerate(corner for edge in edges for corner in (edge.start, edge.end)):
+        if corner not in on_border:
+            leaving[corner].append(side)
+    headings = leaving_headings([edge.curve for edge in edges]).tolist() if edges else []
     partner: dict[int, int] = {}
     for meeting in leaving.values():
         for a, b in sorted(combinations(meeting, 2), key=lambda pair: abs(headings[pair[0]] + headings[pair[1]])):
@@ -53,11 +56,6 @@ def _straightest_pairs(sides: list[Edge], on_border: set[int]) -> dict[int, int]
 
 def _border_corners(tiling: Tiling) -> set[int]:
     return {edge.start for edge in tiling.edges if edge.on_border}
-
-
-def heading_at_start(curve: Curve) -> complex:
-    chord, bulge = complex(curve.points[1] - curve.points[0]), float(curve.bulges[0])
-    return chord / abs(chord) * (1 - 1j * bulge) / (1 + 1j * bulge)
 
 
 def inner_strokes(tiling: Tiling, border: Region, position: complex, *, smooth: bool) -> list[Curve]:
@@ -92,7 +90,7 @@ def _run_out(stroke: Curve, rim: shapely.Geometry) -> Curve:
     nearest = to_points(shapely.shortest_line(start, rim))[1]
     if (away := abs(nearest - stroke.start)) < _AT_THE_RIM:
         return stroke
-    ray = stroke.start - heading_at_start(stroke) * np.array([0, LONGEST_RUN_OUT * away])
+    ray = stroke.start - stroke.headings(0)[0] * np.array([0, LONGEST_RUN_OUT * away])
     hits = to_points(shapely.LineString(to_xy(ray)) & rim)
     end = hits[np.argmin(np.abs(hits - stroke.start))] if len(hits) else nearest
     return join([Curve.through([end, stroke.start]), stroke])

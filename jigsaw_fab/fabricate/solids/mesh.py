@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import mapbox_earcut
 import numpy as np
 import shapely
 
+from jigsaw_fab.fabricate.solids.triangles import THINNEST, cross, triangulate_all
 from jigsaw_fab.geometry.chunks import few_at_a_time
 from jigsaw_fab.geometry.curve import Floats, Ints, Points
-from jigsaw_fab.geometry.polylines import Geometries, Region, flatten_all, to_points, to_xy
+from jigsaw_fab.geometry.polylines import Geometries, Region, flatten_all, to_xy
 
 MESH_FLATNESS = 0.01  # mm between an arc and its facets
-_THINNEST = 2e-4  # mm: a flatter triangle could flip when a slicer moves it in single precision
 
 
 class Mesh(NamedTuple):
@@ -24,7 +23,7 @@ class Mesh(NamedTuple):
     def facets_from_above(self) -> Geometries:
         """The triangles that face up, as polygons. Together they are its shadow."""
         facets = shapely.polygons(self.vertices[self.triangles][..., :2])
-        return facets[shapely.is_ccw(shapely.get_exterior_ring(facets)) & (shapely.area(facets) > _THINNEST**2)]
+        return facets[shapely.is_ccw(shapely.get_exterior_ring(facets)) & (shapely.area(facets) > THINNEST**2)]
 
 
 def concatenate(meshes: Sequence[Mesh]) -> Mesh:
@@ -34,7 +33,7 @@ def concatenate(meshes: Sequence[Mesh]) -> Mesh:
 
 
 def extrude_regions(regions: Sequence[Region], height: float) -> Iterator[Mesh]:
-    return (_extrude(rings, height) for part in few_at_a_time(regions) for rings in flat_rings(part, MESH_FLATNESS))
+    return (mesh for part in few_at_a_time(regions) for mesh in _extrude(flat_rings(part, MESH_FLATNESS), height))
 
 
 def flat_rings(regions: Sequence[Region], flatness: float) -> list[list[Points]]:
@@ -47,18 +46,24 @@ def flat_rings(regions: Sequence[Region], flatness: float) -> list[list[Points]]
         ahead, behind = _following(np.bincount(owners)), np.empty(len(points), int)
         behind[ahead] = np.arange(len(points))
         span = points[ahead] - points[behind]
-        idle = np.abs(_cross(points - points[behind], span)) <= 2 * _THINNEST * np.abs(span)
+        idle = np.abs(cross(points - points[behind], span)) <= 2 * THINNEST * np.abs(span)
         idle &= ~idle[behind]
     rings = iter(np.split(points, np.flatnonzero(np.diff(owners)) + 1))
     return [[next(rings) for _ in region] for region in regions]
 
 
-def _extrude(rings: Sequence[Points], height: float) -> Mesh:
-    points = np.concatenate(rings)
-    count, cap = len(points), triangulate(rings)
-    walls = prism_walls(following(rings), count)
-    vertices = np.column_stack([np.tile(to_xy(points), (2, 1)), np.repeat([0.0, height], count)])
-    return Mesh(vertices, np.concatenate([cap[:, ::-1], walls, cap + count], dtype=np.int32))
+def _extrude(regions: Sequence[Sequence[Points]], height: float) -> Iterator[Mesh]:
+    """Each point gives a vertex below, and next to that one above."""
+    rings = [ring for region in regions for ring in region]
+    points, counts = np.concatenate(rings), np.array([sum(map(len, region)) for region in regions])
+    vertices = np.zeros((len(points), 2, 3))
+    vertices[..., :2], vertices[:, 1, 2] = to_xy(points)[:, None], height
+    firsts = np.cumsum(counts) - counts
+    here, ahead = (2 * (each - np.repeat(firsts, counts)) for each in (np.arange(len(points)), following(rings)))
+    walls = np.stack([here, ahead, ahead + 1, here, ahead + 1, here + 1], axis=-1, dtype=np.int32)
+    for first, stop, cap in zip(firsts.tolist(), np.cumsum(counts).tolist(), triangulate_all(regions), strict=True):
+        triangles = [(below := 2 * cap)[:, ::-1], walls[first:stop].reshape(-1, 3), below + 1]
+        yield Mesh(vertices[first:stop].reshape(-1, 3), np.concatenate(triangles, dtype=np.int32))
 
 
 def prism_walls(ahead: Ints, above: int) -> Ints:
@@ -77,26 +82,3 @@ def _following(sizes: Ints) -> Ints:
     ahead = np.arange(stops[-1]) + 1
     ahead[stops - 1] = stops - sizes
     return ahead
-
-
-def triangulate(rings: Sequence[Points]) -> Ints:
-    """Counter-clockwise triangles that use every point of an outer ring and its holes."""
-    points = np.concatenate(rings)
-    if len(rings) == 1:
-        ears = mapbox_earcut.triangulate_float64(to_xy(points), np.array([len(points)], np.uint32))
-        triangles = ears.reshape(-1, 3).astype(int)
-        a, b, c = points[triangles].T
-        longest = np.maximum.reduce([np.abs(b - a), np.abs(c - b), np.abs(a - c)])
-        if len(triangles) == len(points) - 2 and (_cross(b - a, c - a) > _THINNEST * longest).all():
-            return triangles
-    # Ear clipping is quicker, but leaves slivers between points in line and may run past a hole's corner.
-    polygon = shapely.Polygon(to_xy(rings[0]), [to_xy(hole) for hole in rings[1:]])
-    corners = to_points(shapely.constrained_delaunay_triangles(polygon)).reshape(-1, 4)[:, :3]
-    order = np.argsort(points)
-    triangles = order[np.searchsorted(points, corners, sorter=order)]
-    a, b, c = corners.T
-    return np.where((_cross(b - a, c - a) > 0)[:, None], triangles, triangles[:, ::-1])
-
-
-def _cross(first: Points, second: Points) -> Floats:
-    return (first.conj() * second).imag

@@ -8,7 +8,8 @@ import shapely
 from PIL import Image
 
 from jigsaw_fab.artwork.photos.picture import Picture
-from jigsaw_fab.fabricate.solids.mesh import flat_rings, following, triangulate
+from jigsaw_fab.fabricate.solids.mesh import flat_rings, following
+from jigsaw_fab.fabricate.solids.triangles import triangulate_all
 from jigsaw_fab.geometry.curve import Floats, Ints, Points
 from jigsaw_fab.geometry.offset import offset_regions
 from jigsaw_fab.geometry.polylines import to_points
@@ -66,7 +67,7 @@ def _surfaces(
     rings: list[Points], centre: complex, size: complex, thickness: float, pictured: set[str]
 ) -> list[Surface]:
     """One surface for each material."""
-    points, cap = np.concatenate(rings), triangulate(rings)
+    points, [cap] = np.concatenate(rings), triangulate_all([rings])
     uvs = np.stack([points.real / size.real, 1 - points.imag / size.imag], axis=-1)
     faces = [_sides(rings, centre, thickness)]
     for side, up in (("front", 1), ("back", -1)):

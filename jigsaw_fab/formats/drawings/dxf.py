@@ -14,8 +14,9 @@ from ezdxf.lldxf.const import VALID_DXF_LINEWEIGHTS
 from PIL import ImageColor
 
 from jigsaw_fab.fabricate.cut.drawing import Drawing, Layer
+from jigsaw_fab.formats.rows import as_text
 from jigsaw_fab.formats.table import one_file
-from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.curve import Curve, Floats
 from jigsaw_fab.model.legend import KEY
 
 _DIGITS, _BULGE_DIGITS = 6, 8  # decimals: finer than a saved puzzle keeps
@@ -50,7 +51,7 @@ def _write(path: Path, drawing: Drawing) -> None:
         style = {"layer": layer.name, "color": color}
         for curve in layer.paths:
             if is_r12:
-                space.add_polyline2d(_vertices(curve), "xyb", close=curve.closed, dxfattribs=style)
+                space.add_polyline2d(_vertices(curve).tolist(), "xyb", close=curve.closed, dxfattribs=style)
             else:
                 handles = document.entitydb.next_handle(), space.layout_key
                 polylines.append(_light_polyline(curve, layer.name, color, *handles))
@@ -63,14 +64,17 @@ def _light_polyline(curve: Curve, layer: str, color: int, handle: str, owner: st
     vertices = _vertices(curve)
     entity = f"  0\nLWPOLYLINE\n  5\n{handle}\n330\n{owner}\n100\nAcDbEntity\n  8\n{layer}\n 62\n{color}\n"
     polyline = f"100\nAcDbPolyline\n 90\n{len(vertices)}\n 70\n{curve.closed:d}\n"
-    rows = (f" 10\n{x}\n 20\n{y}\n" + (f" 42\n{bulge}\n" if bulge else "") for x, y, bulge in vertices)
+    columns = map(as_text, vertices.T)
+    rows = [
+        f" 10\n{x}\n 20\n{y}\n" + f" 42\n{bulge}\n" * (bulge != "0.0") for x, y, bulge in zip(*columns, strict=True)
+    ]
     return entity + polyline + "".join(rows)
 
 
-def _vertices(curve: Curve) -> list[list[float]]:
+def _vertices(curve: Curve) -> Floats:
     """Rows of x, y and the bulge. A closed polyline does not repeat its first."""
     points, bulges = curve.points.round(_DIGITS), np.append(curve.bulges.round(_BULGE_DIGITS), 0)
-    return np.column_stack([points.real, points.imag, bulges])[: -1 if curve.closed else None].tolist()
+    return np.column_stack([points.real, points.imag, bulges])[: -1 if curve.closed else None] + 0
 
 
 def _indices(layers: list[Layer]) -> dict[str, int]:

@@ -4,7 +4,10 @@ import base64
 import io
 from pathlib import Path
 
+import numpy as np
+
 from jigsaw_fab.fabricate.cut.drawing import PICTURE_LAYER, Drawing
+from jigsaw_fab.formats.rows import as_text
 from jigsaw_fab.formats.table import one_file
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.model.legend import KEY
@@ -49,17 +52,17 @@ def svg_text(drawing: Drawing) -> str:
 
 def path_data(curve: Curve, digits: int = 4) -> str:
     """The `d` of a curve that is already in SVG's coordinates."""
-    points = curve.points.round(digits).tolist()
-    commands = [f"M{points[0].real} {points[0].imag}"]
-    for start, end, bulge in zip(points, points[1:], curve.bulges.tolist(), strict=False):
-        chord = abs(end - start)
-        if abs(bulge) * chord / 2 < _STRAIGHT:
-            commands.append(f"L{end.real} {end.imag}")
-        else:
-            radius = round(chord * (1 + bulge**2) / (4 * abs(bulge)), digits + 2)
-            large_arc, sweep = abs(bulge) > 1, bulge > 0
-            commands.append(f"A{radius} {radius} 0 {large_arc:d} {sweep:d} {end.real} {end.imag}")
-    return " ".join(commands) + (" Z" if curve.closed else "")
+    points, bulges = curve.points.round(digits), np.abs(curve.bulges)
+    chords = np.abs(np.diff(points))
+    is_arc = bulges * chords / 2 >= _STRAIGHT
+    radii = (chords * (1 + bulges**2) / (4 * np.where(is_arc, bulges, 1))).round(digits + 2)
+    columns = as_text(radii), (bulges > 1).tolist(), (curve.bulges > 0).tolist(), is_arc.tolist()
+    x, y = as_text(points.real), as_text(points.imag)
+    commands = [
+        f"A{radius} {radius} 0 {'01'[is_large]} {'01'[sweep]} {x} {y}" if is_bent else f"L{x} {y}"
+        for radius, is_large, sweep, is_bent, x, y in zip(*columns, x[1:], y[1:], strict=True)
+    ]
+    return " ".join([f"M{x[0]} {y[0]}", *commands]) + (" Z" if curve.closed else "")
 
 
 FORMAT = one_file(".svg", _write, holds_picture=True)

@@ -5,10 +5,12 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jigsaw_fab.fabricate.solids.mesh import Mesh, concatenate
 from jigsaw_fab.fabricate.solids.plate import Plate
 from jigsaw_fab.formats.table import Format
+from jigsaw_fab.geometry.chunks import on_all_cores
 
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 _HEADER_BYTES, _COUNT_BYTES = 80, 4
@@ -31,18 +33,25 @@ def write_meshes(path: Path, meshes: Iterable[Mesh]) -> None:
     waiting, count = iter(meshes), 0
     with path.open("wb") as file:
         file.seek(_HEADER_BYTES + _COUNT_BYTES)
-        while some := list(islice(waiting, _MESHES_AT_ONCE)):
-            mesh = concatenate(some)
-            corners = mesh.vertices.astype(np.float32).take(mesh.triangles, axis=0)
-            normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-            facets = np.zeros(len(corners), _FACET)
-            lengths = np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None]
-            facets["normal"] = normals / np.where(lengths, lengths, 1)  # three points in a line have no normal
-            facets["corners"] = corners
+        for facets in on_all_cores(_facets, iter(lambda: list(islice(waiting, _MESHES_AT_ONCE)), [])):
             file.write(facets.data)
             count += len(facets)
         file.seek(0)
         file.write(b"jigsaw-fab, millimetres".ljust(_HEADER_BYTES) + count.to_bytes(_COUNT_BYTES, "little"))
+
+
+def _facets(meshes: list[Mesh]) -> NDArray[np.void]:
+    mesh = concatenate(meshes)
+    corners = mesh.vertices.astype(np.float32).take(mesh.triangles, axis=0)
+    # With each coordinate in a row of its own, the products are several times quicker.
+    first, second, third = np.ascontiguousarray(corners.reshape(-1, 9).T).reshape(3, 3, -1)
+    (ax, ay, az), (bx, by, bz) = second - first, third - first
+    normals = np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
+    lengths = np.sqrt((normals**2).sum(axis=0))
+    facets = np.zeros(len(corners), _FACET)
+    facets["normal"] = (normals / np.where(lengths, lengths, 1)).T  # three points in a line have no normal
+    facets["corners"] = corners
+    return facets
 
 
 FORMAT = Format(_write)

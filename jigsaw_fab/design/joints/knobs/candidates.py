@@ -32,6 +32,7 @@ _LONGEST_SHOULDER = 0.6  # of the knob's scale; beyond that the seam stays as it
 _SHORTEST_SHOULDER = 0.06
 _STEEPEST_SHOULDER = np.radians(50)  # the sweep of either of its arcs
 _MOST_CURL, _JAW_MARGIN = 0.3, 1.25  # radians past half round that a jaw may turn; and walls across its fillet
+_NEARER_CORNER = 0.03  # walls: a foot that is lifted off the seam is that much further from the corner
 _TRIED_KNOBS = 40
 _SEAT, _LONGEST_SEAT = 0.55, 22.0  # of the smaller neighbour's girth, and mm
 _SMOOTH_ENOUGH = 0.8  # of a seat: an edge with such a run needs none
@@ -109,7 +110,9 @@ def draw_joints(
     span = sites.stops - sites.starts
     stance = shapes.points[:, -1].real
     slack = span / 2 - stance - _SHORTEST_SHOULDER * scales
-    centres = sites.starts + span / 2 + np.clip(slack, 0, slides * _SLIDE * span) * dice.around(0, 1)
+    middles, lengths = sites.starts + span / 2, sites.curves.lengths.sum(axis=-1)
+    clear_of_corners = np.minimum(middles, lengths - middles) - stance - limits.wall
+    centres = middles + np.clip(np.minimum(slack, clear_of_corners), 0, slides * _SLIDE * span) * dice.around(0, 1)
     (behind, _), (ahead, _) = sites.curves.pose_at(centres - stance), sites.curves.pose_at(centres + stance)
     heading = np.exp(1j * np.angle(ahead - behind))
     # Short shoulders have no room to climb.
@@ -124,11 +127,12 @@ def draw_joints(
     before = biarc(*sites.curves.pose_at(leave + _INSIDE), placed.points[:, 0], placed.headings(0)[:, 0])
     after = biarc(placed.points[:, -1], placed.headings(1)[:, -1], *sites.curves.pose_at(rejoin - _INSIDE))
     head = sites.curves.between(np.zeros_like(leave), leave)
-    tail = sites.curves.between(rejoin, sites.curves.lengths.sum(axis=-1))
+    tail = sites.curves.between(rejoin, lengths)
 
     shoulders = join([before, after])
     sound = (
         (slack > 0)
+        & (clear_of_corners > -_NEARER_CORNER * limits.wall)
         & _jaw_is_sound(placed, after, limits)
         & _jaw_is_sound(placed.reversed(), before.reversed(), limits)
         & (np.abs(shoulders.sweeps).max(axis=-1) < _STEEPEST_SHOULDER)
@@ -159,10 +163,15 @@ def _at_near_vertex(curves: Curve, distances: Floats) -> Floats:
     return np.where((np.abs(nearest) < _STUB) & (distances > 0), distances + nearest, distances)
 
 
-def shortest_site(style: Style, limits: Limits) -> float:
-    """The least length of edge on which one of the style's smaller knobs fits."""
+def shortest_site(style: Style, limits: Limits) -> tuple[float, float]:
+    """The least length of smooth run, and of whole edge, on which one of the style's smaller knobs fits.
+
+    Other edges start at the corners, so its feet must be a wall away from those.
+    """
     knobs = draw_knobs(style, Dice(np.random.default_rng(0), np.ones(_TRIED_KNOBS)), np.zeros(_TRIED_KNOBS))
-    return float((2 * (knobs.curves.points[:, -1].real + _SHORTEST_SHOULDER) * least_scales(knobs, limits)).min())
+    scales, stances = least_scales(knobs, limits), knobs.curves.points[:, -1].real
+    run = 2 * ((stances + _SHORTEST_SHOULDER) * scales).min()
+    return float(run), float(2 * ((stances * scales).min() + (1 - _NEARER_CORNER) * limits.wall))
 
 
 def least_pitch(style: Style, limits: Limits) -> float:

@@ -18,6 +18,7 @@ from jigsaw_fab.design.joints.knobs.candidates import (
 )
 from jigsaw_fab.design.joints.knobs.form import Dice, Style
 from jigsaw_fab.design.joints.likeness import registers_for
+from jigsaw_fab.geometry.chains import Chain
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, stack
 from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_xy
 from jigsaw_fab.model.tiling import Tiling
@@ -43,7 +44,7 @@ _WIDEST_ALIKE, _ALIKE_TO_WIDEN = 1.7, 60  # the same for look-alikes only, which
 # A knob that keeps looking alike roams: after so many failures it bends, slides and grows or shrinks by these shares.
 _FAILURES_TO_ROAM, _ROAMING_BEND, _ROAMING_SLIDE, _ROAMING_SIZE = 30, 0.5, 0.3, 0.12
 
-_SMALLEST_BATCH, _BATCHES = 192, 6
+_SMALLEST_BATCH, _BATCHES = 192, 4
 _MOST_AT_ONCE = 16  # candidates for one edge in one batch
 _STEPS = 10  # chords to an arc, in testing for room
 _ROUGH_STEPS = 3  # the same in a first test, for an edge that keeps lacking room
@@ -64,7 +65,7 @@ class Placer(Joiner):
         super().__init__(plain, rules, rng)
         self._style = style
         self._start()
-        self._shortest = shortest_site(style, rules.limits)
+        self._shortest, self._shortest_edge = shortest_site(style, rules.limits)
         self._patience = _PATIENCE * min(1, _PATIENT_TO / len(plain.inner_indices))
         # A small knob in a deep bow reaches as far down as up, so either way round may be its twin's.
         both_ways = bool(rules.floor) or rules.is_firm
@@ -121,7 +122,8 @@ class Placer(Joiner):
         )
         spans = sites.stops - sites.starts
         waiting = np.argsort(spans, kind="stable")
-        waiting = waiting[spans[waiting] > self._shortest]
+        has_room = (spans > self._shortest) & (sites.curves.lengths.sum(axis=-1) > self._shortest_edge)
+        waiting = waiting[has_room[waiting]]
         sides = np.where(sites.bows > 0, 1.0, -1.0) if self.rules.woven else self._either_side(len(edges))
         wished = np.array([self.sides.get(edge, 0.0) for edge in edges])
         crowded = np.full(len(edges), _CRAMPED_START if cramped else 0, float)
@@ -193,7 +195,7 @@ class Placer(Joiner):
         twins = [register.alike_pairs(some) for register, some in zip(self._registers, marks, strict=True)]
         kept = _first_of_rivals(edges[left], np.concatenate([*twins, self._too_close(knobs, lines).T]))
         done = edges[left[kept]].tolist()
-        self.redrawn.update(zip(done, (candidates.joints[int(index)].tidied() for index in left[kept]), strict=True))
+        self.redrawn.update(zip(done, Chain.tidied(candidates.joints[left[kept]]).curves(), strict=True))
         self._lines[done], self._knobs[done] = lines[kept], knobs[kept]
         for register, some in zip(self._registers, marks, strict=True):
             register.add(done, some[kept])

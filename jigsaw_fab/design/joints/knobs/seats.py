@@ -13,7 +13,7 @@ _MOST_STRAYING = 0.22  # of its length
 def seated(edge: Curve, length: float) -> Curve:
     """With its straightest stretch of about that length made quite straight, if it has one."""
     distances = np.linspace(0, edge.length, _PLACES + 1)
-    points = Curve(edge.points[None], edge.bulges[None])[np.zeros(len(distances), int)].pose_at(distances)[0]
+    points = edge.pose_at(distances)[0]
     apart = np.abs(points - points[:, None])
     length = min(length, _LONGEST * apart.max())
     reaches = np.triu(apart >= length)
