@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable
 
 import numpy as np
-import scipy
 import shapely
 
 from jigsaw_fab.design.terrain.terrain import Terrain
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.curve import Ints
-from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_points, to_xy
+from jigsaw_fab.geometry.polylines import Geometries, to_lines
 from jigsaw_fab.measure.walls import thin_walls
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.model.topology import without_edges
@@ -18,8 +17,6 @@ SMALLEST_DRAWN = 80.0  # mm² that is left of a piece which the maker drew, once
 _SMALLEST_PLAIN = 0.42  # of the median area, since sockets will take some more
 _LEAST_COST = 0.02  # so that among edges which all follow the picture, the best is still chosen
 _CONVEX, _LONGEST_SIDE = 0.9, 0.3  # of its hull, which a plain cell fills; and mm, for any other piece
-_SAME = 2e-4  # mm
-_AREA_SCALE = 50  # mm: about the outline along which rounding changes an area
 
 
 class StrandedError(DesignError):
@@ -97,12 +94,3 @@ def edge_near(plain: Tiling, piece: int, place: complex, reach: float, terrain: 
     away = shapely.distance(to_lines(curves), shapely.Point(place.real, place.imag))
     ranks = np.where(away <= reach, away + reach * terrain.follows(curves), np.inf)
     return inner[ranks.argmin()] if inner and away.min() <= reach else None
-
-
-def changed_pieces(tiling: Tiling, before: Tiling) -> Ints:
-    """A piece with the centroid and the area of an earlier one is that piece."""
-    now, then = (
-        np.c_[to_xy(to_points(shapely.centroid(p.polygons))), shapely.area(p.polygons) / _AREA_SCALE]
-        for p in (tiling, before)
-    )
-    return np.flatnonzero(scipy.spatial.KDTree(then).query(now)[0] > _SAME)

@@ -7,6 +7,7 @@ import numpy as np
 from jigsaw_fab.artwork.drawings.themes import read_handful
 from jigsaw_fab.design.edits import actions
 from jigsaw_fab.design.edits.splitting import split_piece
+from jigsaw_fab.design.edits.window import locally
 from jigsaw_fab.editor import engraving
 from jigsaw_fab.editor.messages import EditMessage, WhimsyMessage
 from jigsaw_fab.editor.version import Version
@@ -22,12 +23,13 @@ def edited(version: Version, message: EditMessage) -> Version:
     if message.action.endswith("-engraving"):
         return engraving.edited(version, message)
     revision, index = version.revision, message.index
+    stroke = np.array([complex(*point) for point in message.stroke], complex)
     changes = {
-        "flip": lambda: actions.redraw_joint(revision, at, flip=True),
-        "redraw": lambda: actions.redraw_joint(revision, at, flip=False),
-        "merge": lambda: actions.merge_pieces(revision, at),
-        "split": lambda: split_piece(revision, np.array([complex(*point) for point in message.stroke])),
-        "corner": lambda: actions.move_corner(revision, at, to),
+        "flip": lambda: locally(revision, [at], lambda near: actions.redraw_joint(near, at, flip=True)),
+        "redraw": lambda: locally(revision, [at], lambda near: actions.redraw_joint(near, at, flip=False)),
+        "merge": lambda: locally(revision, [at], lambda near: actions.merge_pieces(near, at)),
+        "split": lambda: locally(revision, stroke, lambda near: split_piece(near, stroke)),
+        "corner": lambda: locally(revision, [at, to], lambda near: actions.move_corner(near, at, to)),
         "move-cell": lambda: actions.move_cell(revision, at, to),
         "add-cell": lambda: actions.add_cell(revision, at),
         "remove-cell": lambda: actions.remove_cell(revision, at),

@@ -16,7 +16,7 @@ from jigsaw_fab.design.joints.interlock import Interlocked, interlock
 from jigsaw_fab.design.joints.joiner import Joiner, LookAlikeError
 from jigsaw_fab.design.layouts import Seams
 from jigsaw_fab.design.locks import LOCKS
-from jigsaw_fab.design.merges import SMALLEST_DRAWN, changed_pieces, merge_crumbs
+from jigsaw_fab.design.merges import SMALLEST_DRAWN, merge_crumbs
 from jigsaw_fab.design.outcome import Generated
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.promises import count_tolerance, joint_rules, limits_of
@@ -27,6 +27,7 @@ from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.design.terrain.reading import read_terrain
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.polylines import to_polygon
+from jigsaw_fab.model.counterparts import changed_pieces
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.model.topology import build_map

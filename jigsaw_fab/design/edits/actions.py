@@ -14,13 +14,16 @@ from jigsaw_fab.design.edits.carrying import carried
 from jigsaw_fab.design.edits.evening import as_drawn_round
 from jigsaw_fab.design.edits.flips import flipped, side_reached, wishes
 from jigsaw_fab.design.edits.revision import Revision, finished, revised
+from jigsaw_fab.design.edits.window import locally
 from jigsaw_fab.design.layouts import LAYOUTS, Seams
 from jigsaw_fab.design.locks import LOCKS
+from jigsaw_fab.design.shapes.parts import footprint
 from jigsaw_fab.design.shapes.scatter import scatter
-from jigsaw_fab.design.shapes.whimsies import DRAWN_PITCH, Room, Whimsy, place_whimsies, require_clearance
+from jigsaw_fab.design.shapes.whimsies import DRAWN_PITCH, Room, Whimsy, parts_of, place_whimsies, require_clearance
 from jigsaw_fab.errors import DesignError
-from jigsaw_fab.geometry.cells import cell_seams
-from jigsaw_fab.geometry.curve import SAVED_DIGITS, Curve, Floats, Points, all_rounded
+from jigsaw_fab.geometry.cells import cell_seams_after
+from jigsaw_fab.geometry.chains import ends_of
+from jigsaw_fab.geometry.curve import SAVED_DIGITS, Curve, Floats, Points
 from jigsaw_fab.geometry.polylines import to_lines, to_point, to_points, to_polygon
 from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.progress import silent
@@ -91,10 +94,11 @@ def moved_sites(revision: Revision, at: complex, to: complex) -> Points:
     return sites
 
 
-def walls_between(revision: Revision, sites: Points) -> list[Curve]:
-    """Curved if the draft's own are."""
-    is_curved = any(seam.bulges.any() for seam in revision.draft.seams.curves)
-    return all_rounded(cell_seams(sites, *revision.plan.size, curved=is_curved))
+def walls_between(revision: Revision, sites: Points) -> tuple[list[Curve], list[Curve]]:
+    """All of them, and those that the draft lacks."""
+    walls = cell_seams_after(revision.draft.seams.curves, sites, *revision.plan.size)
+    kept = set(revision.draft.seams.curves)
+    return walls, [wall for wall in walls if wall not in kept]
 
 
 def move_cell(revision: Revision, at: complex, to: complex) -> Revision:
@@ -161,8 +165,13 @@ def _placed(figure: Figure, at: complex, revision: Revision) -> Figure:
 def _with_whimsies(revision: Revision, whimsies: tuple[Whimsy, ...]) -> Revision:
     before = revision.draft.whimsies
     changed = [each for each in (*before, *whimsies) if (each in whimsies) != (each in before)]
-    draft = as_drawn_round(revision.draft, revision.plain, changed)
-    return _on_new_ground(revision, replace(draft, whimsies=whimsies))
+
+    def edit(near: Revision) -> Revision:
+        draft = as_drawn_round(near.draft, near.plain, changed)
+        shown = tuple(each for each in whimsies if each in near.draft.whimsies or each in changed)
+        return _on_new_ground(near, replace(draft, whimsies=shown))
+
+    return locally(revision, to_points(footprint(parts_of(changed))), edit, whimsies)
 
 
 def _on_new_ground(revision: Revision, draft: Draft) -> Revision:
@@ -184,14 +193,18 @@ def _sites(revision: Revision) -> Points:
 
 def _with_sites(revision: Revision, sites: Points) -> Revision:
     sites = sites.round(SAVED_DIGITS)
-    seams = Seams(walls_between(revision, sites), sites)
-    return _on_new_ground(revision, replace(revision.draft, seams=seams, by_hand=True))
+    walls, new_walls = walls_between(revision, sites)
+
+    def edit(near: Revision) -> Revision:
+        return _on_new_ground(near, replace(near.draft, seams=Seams(walls, sites), by_hand=True))
+
+    return locally(revision, ends_of(new_walls).mean(axis=1), edit)
 
 
 def _require_room(revision: Revision, others: Points, site: complex) -> None:
     if not to_polygon(revision.draft.boundary, _ROUGH).buffer(_SITE_OVERHANG).contains(to_point(site)):
         raise DesignError("A cell's centre must lie on the puzzle, and off the whimsies.")
-    if np.abs(others - site).min() < _CLOSEST_SITES * revision.plain.pitch:
+    if np.abs(others - site).min() < _CLOSEST_SITES * revision.tiling.pitch:
         raise DesignError("That is too near another cell's centre to leave two sound pieces.")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.design.draft import Draft, Edit, inner_lines, lie_on, middles
+from jigsaw_fab.geometry.chains import ends_of, reaching
 from jigsaw_fab.geometry.curve import SAVED_DIGITS, Curve, Points
 from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_xy
 from jigsaw_fab.geometry.shapes import spline
@@ -32,18 +33,25 @@ class DraftMap:
 
     @classmethod
     def of(cls, draft: Draft) -> "DraftMap":
-        return cls(draft, build_map(draft.boundary, [*draft.seams.curves, *draft.partings, *draft.hand_cuts]))
+        seams = [*draft.seams.curves, *draft.partings, *draft.hand_cuts]
+        return cls(draft, build_map(draft.boundary, reaching(seams, shapely.total_bounds(to_lines(draft.outline)))))
 
     def with_draft(self, **changes: Any) -> "DraftMap":
         """For changes that leave the seams and the whimsies alone."""
         return DraftMap(replace(self.draft, **changes), self.base)
+
+    def erased_as(self, old: "DraftMap", cuts: Sequence[Curve]) -> "DraftMap":
+        """The old map lacked those cuts. They divide its stretches, and all the parts of an erased one stay erased."""
+        was_erased = lie_on(self.anchors, old.base_lines[old.stretches_at(old.draft.erased)])
+        is_wanted = lie_on(middles(self.lines), np.append(inner_lines(old.plain), to_lines(cuts)))
+        return self.with_draft(erased=tuple(self.anchors[was_erased & ~is_wanted].tolist()))
 
     def settled(self, plain: Tiling, without: Sequence[Edit]) -> "DraftMap":
         """With the merges that led from its plain map to this one, and without those edits."""
         gone: set[int] = set()
         if len(plain.ids) < len(self.plain.ids):
             gone = set(self.stretches_along(inner_lines(self.plain))) - set(self.stretches_along(inner_lines(plain)))
-        erased = (*self.draft.erased, *self.anchors[sorted(gone)].tolist())
+        erased = (*self.draft.erased, *(complex(self.anchors[stretch]) for stretch in sorted(gone)))
         edits = tuple(edit for edit in self.draft.edits if edit not in without)
         return DraftMap(replace(self.draft, erased=erased, edits=edits), self.base, plain)
 
@@ -70,7 +78,7 @@ class DraftMap:
     def curves(self) -> list[Curve]:
         """The stretches, with their corners moved."""
         curves = [edge.curve for edge in self.base.inner_edges]
-        ends = np.array([(curve.start, curve.end) for curve in curves]).reshape(-1, 2)
+        ends = ends_of(curves)
         for old, new in self.corners.items():
             for stretch, end in np.argwhere(np.abs(ends - old) < SNAP).tolist():
                 curve = curves[stretch]

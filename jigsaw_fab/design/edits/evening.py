@@ -8,14 +8,15 @@ from itertools import compress
 import numpy as np
 import shapely
 
-from jigsaw_fab.design.draft import Draft, inner_lines, lie_on, middles
+from jigsaw_fab.design.draft import Draft, middles
 from jigsaw_fab.design.edits.draft_map import DraftMap
-from jigsaw_fab.design.merges import changed_pieces, merge_crumbs
+from jigsaw_fab.design.merges import merge_crumbs
 from jigsaw_fab.design.shapes.parts import footprint
 from jigsaw_fab.design.shapes.whimsies import Whimsy, parts_of
 from jigsaw_fab.design.slabs import MERGING_ROUNDS, PARTING_ROUNDS, beside, slab_partings, without_awkward
-from jigsaw_fab.geometry.curve import Curve, Ints
+from jigsaw_fab.geometry.curve import Ints
 from jigsaw_fab.geometry.polylines import to_lines, to_point, to_xy
+from jigsaw_fab.model.counterparts import changed_pieces
 from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.model.tiling import Tiling
 
@@ -56,14 +57,7 @@ def evened(drawn: DraftMap, plain: Tiling, before: Tiling) -> tuple[DraftMap, Ti
             plain = merge_crumbs(merged, wall, terrain, partial(changed_pieces, before=plain))
         if not (cuts := slab_partings(plain, free(plain), wall, cells, drawn.lines, terrain)):
             break
-        drawn = _parted(drawn.settled(plain, without=()), cuts)
+        old = drawn.settled(plain, without=())
+        drawn = DraftMap.of(replace(old.draft, partings=(*old.draft.partings, *cuts))).erased_as(old, cuts)
         plain = merge_crumbs(drawn.plain, wall, terrain, partial(changed_pieces, before=plain))
     return drawn, plain
-
-
-def _parted(old: DraftMap, cuts: list[Curve]) -> DraftMap:
-    """A cut divides the stretches that it crosses, and all the parts of an erased one are erased."""
-    new = DraftMap.of(replace(old.draft, partings=(*old.draft.partings, *cuts)))
-    kept = np.append(inner_lines(old.plain), to_lines(cuts))
-    was_erased = lie_on(new.anchors, old.base_lines[old.stretches_at(old.draft.erased)])
-    return new.with_draft(erased=tuple(new.anchors[was_erased & ~lie_on(middles(new.lines), kept)].tolist()))

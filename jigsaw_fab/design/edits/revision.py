@@ -16,17 +16,19 @@ from jigsaw_fab.design.edits.evening import evened
 from jigsaw_fab.design.edits.flips import side_reached, wishes
 from jigsaw_fab.design.ids import name_pieces, named_after
 from jigsaw_fab.design.joints.interlock import mend
-from jigsaw_fab.design.joints.joiner import Joiner, LookAlikeError
+from jigsaw_fab.design.joints.joiner import Joiner, JointRules, LookAlikeError
 from jigsaw_fab.design.joints.ties import plan_ties
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.locks import LOCKS
-from jigsaw_fab.design.merges import SMALLEST_DRAWN, changed_pieces, merge_crumbs
+from jigsaw_fab.design.merges import SMALLEST_DRAWN, merge_crumbs
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.promises import joint_rules, limits_of
 from jigsaw_fab.errors import DesignError
+from jigsaw_fab.geometry.chains import ends_of
 from jigsaw_fab.geometry.curve import Curve, Ints, lengths_of
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.measure.survey import Fault, faults_among
+from jigsaw_fab.model.counterparts import changed_pieces
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import silent
@@ -45,6 +47,7 @@ class Revision:
     draft: Draft
     notices: tuple[str, ...] = ()  # of the edit that led to it
     known_map: DraftMap | None = None  # of the draft, if it has been worked out
+    outer_rules: JointRules | None = None  # of the whole puzzle, if this is a window on one
 
     @cached_property
     def drawn(self) -> DraftMap:
@@ -65,7 +68,7 @@ class Revision:
 
     def bare_joiner(self, drawn: DraftMap, plain: Tiling) -> Joiner:
         """A joiner on that map, which knows of the maker's flips."""
-        rules = joint_rules(self.plan, plain, plain.pitch, self.limits, self.draft.terrain)
+        rules = self.outer_rules or joint_rules(self.plan, plain, plain.pitch, self.limits, self.draft.terrain)
         joiner = (LOCKS[self.plan.lock].joiner if plain.inner_indices else Joiner)(plain, rules, self.rng)
         joiner.sides = dict(wishes(drawn, plain).values())
         return joiner
@@ -74,7 +77,7 @@ class Revision:
         """The same with every joint that the map shares with this revision, and the edges that are new."""
         joiner = self.bare_joiner(drawn, plain)
         fresh = set(plain.inner_indices) - _unchanged_edges(plain, self.plain)
-        joiner.keep({edge: joint for edge, joint in _joints_on(plain, self.tiling).items() if edge not in fresh})
+        joiner.keep({edge: joint for edge, joint in joints_on(plain, self.tiling).items() if edge not in fresh})
         return joiner, sorted(fresh)
 
 
@@ -142,9 +145,7 @@ def finished(
     notices = tuple(_notices(merged, [*lost, *undone], len(tiling.ids)))
     named = name_pieces(tiling, plain, plan)
     if plan.cuts:
-        before = revision.tiling.part(
-            [piece for piece in range(len(revision.tiling.ids)) if piece not in revision.tiling.whimsies]
-        )
+        before = revision.tiling.without_whimsies()
         named = named_after(named, before.polygons, before.ids)
     return Revision(plan, named, drawn.draft, notices, drawn)
 
@@ -164,13 +165,13 @@ def _unchanged_edges(plain: Tiling, before: Tiling) -> set[int]:
     return set(np.array(plain.inner_indices)[KDTree(then).query(now)[0] < _SAME].tolist())
 
 
-def _joints_on(plain: Tiling, tiling: Tiling) -> dict[int, Curve]:
+def joints_on(plain: Tiling, tiling: Tiling) -> dict[int, Curve]:
     """The puzzle's joints, for the edges of the plain map that have the same two ends."""
     curves = [curve for edge in tiling.inner_edges for curve in (edge.curve, edge.curve.reversed())]
     wanted = [edge.curve for edge in plain.inner_edges]
     if not (curves and wanted):
         return {}
-    ends, sought = (np.array([(curve.start, curve.end) for curve in group]).view(float) for group in (curves, wanted))
+    ends, sought = (ends_of(group).view(float) for group in (curves, wanted))
     joints = {}
     for edge, curve, found in zip(
         plain.inner_indices, wanted, KDTree(ends).query_ball_point(sought, _SAME), strict=True

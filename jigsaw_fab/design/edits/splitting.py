@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from jigsaw_fab.design.draft import inner_lines, lie_on, middles
 from jigsaw_fab.design.edits.carrying import carried
 from jigsaw_fab.design.edits.revision import Revision, revised
 from jigsaw_fab.design.layouts import LAYOUTS
@@ -33,10 +32,7 @@ def split_piece(revision: Revision, stroke: Points) -> Revision:
     piece = int(shapely.length(shapely.intersection(shapely.make_valid(plain.polygons), to_lines([curve])[0])).argmax())
     cut = _across(curve, plain.polygons[piece])
     new, lost = carried(old, replace(old.draft, hand_cuts=(*old.draft.hand_cuts, cut), by_hand=True))
-    # The cut divides the stretches that it crosses, and all the parts of an erased one stay erased.
-    was_erased = lie_on(new.anchors, old.base_lines[old.stretches_at(old.draft.erased)])
-    is_wanted = lie_on(middles(new.lines), np.append(inner_lines(plain), to_lines([cut])))
-    after = revised(revision, new.with_draft(erased=tuple(new.anchors[was_erased & ~is_wanted].tolist())), lost)
+    after = revised(revision, new.erased_as(old, [cut]), lost)
     if len(after.tiling.ids) <= len(revision.tiling.ids):
         raise DesignError(
             "One part would be too small, too thin or too loose. Cut from corner to corner, or merge two first."

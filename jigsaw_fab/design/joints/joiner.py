@@ -1,9 +1,11 @@
 """A way of joining. The simplest keeps every edge as it was drawn; others redraw edges so that they hold."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from jigsaw_fab.design.terrain.terrain import OPEN_GROUND, Terrain
 from jigsaw_fab.geometry.curve import Curve
@@ -13,6 +15,13 @@ from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
 
 _CORNER, _MOST_CORNERS = np.radians(25), 8  # an edge with more is ragged, and holds only by chance
+
+
+class Beyond(NamedTuple):
+    """The rest of a puzzle, of which only a window is being joined."""
+
+    joints: Sequence[Curve] = ()  # that new ones must not resemble
+    rim: shapely.Geometry | None = None  # of the window: the pieces there count as held
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +38,7 @@ class JointRules:
     irregularity: float
     woven: bool  # the seams are bowed to cradle their knobs
     terrain: Terrain = OPEN_GROUND
+    beyond: Beyond = field(default_factory=Beyond)
 
 
 class LookAlikeError(Exception):

@@ -1,12 +1,16 @@
 """Keeping new joints unlike those that a puzzle already has."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from jigsaw_fab.design.joints.joiner import JointRules
-from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints
+from jigsaw_fab.geometry.chains import ends_of
+from jigsaw_fab.geometry.chunks import few_at_a_time
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, stack
+from jigsaw_fab.geometry.memo import Memo
 from jigsaw_fab.measure.marks import pairs_within
 from jigsaw_fab.measure.stretches import holding_stretches
 from jigsaw_fab.measure.twins import poses, probed, signatures
@@ -17,6 +21,9 @@ _EDGE_PROBES = np.concatenate([_LATTICE.ravel(), 0.9 * np.exp(1j * np.linspace(-
 _TYPICAL_EDGE = 60  # the percentile of the lengths that probes are spaced for
 _EASING = 0.85  # of the aim, each time that patience runs out
 _ROUNDING_MARGIN = 1.001  # rounding for the saved file must not take a joint under the limit
+_MARKERS = 8  # whose marks are kept
+
+_Marking = Callable[..., Floats]
 
 
 def lock_marks(joints: Curve, width: float, *, mirrors: bool, both_ways: bool) -> Floats:
@@ -39,11 +46,20 @@ class Register:
     It keeps new ones `aim` away from those. While an edge keeps failing that, it settles for less, down to `least`.
     """
 
-    def __init__(self, marks_of: Callable[[Curve], Floats], aim: float, least: float, *, patience: float) -> None:
+    def __init__(
+        self,
+        marks_of: Callable[[Curve], Floats],
+        aim: float,
+        least: float,
+        *,
+        patience: float,
+        others: Sequence[Floats] = (),
+    ) -> None:
         self.marks_of, self._aim, self._patience = marks_of, aim, patience
         self._least = _ROUNDING_MARGIN * least
         self.distance = max(aim, self._least)
         self._marks: dict[int, Floats] = {}
+        self._others = [np.concatenate(others)] if others else []  # of joints that are on no edge of this map
 
     def add(self, edges: Iterable[int], marks: Floats) -> None:
         self._marks.update(zip(edges, marks, strict=True))
@@ -63,8 +79,8 @@ class Register:
     def looks_alike(self, marks: Floats, *, mirrors: bool) -> Flags:
         """Which of these are too near a joint so far."""
         alike = np.zeros(len(marks), bool)
-        if self._marks:
-            alike[pairs_within(marks[:, 0], np.concatenate(list(self._marks.values())), self.distance).these] = True
+        if known := [*self._marks.values(), *self._others]:
+            alike[pairs_within(marks[:, 0], np.concatenate(known), self.distance).these] = True
         if mirrors:
             # A joint that is its own mirror image would take its neighbour face down.
             alike |= np.abs(marks[:, 0] - marks[:, 1]).max(axis=-1) < self.distance
@@ -81,11 +97,27 @@ def registers_for(
     lengths: Floats, rules: JointRules, *, patience: float, both_ways: bool, variety: float = 1
 ) -> tuple[Register, Register]:
     """For edges of those lengths: one of the stretches that hold, and one of whole edges, `variety` times apart."""
-    chord = float(np.percentile(lengths, _TYPICAL_EDGE))
-    mirrors, least = rules.limits.mirrors, rules.limits.distinct
-    locks = partial(lock_marks, width=chord, mirrors=mirrors, both_ways=both_ways)
-    whole = partial(edge_marks, chord=chord, mirrors=mirrors, both_ways=both_ways)
-    return (
-        Register(locks, rules.lock_aim, least, patience=patience),
-        Register(whole, variety * rules.edge_aim, max(least, rules.floor), patience=patience),
+    chord, others = float(np.percentile(lengths, _TYPICAL_EDGE)), rules.beyond.joints
+    if others:  # in whole millimetres, so that their marks serve the next edit too
+        chord = math.ceil(np.percentile(np.abs(np.diff(ends_of(others))), _TYPICAL_EDGE))
+
+    def register(marking: _Marking, aim: float, least: float) -> Register:
+        marks_of, remembered = _marker(marking, chord, rules.limits.mirrors, both_ways)
+        return Register(marks_of, aim, least, patience=patience, others=remembered(others))
+
+    least = rules.limits.distinct
+    return register(lock_marks, rules.lock_aim, least), register(
+        edge_marks, variety * rules.edge_aim, max(least, rules.floor)
     )
+
+
+@lru_cache(maxsize=_MARKERS)
+def _marker(
+    marking: _Marking, chord: float, mirrors: bool, both_ways: bool
+) -> tuple[Callable[[Curve], Floats], Memo[Floats]]:
+    """For a batch, and for single joints that stay from one edit to the next."""
+
+    def marks_of(joints: Curve) -> Floats:
+        return marking(joints, chord, mirrors=mirrors, both_ways=both_ways)
+
+    return marks_of, Memo(lambda joints: (row for some in few_at_a_time(joints) for row in marks_of(stack(some))))

@@ -1,9 +1,6 @@
 """The puzzle, as the board shows it."""
 
 from collections import Counter
-from functools import lru_cache
-
-import numpy as np
 
 from jigsaw_fab.design.edits.actions import moved_sites, walls_between
 from jigsaw_fab.design.shapes.whimsies import Whimsy
@@ -12,16 +9,20 @@ from jigsaw_fab.editor.version import Version
 from jigsaw_fab.editor.views.forms import Json
 from jigsaw_fab.editor.views.paths import DIGITS, area_data, curves_data
 from jigsaw_fab.fabricate.paper.preview import wood_colors
-from jigsaw_fab.geometry.curve import Curve, Points
+from jigsaw_fab.geometry.chains import ends_of
+from jigsaw_fab.geometry.curve import Points
+from jigsaw_fab.geometry.memo import Memo
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.options.spared import is_faces
 from jigsaw_fab.options.units import show_size
 
+_path_data = Memo(lambda curves: (curves_data([curve]) for curve in curves))
+
 
 def drawing(version: Version) -> Json:
     plan, tiling, draft = version.saved.plan, version.saved.tiling, version.saved.draft
-    data = [_edge_data(edge.curve.points.tobytes(), edge.curve.bulges.tobytes()) for edge in tiling.edges]
-    ends = _pairs(np.array([(edge.curve.start, edge.curve.end) for edge in tiling.edges]))
+    curves = [edge.curve for edge in tiling.edges]
+    data, ends = _path_data(curves), _pairs(ends_of(curves))
     figures = [edge for piece in tiling.whimsies for edge in tiling.edges_of[piece]]
     editable = sorted(set(tiling.inner_indices) - set(figures))
     return {
@@ -49,10 +50,8 @@ def fills(version: Version) -> Json:
 
 def moving_cells(version: Version, at: complex, to: complex) -> Json:
     """The walls that change while a cell is dragged."""
-    sites = moved_sites(version.revision, at, to)
-    before = {tuple(wall.points.tolist()) for wall in version.revision.draft.seams.curves}
-    walls = walls_between(version.revision, sites)
-    return {"walls": curves_data(wall for wall in walls if tuple(wall.points.tolist()) not in before)}
+    _, new_walls = walls_between(version.revision, moved_sites(version.revision, at, to))
+    return {"walls": curves_data(new_walls)}
 
 
 def _whimsies(whimsies: tuple[Whimsy, ...]) -> list[Json]:
@@ -105,11 +104,6 @@ def _photo(version: Version) -> Json | None:
         "box": picture.bounds,
         "dpi": round(picture.dpi),
     }
-
-
-@lru_cache(maxsize=20_000)  # an edit changes few edges
-def _edge_data(points: bytes, bulges: bytes) -> str:
-    return curves_data([Curve(np.frombuffer(points, complex), np.frombuffer(bulges))])
 
 
 def _pairs(points: Points) -> list[list[float]]:
