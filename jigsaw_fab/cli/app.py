@@ -15,6 +15,7 @@ from jigsaw_fab.options.voices import as_flag
 from jigsaw_fab.wording import worded
 
 REFUSED, _BROKEN = 2, 70  # exit statuses; the second is the usual one for a fault in the program
+_OBJECTS_UNCOLLECTED = 500_000  # more than the libraries and a puzzle of 1,000 pieces make
 _LARGE_BLOCK = 16_000_000  # bytes
 
 
@@ -23,7 +24,7 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")
     if arguments is None:
         # A puzzle is a great many small objects that all live to the end, so collecting them only costs time.
-        gc.set_threshold(100_000)
+        gc.set_threshold(_OBJECTS_UNCOLLECTED)
         atexit.register(gc.freeze)
         # Once it has freed a block this large, glibc keeps smaller ones for reuse, and arrays cost no fresh pages.
         bytes(_LARGE_BLOCK)

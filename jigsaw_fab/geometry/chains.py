@@ -39,8 +39,9 @@ class Chain(NamedTuple):
     def with_repeats(self) -> list[int]:
         """The curves that have a point twice in a row."""
         stops = np.cumsum(self.counts)
-        repeats = np.setdiff1d(np.flatnonzero(np.diff(self.points) == 0), stops - 1)
-        return np.unique(np.searchsorted(stops, repeats, "right")).tolist()
+        is_repeat = np.diff(self.points) == 0
+        is_repeat[stops[:-1] - 1] = False  # the step from one curve to the next
+        return sorted(set(np.searchsorted(stops, np.flatnonzero(is_repeat), "right").tolist()))
 
     def loops(self, walks: Sequence[Sequence[tuple[int, int]]]) -> "Chain":
         """Each walk lists curves that follow each other round a loop, with -1 for one that is walked back."""

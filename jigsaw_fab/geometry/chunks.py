@@ -2,9 +2,12 @@
 
 import math
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,7 +15,8 @@ from numpy.typing import NDArray
 
 _CHUNK = 125  # pieces
 _MOST_THREADS = 8  # each holds a chunk's arrays in memory
-_FEW = 200  # pieces or edges
+_BESIDE = "meanwhile"  # starts the name of a thread that works beside the caller's
+_FEW = 100  # pieces or edges
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,9 +34,21 @@ def in_chunks(work: Callable[[NDArray[Any]], NDArray[Any]], items: NDArray[Any])
     return np.concatenate(list(on_all_cores(work, np.array_split(items, math.ceil(len(items) / _CHUNK)))))
 
 
+def each_in_chunks(work: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[Item]) -> Iterator[Result]:
+    """The same for work that gives a result for each item. They come as they are ready."""
+    if len(items) <= _CHUNK:
+        return iter(work(items) if items else ())
+    parts = (items[first : first + _CHUNK] for first in range(0, len(items), _CHUNK))
+    return chain.from_iterable(on_all_cores(lambda part: list(work(part)), parts))
+
+
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """The same as `map`, a few items ahead. Threads suffice, since NumPy and Shapely let go of Python's lock."""
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    cores = min(os.cpu_count() or 1, _MOST_THREADS)
+    threads = cores - threading.current_thread().name.startswith(_BESIDE)  # the work it runs beside has one
+    if threads <= 1:
+        yield from map(work, items)
+        return
     pool, waiting = ThreadPoolExecutor(threads), deque[Future[Result]]()
     try:
         for item in items:
@@ -43,3 +59,10 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
             yield waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result]) -> Iterator[Future[Result]]:
+    """On another core while the block runs. That pays for work that is mostly long calls to Shapely or Pillow."""
+    with ThreadPoolExecutor(1, _BESIDE) as pool:
+        yield pool.submit(work)

@@ -7,7 +7,7 @@ import shapely
 
 from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.chains import Chain
-from jigsaw_fab.geometry.chunks import few_at_a_time
+from jigsaw_fab.geometry.chunks import each_in_chunks
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, Points, segments_of
 from jigsaw_fab.geometry.distance import project
 from jigsaw_fab.geometry.polylines import Region, to_polygon, to_polygons
@@ -27,7 +27,7 @@ def offset_regions(regions: Sequence[Region], distance: float) -> list[tuple[Cur
     """Grow each region by the distance, or shrink it if that is negative, to within 0.01 mm."""
     if abs(distance) < _NO_OFFSET:
         return [tuple(region) for region in regions]
-    return [region for part in few_at_a_time(regions) for region in _offset_together(part, distance)]
+    return list(each_in_chunks(lambda part: _offset_together(part, distance), regions))
 
 
 def _offset_together(regions: Sequence[Region], distance: float) -> list[tuple[Curve, ...]]:

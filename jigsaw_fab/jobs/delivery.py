@@ -1,13 +1,15 @@
 """A job's files, written into the output folder as one whole."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 from jigsaw_fab.fabricate.whole import Whole
 from jigsaw_fab.files import PUZZLE_FILE, exists, is_folder
 from jigsaw_fab.formats.table import PRINTS, WHOLES, write_all
+from jigsaw_fab.geometry.chunks import meanwhile
 from jigsaw_fab.jobs.folder import Stale, same_puzzle, staged, stale_files
 from jigsaw_fab.jobs.job import REMAKES, Job
 from jigsaw_fab.jobs.machine_files import write_machine
@@ -43,16 +45,16 @@ def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) 
     # What these two hold has just been read, and is carried over.
     carried = [name for name, read in ((PUZZLE_FILE, held), (REPORT_FILE, earlier)) if read is not None]
     is_small = len(job.saved.tiling.ids) <= _MOST_SIDE_BY_SIDE
-    with staged(folder, replaces, force=force, own=carried) as stage, ThreadPoolExecutor(1) as background:
-        # Pillow lets go of Python's lock, so the preview is drawn while the machines' files are written.
-        preview = background.submit(_write_preview, job, stage, folder, held) if is_small else None
-        machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
-        _write_puzzle(kept, held, stage, folder)
-        job.progress("Drawing the preview", 0, 1)
-        if preview:
-            preview.result()
+    with staged(folder, replaces, force=force, own=carried) as stage:
+        draw_preview = partial(_write_preview, job, stage, folder, held)
+        with meanwhile(draw_preview) if is_small else nullcontext() as drawn:
+            machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
+            _write_puzzle(kept, held, stage, folder)
+            job.progress("Drawing the preview", 0, 1)
+        if drawn:
+            drawn.result()
         else:
-            _write_preview(job, stage, folder, held)
+            draw_preview()
         job.progress("Drawing the preview", 1, 1)
         report = _report(job, folder, machines, _write_whole(job, kept, stage, folder))
         is_remake = same and job.options.only is not None

@@ -22,21 +22,21 @@ def grips(edges: Sequence[Curve]) -> Floats:
     for indices, batch in batches(edges):
         points = batch.sampled(_STEPS if batch.bulges.any() else 1)
         points = (points - points[:, :1]).astype(np.complex64)
-        easiest = _COARSE[_doubling_back(points, _COARSE[None]).argmin(axis=1)]
-        found[indices] = _doubling_back(points, easiest[:, None] + _FINE).min(axis=1)
+        easiest = _COARSE[_doubling_back(points, _COARSE[:, None]).argmin(axis=0)]
+        found[indices] = _doubling_back(points, easiest + _FINE[:, None]).min(axis=0)
     return found
 
 
 def _doubling_back(points: Points, angles: Floats) -> Floats:
-    """For edges (n, p) and pulls (n, a): the lesser of the furthest runs forward and back across the pull."""
+    """For edges (n, p) and pulls (a, n): the lesser of the furthest runs forward and back across the pull."""
     cosine, sine = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
-    ups, alongs = (np.ascontiguousarray(part.T)[..., None] for part in (points.imag, points.real))
+    ups, alongs = (np.ascontiguousarray(part.T)[:, None] for part in (points.imag, points.real))
     if len(points) < _MANY:
         across = ups * cosine - alongs * sine
         forward, back = across - np.minimum.accumulate(across), np.maximum.accumulate(across) - across
         return np.minimum(forward.max(axis=0), back.max(axis=0))
     # Each edge starts at the origin.
-    lowest, highest, forward, back = np.zeros((4, len(points), angles.shape[1]), np.float32)
+    lowest, highest, forward, back = np.zeros((4, len(angles), len(points)), np.float32)
     for up, along in zip(ups, alongs, strict=True):
         across = up * cosine - along * sine
         np.maximum(forward, across - np.minimum(lowest, across, out=lowest), out=forward)

@@ -1,14 +1,13 @@
 """All the guarantees, measured on a finished map, with each fault located."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.chunks import in_chunks
+from jigsaw_fab.geometry.chunks import in_chunks, meanwhile
 from jigsaw_fab.geometry.curve import Flags, Floats, Ints
 from jigsaw_fab.geometry.polylines import Geometries, to_points
 from jigsaw_fab.measure.bends import Bend, tightest_bends
@@ -54,10 +53,8 @@ class Survey:
 def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Survey:
     step, inner = "Measuring", tiling.inner_edges
     progress(step, 0, 4)
-    shares = _shares(tiling)
-    with ThreadPoolExecutor(1) as background:
-        # Shapely lets go of Python's lock, so the walls are measured while the joints are.
-        walls = background.submit(narrowest_walls, tiling.polygons.copy(), limits.precision)
+    shares = _shares(tiling)  # this makes the polygons, which on another thread could not reuse freed memory
+    with meanwhile(lambda: narrowest_walls(tiling.polygons, limits.precision)) as walls:
         grip = grips([edge.curve for edge in inner])
         holds = grip > max(limits.gap, _NOISE)
         held = measure_hold(tiling, holds)
@@ -67,9 +64,9 @@ def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Surve
         compared = [edge for edge in joints if tiling.whimsies.keys().isdisjoint((edge.left, edge.right))]
         twins = closest_twins([edge.curve for edge in compared], mirrors=limits.mirrors, within=limits.distinct)
         progress(step, 2, 4)
-        wall, neck = walls.result()
+        radius, bend_faults = _bend_faults(tiling.edges, limits)
+    wall, neck = walls.result()
     progress(step, 3, 4)
-    radius, bend_faults = _bend_faults(tiling.edges, limits)
     faults = [
         *_piece_faults(tiling, np.arange(len(shares)), limits, wall.width),
         *_holding_faults(tiling, held, grip, holds, limits),

@@ -19,7 +19,6 @@ from jigsaw_fab.model.tiling import OUTSIDE, Tiling
 from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.options.design import LONGEST_SIDE, Design
 from jigsaw_fab.options.fabrication import Fabrication
-from jigsaw_fab.storage import version_1
 from jigsaw_fab.storage.attachments import Attachment, digest_of
 from jigsaw_fab.storage.records import FileRecord, JobRecord, PuzzleRecord
 from jigsaw_fab.storage.saved_puzzle import VERSION, PastJob, SavedPuzzle
@@ -38,6 +37,8 @@ def parse_puzzle(data: bytes, name: str, fetch: Fetch = lambda attachment: attac
     document, contents = _document(data, name), dict[str, bytes]()
     try:
         if int(document["version"]) == 1:
+            from jigsaw_fab.storage import version_1  # its models take time to build
+
             document, contents = version_1.upgrade(document)
         record = PuzzleRecord.model_validate(document)
         jobs = [_job(job, name) for job in record.jobs]

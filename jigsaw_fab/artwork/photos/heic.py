@@ -1,6 +1,7 @@
 """HEIC, which Pillow reads only through a plugin."""
 
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 
 # The first is kept up to date, but its wheels hold an encoder under the GPL. So only the second is a dependency.
@@ -14,6 +15,7 @@ NO_PLUGIN = (
 )
 
 
+@cache
 def register_plugin() -> bool:
     """Whether there is one."""
     for name in _PLUGINS:

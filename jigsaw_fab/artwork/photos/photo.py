@@ -33,7 +33,6 @@ PHOTO_SUFFIXES = {f".{suffix}" for suffix in (*_SUFFIXES.values(), "jpeg", "jfif
 _FAULTS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, OverflowError, struct.error)
 _RAW_REMEDY = "Export it from a photo program as JPEG or TIFF."
 
-_READS_HEIC = heic.register_plugin()
 # Pillow's own limit would refuse a 200-megapixel phone photo.
 if Image.MAX_IMAGE_PIXELS:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
@@ -95,7 +94,7 @@ def _decode(data: bytes, name: str) -> tuple[Image.Image, list[str]]:
     except _FAULTS as error:
         if data and name.lower().endswith(RAW_SUFFIXES):
             raise InputError(f"{name} is a camera's RAW file, which cannot be read. {_RAW_REMEDY}") from error
-        if heic.is_heic(data) and not _READS_HEIC:
+        if heic.is_heic(data) and not heic.register_plugin():
             raise InputError(f"{name} {heic.NO_PLUGIN}") from error
         if isinstance(error, UnidentifiedImageError):
             cause = "is not a picture that can be read" if data else "is empty"
@@ -106,6 +105,7 @@ def _decode(data: bytes, name: str) -> tuple[Image.Image, list[str]]:
 
 def _load(data: bytes) -> tuple[Image.Image, list[str]]:
     Image.init()
+    heic.register_plugin()
     try:
         image = Image.open(io.BytesIO(data), formats=[kind for kind in _SUFFIXES if kind in Image.OPEN])
         if image.width * image.height > MOST_PIXELS:

@@ -1,6 +1,7 @@
 """Binary STL, in millimetres."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -10,11 +11,11 @@ from numpy.typing import NDArray
 from jigsaw_fab.fabricate.solids.mesh import Mesh, concatenate
 from jigsaw_fab.fabricate.solids.plate import Plate
 from jigsaw_fab.formats.table import Format
-from jigsaw_fab.geometry.chunks import on_all_cores
+from jigsaw_fab.geometry.chunks import meanwhile
 
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 _HEADER_BYTES, _COUNT_BYTES = 80, 4
-_MESHES_AT_ONCE = 25  # few enough to stay in the processor's cache
+_MESHES_AT_ONCE = 100  # written while the next are made
 
 
 def _write(stem: Path, plate: Plate) -> list[Path]:
@@ -32,10 +33,16 @@ def _write(stem: Path, plate: Plate) -> list[Path]:
 def write_meshes(path: Path, meshes: Iterable[Mesh]) -> None:
     waiting, count = iter(meshes), 0
     with path.open("wb") as file:
+
+        def append(some: list[Mesh]) -> int:
+            return file.write(_facets(some).data) // _FACET.itemsize
+
         file.seek(_HEADER_BYTES + _COUNT_BYTES)
-        for facets in on_all_cores(_facets, iter(lambda: list(islice(waiting, _MESHES_AT_ONCE)), [])):
-            file.write(facets.data)
-            count += len(facets)
+        batch = list(islice(waiting, _MESHES_AT_ONCE))
+        while batch:
+            with meanwhile(partial(append, batch)) as writing:
+                batch = list(islice(waiting, _MESHES_AT_ONCE))
+            count += writing.result()
         file.seek(0)
         file.write(b"jigsaw-fab, millimetres".ljust(_HEADER_BYTES) + count.to_bytes(_COUNT_BYTES, "little"))
 

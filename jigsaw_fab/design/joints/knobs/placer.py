@@ -44,7 +44,7 @@ _WIDEST_ALIKE, _ALIKE_TO_WIDEN = 1.7, 60  # the same for look-alikes only, which
 # A knob that keeps looking alike roams: after so many failures it bends, slides and grows or shrinks by these shares.
 _FAILURES_TO_ROAM, _ROAMING_BEND, _ROAMING_SLIDE, _ROAMING_SIZE = 30, 0.5, 0.3, 0.12
 
-_SMALLEST_BATCH, _BATCHES = 192, 4
+_SMALLEST_BATCH, _LARGEST_BATCH, _BATCHES = 192, 2000, 4  # candidates; more would only take memory
 _MOST_AT_ONCE = 16  # candidates for one edge in one batch
 _STEPS = 10  # chords to an arc, in testing for room
 _ROUGH_STEPS = 3  # the same in a first test, for an edge that keeps lacking room
@@ -129,7 +129,7 @@ class Placer(Joiner):
         crowded = np.full(len(edges), _CRAMPED_START if cramped else 0, float)
         haste = np.clip(len(edges) / _UNHURRIED_TO, 1, _MOST_HASTE)
         alike = np.zeros((len(self._registers), len(edges)), int)
-        batch_size = max(_SMALLEST_BATCH, len(edges) // _BATCHES)
+        batch_size = min(max(_SMALLEST_BATCH, len(edges) // _BATCHES), _LARGEST_BATCH)
         while len(waiting):
             progress("Placing locks", len(edges) - len(waiting), len(edges))
             batch = np.resize(waiting, min(batch_size, _MOST_AT_ONCE * len(waiting)))
@@ -193,7 +193,8 @@ class Placer(Joiner):
             return no_room, too_alike
 
         twins = [register.alike_pairs(some) for register, some in zip(self._registers, marks, strict=True)]
-        kept = _first_of_rivals(edges[left], np.concatenate([*twins, self._too_close(knobs, lines).T]))
+        crowding = self._too_close(knobs, edges[left], lines, edges[left]).T
+        kept = _first_of_rivals(edges[left], np.concatenate([*twins, crowding]))
         done = edges[left[kept]].tolist()
         self.redrawn.update(zip(done, Chain.tidied(candidates.joints[left[kept]]).curves(), strict=True))
         self._lines[done], self._knobs[done] = lines[kept], knobs[kept]
@@ -211,13 +212,19 @@ class Placer(Joiner):
 
     def _crowds(self, edges: Ints, own: Geometries, placed: Geometries) -> Flags:
         """Which of these come too near what is placed on another edge."""
-        mine, theirs = self._too_close(own, placed)
-        return np.isin(np.arange(len(edges)), mine[edges[mine] != theirs])
+        mine, _ = self._too_close(own, edges, placed, np.arange(len(placed)))
+        return np.bincount(mine, minlength=len(edges)) > 0
 
-    def _too_close(self, these: Geometries, those: Geometries) -> Ints:
-        """The pairs, as two rows of indices, that would leave too thin a wall between them."""
+    def _too_close(self, these: Geometries, these_edges: Ints, those: Geometries, those_edges: Ints) -> Ints:
+        """The pairs on different edges, as two rows of indices, that would leave too thin a wall between them."""
         wall = _WALL_MARGIN * self.rules.limits.wall + SAFETY
-        return shapely.STRtree(those).query(these, predicate="dwithin", distance=wall)
+        reaches = shapely.box(*(shapely.bounds(these) + wall * np.array([-1, -1, 1, 1])).T)
+        pairs = shapely.STRtree(those).query(reaches)
+        pairs = pairs[:, these_edges[pairs[0]] != those_edges[pairs[1]]]
+        shapely.prepare(these)
+        is_close = shapely.dwithin(these[pairs[0]], those[pairs[1]], wall)
+        shapely.destroy_prepared(these)  # or each kept joint would keep its index
+        return pairs[:, is_close]
 
 
 def _first_of_rivals(edges: Ints, clashes: Ints) -> list[int]:
