@@ -32,13 +32,16 @@ def editor_times(pieces: int, folder: Path) -> list[float]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
+        drags = []
         for pieces in (150, 1000):
             whole, walls, joints = editor_times(pieces, Path(scratch, f"editor-{pieces}"))
+            drags.append(joints)
             print(
                 f"Editor, {pieces} pieces: a drag's walls take {walls / whole:.3f} of a new design "
                 f"({1000 * walls:.0f} ms), "
                 f"its joints {joints / whole:.2f} ({1000 * joints:.0f} ms)"
             )
+        print(f"A drag's joints take {drags[1] / drags[0]:.1f} times as long in the larger puzzle")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import logging
+import os
 import sys
 import warnings
 from typing import NoReturn
@@ -28,6 +29,7 @@ def main(arguments: list[str] | None = None) -> None:
         atexit.register(gc.freeze)
         # Once it has freed a block this large, glibc keeps smaller ones for reuse, and arrays cost no fresh pages.
         bytes(_LARGE_BLOCK)
+        os.environ.setdefault("PILLOW_BLOCK_SIZE", "1m")  # so that pictures can reuse them too
         _quieten_libraries()
     with watching() as ctrl_c:
         try:
