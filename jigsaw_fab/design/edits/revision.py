@@ -16,7 +16,7 @@ from jigsaw_fab.design.edits.evening import evened
 from jigsaw_fab.design.edits.flips import side_reached, wishes
 from jigsaw_fab.design.ids import name_pieces, named_after
 from jigsaw_fab.design.joints.interlock import mend
-from jigsaw_fab.design.joints.joiner import Joiner, JointRules, LookAlikeError
+from jigsaw_fab.design.joints.joiner import Joiner, JointRules, Lock, LookAlikeError
 from jigsaw_fab.design.joints.ties import plan_ties
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.locks import LOCKS
@@ -77,7 +77,8 @@ class Revision:
         """The same with every joint that the map shares with this revision, and the edges that are new."""
         joiner = self.bare_joiner(drawn, plain)
         fresh = set(plain.inner_indices) - _unchanged_edges(plain, self.plain)
-        joiner.keep({edge: joint for edge, joint in joints_on(plain, self.tiling).items() if edge not in fresh})
+        joints = joints_on(plain, self.tiling, LOCKS[self.plan.lock])
+        joiner.keep({edge: joint for edge, joint in joints.items() if edge not in fresh})
         return joiner, sorted(fresh)
 
 
@@ -165,7 +166,7 @@ def _unchanged_edges(plain: Tiling, before: Tiling) -> set[int]:
     return set(np.array(plain.inner_indices)[KDTree(then).query(now)[0] < _SAME].tolist())
 
 
-def joints_on(plain: Tiling, tiling: Tiling) -> dict[int, Curve]:
+def joints_on(plain: Tiling, tiling: Tiling, lock: Lock) -> dict[int, Curve]:
     """The puzzle's joints, for the edges of the plain map that have the same two ends."""
     curves = [curve for edge in tiling.inner_edges for curve in (edge.curve, edge.curve.reversed())]
     wanted = [edge.curve for edge in plain.inner_edges]
@@ -181,8 +182,13 @@ def joints_on(plain: Tiling, tiling: Tiling) -> dict[int, Curve]:
         elif found:
             centre = curve.sampled(4).mean()
             joints[edge] = min((curves[index] for index in found), key=lambda joint: abs(joint.points.mean() - centre))
-    # An edge that holds as it was drawn has no knob to keep.
     if not joints:
         return {}
-    gains = lengths_of(list(joints.values())) - lengths_of([plain.edges[edge].curve for edge in joints])
-    return dict(compress(joints.items(), np.abs(gains) > _SAME))
+    # An edge that holds as it was drawn has no joint to keep. One that has hardly grown is known by its arcs.
+    seams = [plain.edges[edge].curve for edge in joints]
+    is_redrawn = np.abs(lengths_of(list(joints.values())) - lengths_of(seams)) > _SAME
+    if lock.holds and not lock.has_knobs:
+        is_redrawn |= [
+            len(joint.bulges) != len(seam.bulges) for joint, seam in zip(joints.values(), seams, strict=True)
+        ]
+    return dict(compress(joints.items(), is_redrawn))

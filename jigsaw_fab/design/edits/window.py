@@ -18,6 +18,7 @@ from jigsaw_fab.design.edits.draft_map import DraftMap
 from jigsaw_fab.design.edits.revision import Revision, joints_on
 from jigsaw_fab.design.ids import name_pieces
 from jigsaw_fab.design.joints.joiner import Beyond
+from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.promises import joint_rules
 from jigsaw_fab.design.shapes.parts import footprint
 from jigsaw_fab.design.shapes.whimsies import Whimsy, with_whimsies
@@ -79,7 +80,7 @@ class _Window:
     def before(self) -> Revision:
         whole, tiling = self.whole, self.whole.tiling
         drawn = DraftMap.of(self._narrowed(whole.draft))
-        joints = joints_on(drawn.plain, self._ordinary.part(self._pieces.tolist()))
+        joints = joints_on(drawn.plain, self._ordinary.part(self._pieces.tolist()), LOCKS[whole.plan.lock])
         shown = with_whimsies(drawn.plain.with_joints(joints, joints.keys()), drawn.draft.whimsies)
         locks = [edge.curve for edge in tiling.edges if edge.locked]
         has_start, has_end = self._has(ends_of(locks)).T

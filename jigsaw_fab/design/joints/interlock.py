@@ -17,7 +17,6 @@ from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_point
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.hold import Hold, measure_hold
 from jigsaw_fab.measure.survey import Fault, Survey, on_edge, survey
-from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
 
@@ -141,10 +140,7 @@ def _edges_that_hold(joiner: Joiner, measured: dict[Curve, float]) -> set[int]:
     curves = {edge: joiner.redrawn.get(edge, plain.edges[edge].curve) for edge in plain.inner_indices}
     new = [curve for curve in curves.values() if curve not in measured]
     measured.update(zip(new, grips(new).tolist(), strict=True))
-    rim = joiner.rules.beyond.rim
-    at_rim = np.flatnonzero(shapely.dwithin(plain.polygons, rim, SNAP)).tolist() if rim else []
-    held_beyond = {edge for piece in at_rim for edge in plain.inner_edges_of(piece)}
-    return held_beyond | {edge for edge, curve in curves.items() if measured[curve] >= joiner.least_grip}
+    return joiner.edges_at_rim() | {edge for edge, curve in curves.items() if measured[curve] >= joiner.least_grip}
 
 
 def _edges_to_remove(plain: Tiling, hold: Hold, terrain: Terrain) -> list[int]:

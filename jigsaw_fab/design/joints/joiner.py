@@ -11,6 +11,7 @@ from jigsaw_fab.design.terrain.terrain import OPEN_GROUND, Terrain
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.model.limits import Limits
+from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
 
@@ -75,6 +76,12 @@ class Joiner:
         """False if the tiling has too little room to be worth mending."""
         self.join(self.wanting_locks(self.plain.inner_indices), progress)
         return True
+
+    def edges_at_rim(self) -> set[int]:
+        """Of the pieces that a window cuts off. They count as sound, since the rest of each is out of sight."""
+        rim = self.rules.beyond.rim
+        pieces = np.flatnonzero(shapely.dwithin(self.plain.polygons, rim, SNAP)).tolist() if rim else []
+        return {edge for piece in pieces for edge in self.plain.inner_edges_of(piece)}
 
     def keep(self, redrawn: Mapping[int, Curve]) -> None:
         """Take over edges that were redrawn earlier."""

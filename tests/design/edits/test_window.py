@@ -52,8 +52,9 @@ def random_edit(version, at, rng):
     return kinds[rng.integers(len(kinds))]()
 
 
-def test_a_dragged_cell_changes_its_neighbours_and_no_id():
-    before = opened("voronoi", **LARGE)
+@pytest.mark.parametrize("lock", ["classic", "organic"])
+def test_a_dragged_cell_changes_its_neighbours_and_no_id(lock):
+    before = opened("voronoi", lock=lock, **LARGE)
     sites = before.draft.seams.sites
     site = complex(sites[np.abs(sites - (200 + 200j)).argmin()])
     after = edits.move_cell(before, site, site + 3 + 2j)

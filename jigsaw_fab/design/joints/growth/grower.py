@@ -52,7 +52,7 @@ class Grower(Joiner):
         ends = shapely.buffer(shapely.boundary(seams[edges]), self._width, quad_segs=2)
         bodies = shapely.difference(to_lines(list(redrawn.values()), _FLATNESS), ends)
         own, other = shapely.STRtree(seams).query(bodies, "dwithin", _FLATNESS)
-        self._waiting = set(edges[own[edges[own] != other]].tolist())
+        self._waiting = set(edges[own[edges[own] != other]].tolist()) - self.edges_at_rim()
         kept = {edge: curve for edge, curve in redrawn.items() if edge not in self._waiting}
         super().keep(kept)
         joints, marks = self._marks(list(kept))
