@@ -66,11 +66,9 @@ def laid_out(gaps: Sequence[Gap]) -> list[NewPiece]:
 
 
 def _fitted(gap: Gap) -> Curve:
-    points = ring.resample(gap.outline, round(ring.length(gap.outline) / gap.piece_size / _STEP))
-    once = ring.smooth(points, _SMOOTHING / _STEP)
-    # Smoothing twice and adding back the loss keeps a knob's size.
-    area = shapely.Polygon(to_xy((2 * once - ring.smooth(once, _SMOOTHING / _STEP)).conj() / gap.density)).buffer(0)
     size = gap.piece_size / gap.density
+    points = ring.smooth_unshrunk(ring.stepped(gap.outline / gap.density, _STEP * size), _SMOOTHING / _STEP)
+    area = shapely.Polygon(to_xy(points.conj())).buffer(0)
     body = shapely.Polygon(polygons_of(opened(area, _THINNEST * size))[0].exterior)
     return fit_region(body, _TOLERANCE * size)[0]
 
@@ -84,7 +82,7 @@ def as_puzzle(pieces: Sequence[NewPiece], faces: Sequence[Array] | None, profile
         tiling = replace(
             tiling, whimsies=dict.fromkeys(np.flatnonzero(areas < SMALLEST_PIECE * areas.max()).tolist(), ())
         )
-    width, height = shapely.total_bounds(tiling.polygons)[2:].round(4).tolist()
+    width, height = tiling.size.round(4).tolist()
     request = Design(lock="none", seed=0)
     plan = replace(make_plan(request, profiles, Sources()), size=(width, height), pieces=len(pieces), grid=None)
     if faces is None:

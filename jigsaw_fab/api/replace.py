@@ -87,7 +87,7 @@ def replace_for(
         raise InputError(f"A missing piece needs no tray. Leave out {mention('tray')}.")
     if machines.values["colors"] is not None and not values["photo"]:
         raise InputError(f"{mention('colors')} needs a picture. Give the box's with {mention('photo')}.")
-    scans = list_scans([images] if isinstance(images, str | Path) else images)
+    scans = list_scans(images)
     scales = scales_of(scans, values["dpi"], values["width"])
     box = load_photo(Path(values["photo"])) if values["photo"] else None
     with output_folder(out, "replacement") as folder:

@@ -33,7 +33,8 @@ class Scan:
         return np.asarray(to_srgb(image, Space()).image)
 
 
-def list_scans(named: Sequence[str | Path]) -> list[Scan]:
+def list_scans(images: str | Path | Sequence[str | Path]) -> list[Scan]:
+    named = [images] if isinstance(images, str | Path) else images
     paths = [path for name in named for path in _pictures(Path(name))]
     if not paths:
         raise InputError("Name at least one picture of the pieces.")

@@ -36,7 +36,7 @@ def solve(
     progress: Progress = silent,
 ) -> Solution:
     """Find the pieces in these pictures (or folders of pictures), assemble them, and write the solution."""
-    scans = list_scans([images] if isinstance(images, str | Path) else images)
+    scans = list_scans(images)
     with output_folder(out, "solved") as folder, staged(folder, is_solution_file, force=force) as stage:
         assembly = assemble(_two_or_more(loose_pieces(scans, progress), scans), progress)
         verdict = judge(assembly)

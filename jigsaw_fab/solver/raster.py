@@ -81,6 +81,11 @@ def depth(mask: Array) -> Array:
     return cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
 
 
+def framed_depth(mask: Array) -> Array:
+    """The same, with all beyond the picture outside too."""
+    return depth(np.pad(mask, 1))[1:-1, 1:-1]
+
+
 def sample(image: Array, points: Array) -> Array:
     """The colours at a two-dimensional array of points, between pixels too."""
     x, y = points.real.astype(np.float32), points.imag.astype(np.float32)

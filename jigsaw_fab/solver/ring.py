@@ -5,8 +5,9 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from jigsaw_fab.solver.raster import TINY, Array
 
-FEWEST_POINTS = 32  # so that even a crumb has a shape
+_FEWEST_POINTS = 32  # so that even a crumb has a shape
 _NORMAL_BLUR = 2  # points: evens out the steps between pixels
+_WOBBLE_POINTS, _WOBBLE_BLUR = 100, 3  # points to a piece size, and those that wobble is measured over
 _PEAK_WINDOW = 9  # points: closer peaks count as one
 
 
@@ -24,8 +25,19 @@ def resample(ring: Array, count: int) -> Array:
     return np.interp(np.linspace(0, along[-1], count, endpoint=False), along, closed)
 
 
+def stepped(ring: Array, step: float) -> Array:
+    """With its points about that far apart."""
+    return resample(ring, max(round(length(ring) / step), _FEWEST_POINTS))
+
+
 def smooth(ring: Array, sigma: float) -> Array:
     return gaussian_filter1d(ring, sigma, axis=0, mode="wrap")
+
+
+def smooth_unshrunk(ring: Array, sigma: float) -> Array:
+    """Smoothing twice and adding back the loss removes wobble but keeps a knob's size."""
+    once = smooth(ring, sigma)
+    return 2 * once - smooth(once, sigma)
 
 
 def tangents(ring: Array) -> Array:
@@ -42,11 +54,17 @@ def normals(ring: Array) -> Array:
     return outward(smooth(ring, _NORMAL_BLUR))
 
 
-def wobble(ring: Array, sigma: float) -> Array:
-    """Each point's distance from a smoothed ring that has not shrunk."""
-    once = smooth(ring, sigma)
-    offset = ring - 2 * once + smooth(once, sigma)
-    return abs((offset * outward(once).conj()).real)
+def wobble(ring: Array, piece_size: float) -> float:
+    """The mean distance from a smoothed ring, in piece sizes. A die or a laser leaves next to none."""
+    points = stepped(ring, piece_size / _WOBBLE_POINTS)
+    offsets, ways_out = points - smooth_unshrunk(points, _WOBBLE_BLUR), outward(smooth(points, _WOBBLE_BLUR))
+    return float(abs((offsets * ways_out.conj()).real).mean() / piece_size)
+
+
+def reading_place(ring: Array, row_height: float) -> tuple[float, float]:
+    """Its row and its x, by which rings are listed."""
+    middle = ring.mean()
+    return middle.imag // row_height, middle.real
 
 
 def turning(ring: Array, reach: int) -> Array:

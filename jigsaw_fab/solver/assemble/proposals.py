@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
+from jigsaw_fab.geometry.curve import repeated
 from jigsaw_fab.solver.assemble.bodies import Bodies
 from jigsaw_fab.solver.assemble.placement import FREE, Placement, Pose, spaced
 from jigsaw_fab.solver.match.matches import WORST, Matches
@@ -193,9 +194,7 @@ def _members(groups: Array, wanted: Array) -> tuple[Array, Array]:
     """Every pair of an index into `wanted` and an index into `groups` at which the two are equal."""
     order = np.argsort(groups, kind="stable")
     first, last = (np.searchsorted(groups[order], wanted, side) for side in ("left", "right"))
-    owner = np.repeat(np.arange(len(wanted)), last - first)
-    starts = np.cumsum(last - first) - (last - first)
-    nth = np.arange(len(owner)) - starts[owner]
+    owner, nth = repeated(last - first)
     return owner, order[first[owner] + nth]
 
 

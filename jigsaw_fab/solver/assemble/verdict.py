@@ -30,7 +30,6 @@ _WINDING = 1.35  # a shared rim this much longer than it is wide has a lock
 _USUAL_LOCKS = 0.02, 0.98  # quantiles of the closed locks' measures
 _BELOW_USUAL, _ABOVE_USUAL = 0.88, 1.15  # factors by which an open lock may lie outside those
 _LEAST_HOLE = 0.2  # of the typical area, once the pieces round it have been made to touch
-_UNSEEN = 0.15  # of an outline
 _TOO_SMALL, _TOO_LARGE = 0.55, 1.7  # of the typical area
 
 
@@ -138,7 +137,7 @@ def _reason(index: int, assembly: Assembly) -> str:
     area = ring.area(assembly.rims.of(index))
     if piece.cut_off:
         return "cut off by the edge of the picture: leave a margin around the pieces"
-    if piece.unseen > _UNSEEN or area < _TOO_SMALL:
+    if piece.is_partly_unseen or area < _TOO_SMALL:
         return "outline partly invisible: scan it on a colour that the picture lacks, or scan all pieces face down"
     if area > _TOO_LARGE:
         return "too large for one piece: move touching pieces apart"

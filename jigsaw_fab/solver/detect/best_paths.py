@@ -32,9 +32,7 @@ Merit = Callable[[int, Array, Array], Array]
 def across(outline: Array, smoothing: float) -> tuple[Array, Array]:
     """Evenly spaced points of an outline, and the way out of it at each."""
     points = ring.resample(ring.smooth(outline, _BLUR_BEFORE), _point_count(outline))
-    once = ring.smooth(points, smoothing)
-    # Smoothing twice and adding back the loss removes wobble but keeps a knob's size.
-    return 2 * once - ring.smooth(once, smoothing), ring.outward(once)
+    return ring.smooth_unshrunk(points, smoothing), ring.outward(ring.smooth(points, smoothing))
 
 
 def snap(outlines: list[Array], merit: Merit, offsets: Array, *, smoothing: float, stiffness: float) -> list[Array]:

@@ -39,7 +39,7 @@ def find_pieces(image: Array, number: int) -> list[list[Reading]]:
     evidence = weigh(view, background, size)
     mat = cv2.resize(background.mat.astype(np.uint8), view.shape[1::-1]) > 0
     ranked = ranked_outlines(_traced(view, evidence, mat, size), evidence)
-    ranked.sort(key=lambda own: _row_and_x(own[0][0], size))
+    ranked.sort(key=lambda own: ring.reading_place(own[0][0], _ROW_HEIGHT * size))
 
     outlines = [outline for own in ranked for outline, _ in own]
     likeliest = np.cumsum([0, *map(len, ranked)])[:-1].tolist()
@@ -70,11 +70,6 @@ def _traced(view: Array, evidence: Evidence, mat: Array, piece_size: float) -> l
         tried += new
         traced.append(trace(view, evidence.strangeness / strictness.color, new, piece_size))
     return traced
-
-
-def _row_and_x(outline: Array, piece_size: float) -> tuple[float, float]:
-    middle = outline.mean()
-    return middle.imag // (_ROW_HEIGHT * piece_size), middle.real
 
 
 def _share_at_edge(outline: Array, image: Array) -> float:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from jigsaw_fab.solver import ring
-from jigsaw_fab.solver.raster import WHITE, Array, blur, box_around, depth, gradient, mask_of, sample
+from jigsaw_fab.solver.raster import WHITE, Array, blur, box_around, framed_depth, gradient, mask_of, sample
 
 
 class _Probe(NamedTuple):
@@ -39,7 +39,7 @@ def looks_along(image: Array, outline: Array, piece_size: float) -> Array:
     box, origin = box_around(outline, 2)
     crop, local = image[box].astype(np.float32), outline - origin
     inset = max(_INSET * piece_size, _LEAST_INSET)
-    inside = depth(np.pad(mask_of(local, crop.shape), 1))[1:-1, 1:-1]
+    inside = framed_depth(mask_of(local, crop.shape))
     normals = ring.normals(local)
 
     def averaged(values: Array, probe: _Probe) -> Array:

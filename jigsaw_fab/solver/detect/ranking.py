@@ -20,7 +20,6 @@ _HOPELESS = 0.5  # a reading with this much less merit than the best is not trie
 _UNSEEN_COST = 2.0  # for an outline that shows no edge at all
 _LAXNESS_COST = 0.02  # for each lower threshold, which lets more shadow and noise in
 _WOBBLE_COST = 25.0  # for each piece size of mean wobble
-_WOBBLE_POINTS, _WOBBLE_BLUR = 100, 3  # points to a piece size, and those that wobble is measured over
 _LOSS_COST = 1.5  # for the logarithm of the area by which the piece's fullest outline is larger
 _SHADOW_SHARE = 0.08  # of the area: a lax outline can gain this much from shadow alone
 _LARGEST_WORTH = 1.5  # typical areas: a larger outline is more likely two pieces than a better one
@@ -118,11 +117,9 @@ def _lost_area(areas: Array, same_piece: Array) -> Array:
 
 
 def _merit(outline: Array, evidence: Evidence, typical: float) -> float:
-    size = np.sqrt(typical)
-    count = max(round(_WOBBLE_POINTS * ring.length(outline) / size), ring.FEWEST_POINTS)
-    wobble = ring.wobble(ring.resample(outline, count), _WOBBLE_BLUR).mean()
+    wobble = ring.wobble(outline, np.sqrt(typical))
     unseen = unseen_share(outline, evidence)
-    return float(_content(outline, evidence, typical) - _UNSEEN_COST * unseen - _WOBBLE_COST * wobble / size)
+    return float(_content(outline, evidence, typical) - _UNSEEN_COST * unseen - _WOBBLE_COST * wobble)
 
 
 def _content(outline: Array, evidence: Evidence, typical: float) -> float:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from jigsaw_fab.solver.raster import Array
 
+_MOST_UNSEEN = 0.15  # of an outline that can still be trusted
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -15,3 +17,7 @@ class Reading:
     merit: float  # how much the picture favours this reading over others of the same piece
     unseen: float  # the share of the outline that shows no edge
     cut_off: bool  # by the edge of the picture
+
+    @property
+    def is_partly_unseen(self) -> bool:
+        return self.unseen > _MOST_UNSEEN

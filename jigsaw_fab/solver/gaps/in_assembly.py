@@ -14,9 +14,8 @@ from jigsaw_fab.solver.gaps.among_pieces import EmptyPlace, empty_places
 from jigsaw_fab.solver.gaps.gap import VIEW_REACH, VIEW_SIZE, Gap
 from jigsaw_fab.solver.raster import Array, mask_of
 from jigsaw_fab.solver.render.arrangement import squaring, transforms_to
-from jigsaw_fab.solver.render.pictures import blank_table, paint_piece
+from jigsaw_fab.solver.render.pictures import blank_table, paint_piece, placed_by
 
-_UNSEEN = 0.15  # of a neighbour's outline
 _SEVERAL = 1.65  # typical areas
 _FEW = 16  # pieces; so few have no loops that prove their joints
 
@@ -67,8 +66,7 @@ def gaps_at(places: list[EmptyPlace], assembly: Assembly, size_mm: float, pictur
         for piece, gap, transform in painting:
             if piece.image == number:
                 paint_piece(gap.view, image, piece.outline, transform)
-                laid = (to_xy(piece.outline) @ transform[:, :2].T + transform[:, 2]) @ [1, 1j]
-                gap.seen[mask_of(laid, gap.seen.shape)] = True
+                gap.seen[mask_of(placed_by(transform, piece.outline), gap.seen.shape)] = True
     return gaps
 
 
@@ -79,7 +77,7 @@ def _doubts(place: EmptyPlace, assembly: Assembly) -> tuple[str, ...]:
         f"takes the place of about {area:.0f} pieces": area > _SEVERAL,
         "lies on a curved border, so its outer side is a guess": place.is_guessed,
         "has a neighbour whose outline is partly invisible. A scan of the backs gives a surer shape": any(
-            piece.unseen > _UNSEEN or piece.cut_off for piece in neighbours
+            piece.is_partly_unseen or piece.cut_off for piece in neighbours
         ),
         "was found from few pieces, whose joints cannot be proved. See that they lie as they do in your puzzle": (
             len(assembly.pieces) <= _FEW and len(place.neighbours) == len(assembly.pieces)

@@ -68,17 +68,12 @@ def find_holes(image: Array) -> list[Hole]:
     for surest in sorted(holes, key=_sureness, reverse=True):
         alike = [hole for hole in holes if _go_together(surest, hole)]
         if _has_the_shape(surest) or not _recurs_in_the_art(surest, alike, image):
-            return sorted(alike, key=lambda hole: _row_and_x(hole, surest.piece_size))
+            return sorted(alike, key=lambda hole: ring.reading_place(hole.outline, surest.piece_size))
     return []
 
 
 def _go_together(surest: Hole, other: Hole) -> bool:
     return surest.opening.paper.may_be(other.opening.paper) and other.piece_size > _SMALLEST_SHARE * surest.piece_size
-
-
-def _row_and_x(hole: Hole, row_height: float) -> tuple[float, float]:
-    middle = hole.outline.mean()
-    return middle.imag // row_height, middle.real
 
 
 def _has_the_shape(hole: Hole) -> bool:

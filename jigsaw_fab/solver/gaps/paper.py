@@ -11,7 +11,17 @@ import numpy as np
 from scipy.ndimage import find_objects
 
 from jigsaw_fab.solver.detect.background import BLACK_LIFT
-from jigsaw_fab.solver.raster import Array, blur, channel_sum, depth, parts, rescale, sample, shrink, slope
+from jigsaw_fab.solver.raster import (
+    Array,
+    blur,
+    channel_sum,
+    framed_depth,
+    parts,
+    rescale,
+    sample,
+    shrink,
+    slope,
+)
 
 _NOISE_BLUR = 1.3  # pixels
 _FLAT = (0.9, 2.0, 4.5)  # levels for each pixel: smooth paper, a noisy photo, and felt
@@ -77,7 +87,7 @@ def even_patches(image: Array, longest_side: int) -> list[Patch]:
     view = blur(shrink(image, longest_side / max(image.shape)), _NOISE_BLUR)
     steepness, rated = slope(view), []
     for limit in _FLAT:
-        inside = depth(np.pad(steepness < limit, 1))[1:-1, 1:-1]
+        inside = framed_depth(steepness < limit)
         labels, _ = parts(inside > _LEAST_RADIUS)
         for label, box in enumerate(find_objects(labels), 1):
             own = inside[box] * (labels[box] == label)

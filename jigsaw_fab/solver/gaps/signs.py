@@ -8,7 +8,7 @@ import numpy as np
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.detect.evidence import sharpness
 from jigsaw_fab.solver.gaps.paper import CLOSE, markings_in
-from jigsaw_fab.solver.gaps.tracing import Opening, wobble_of
+from jigsaw_fab.solver.gaps.tracing import Opening
 from jigsaw_fab.solver.match.locks import clear_locks
 from jigsaw_fab.solver.match.rims import STEP
 from jigsaw_fab.solver.raster import Array, blur, depth, mask_of, sample
@@ -37,7 +37,7 @@ class Signs(NamedTuple):
 
 def signs_of(opening: Opening) -> Signs:
     size = opening.piece_size
-    outline = ring.resample(opening.outline, max(round(ring.length(opening.outline) / size / STEP), ring.FEWEST_POINTS))
+    outline = ring.stepped(opening.outline, size * STEP)
     normals = ring.normals(outline)
     beyond = sample(blur(opening.view, 1), outline[:, None] + normals[:, None] * size * _BEYOND_CUT)
     across = outline[:, None] + normals[:, None] * _AT_EDGE
@@ -47,7 +47,7 @@ def signs_of(opening: Opening) -> Signs:
         markings=markings_in(opening.view, depth(mask_of(outline, opening.view.shape)), size),
         locks=clear_locks(outline / size),
         cuts=_cuts(opening.view, outline, normals, size),
-        wobble=wobble_of(outline, size),
+        wobble=ring.wobble(outline, size),
     )
 
 

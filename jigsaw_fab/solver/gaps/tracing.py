@@ -13,7 +13,19 @@ from jigsaw_fab.solver.detect.edges import edge_merit
 from jigsaw_fab.solver.detect.evidence import sharpness
 from jigsaw_fab.solver.gaps.paper import CLOSE, USUAL, Latitude, Paper, Patch, markings_in
 from jigsaw_fab.solver.match.locks import clear_locks
-from jigsaw_fab.solver.raster import Array, blur, borders, box_around, depth, filled, mask_of, morph, parts, sample
+from jigsaw_fab.solver.raster import (
+    Array,
+    blur,
+    borders,
+    box_around,
+    depth,
+    filled,
+    framed_depth,
+    mask_of,
+    morph,
+    parts,
+    sample,
+)
 
 # No one latitude suits both a deep shadow and art that is nearly the paper's colour. True stops at sharp edges too.
 _WAYS = (
@@ -43,7 +55,6 @@ _SMOOTHING, _STIFFNESS = 1.5, 0.25  # as `snap` takes them
 _JUST_OUTSIDE = np.linspace(0.015, 0.035, 5)  # piece sizes
 _JUST_INSIDE = 0.03  # piece sizes
 _CLEAR_EDGE = 2.2  # merit
-_WOBBLE_POINTS, _WOBBLE_BLUR = 100, 3  # points to a piece size, and those that wobble is measured over
 _CUT_OFF_COST = 0.3  # merit: paper that leaks into the art often reaches the edge of the picture
 _LEFT_OUT_COST, _CROSSED_COST, _WOBBLE_COST = 1.5, 1.0, 60.0  # for a share of the outline; or a piece size of wobble
 
@@ -98,7 +109,7 @@ def _rough_outlines(image: Array, patch: Patch) -> Iterator[tuple[Array, float]]
         is_new = all((mask & other).sum() < _SAME_OUTLINE * (mask | other).sum() for other in earlier)
         if is_new and abs(outline - middle).max() < (_ROUGH_REACH - 1) * radius:
             earlier.append(mask)
-            inside = depth(np.pad(mask, 1))[1:-1, 1:-1]
+            inside = framed_depth(mask)
             size = min(np.sqrt(mask.sum()), _SIZE_IN_RADII * inside.max())
             if _may_be_a_hole(view, outline, inside, size):
                 yield origin + zoom * outline, zoom * size
@@ -106,16 +117,10 @@ def _rough_outlines(image: Array, patch: Patch) -> Iterator[tuple[Array, float]]
 
 def _may_be_a_hole(view: Array, outline: Array, inside: Array, size: float) -> bool:
     """A first look, to save tracing most patches of the art."""
-    if wobble_of(outline, size) > _RAGGED or ring.area(outline) > _MOST_PIECES * size**2:
+    if ring.wobble(outline, size) > _RAGGED or ring.area(outline) > _MOST_PIECES * size**2:
         return False
     markings = markings_in(view, inside, size)
     return markings < _MARKED or (markings < _PICTURED and clear_locks(outline / size) > 1)
-
-
-def wobble_of(outline: Array, piece_size: float) -> float:
-    """In piece sizes. A die or a laser leaves next to none."""
-    count = max(round(_WOBBLE_POINTS * ring.length(outline) / piece_size), ring.FEWEST_POINTS)
-    return float(ring.wobble(ring.resample(outline, count), _WOBBLE_BLUR).mean() / piece_size)
 
 
 def _sharp_limit(on_paper: Array) -> float:
@@ -162,5 +167,5 @@ def _rating(view: Array, strange: Array, outline: Array, size: float) -> float:
     normals = ring.normals(outline)[:, None]
     edges = edge_merit(sample(view, outline[:, None] + normals * STEP_PX * np.arange(-3, 4)))[:, 3]
     left_out = 1 - sample(strange, outline[:, None] + normals * size * _JUST_OUTSIDE).clip(0, 1).max(axis=1)
-    wobble = wobble_of(outline, size)
+    wobble = ring.wobble(outline, size)
     return float(np.minimum(edges - _CLEAR_EDGE, 0).mean() - _LEFT_OUT_COST * left_out.mean() - _WOBBLE_COST * wobble)

@@ -104,7 +104,7 @@ def find_locks(rims: Rims) -> Locks:
 
 def clear_locks(outline: Array) -> int:
     """How many an outline has that are plain to see, with no other pieces to compare it with."""
-    smooth = ring.smooth(ring.resample(outline, max(round(ring.length(outline) / STEP), ring.FEWEST_POINTS)), _RIM_BLUR)
+    smooth = ring.smooth(ring.stepped(outline, STEP), _RIM_BLUR)
 
     def is_plain(lobe: _Lobe) -> bool:
         around = ring.length(smooth.take(np.arange(lobe.first, lobe.last + 1), mode="wrap"))

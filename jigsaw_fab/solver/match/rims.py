@@ -70,8 +70,8 @@ def tabulate(pieces: list[Reading], sizes: Array) -> tuple[Rims, Array]:
     """The rims, and for each of their rows the point in its picture."""
     pixels, looks = [], []
     for piece, size in zip(pieces, sizes, strict=True):
-        count = max(round(ring.length(piece.outline) / size / STEP), ring.FEWEST_POINTS)
-        pixels.append(ring.resample(piece.outline, count))
+        pixels.append(ring.stepped(piece.outline, size * STEP))
+        count = len(pixels[-1])
         looks.append(piece.looks[np.arange(count) * len(piece.looks) // count])
     counts = np.array([len(points) for points in pixels])
     points = [(own - own.mean()) / size for own, size in zip(pixels, sizes, strict=True)]

@@ -31,9 +31,13 @@ def blank_table(width: int, height: int) -> Array:
     return np.full((height, width, CHANNELS), _TABLE, np.uint8)
 
 
+def placed_by(transform: Array, outline: Array) -> Array:
+    return from_xy(to_xy(outline) @ transform[:, :2].T + transform[:, 2])
+
+
 def paint_piece(table: Array, image: Array, outline: Array, transform: Array) -> None:
     """Copy a piece from its picture in one step, so that it is resampled only once."""
-    placed = from_xy(to_xy(outline) @ transform[:, :2].T + transform[:, 2])
+    placed = placed_by(transform, outline)
     source, source_origin = box_around(outline, _SOURCE_MARGIN)
     target, origin = box_around(placed, _TARGET_MARGIN)
     local = transform.copy()
