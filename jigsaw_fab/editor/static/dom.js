@@ -21,6 +21,8 @@ export function setAttributes(node, attributes) {
 
 export const option = (value, text = value) => element("option", { value }, text);
 
+export const notesList = (notes) => element("ul", { class: "notes" }, ...notes.map((note) => element("li", {}, note)));
+
 export const counted = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
 
 /** An SVG of shapes that have y up, within their bounds. */

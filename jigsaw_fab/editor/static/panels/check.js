@@ -1,12 +1,12 @@
 // Checking a cut file from any generator.
 
-import { $, counted, element, option } from "../dom.js";
+import { $, counted, element, notesList } from "../dom.js";
 import { onFiles } from "../drops.js";
 import { Form } from "../form.js";
 import { measures } from "../measures.js";
 import { ask, watching, withFiles } from "../requests.js";
 import { openView } from "../tabs.js";
-import { machineOptions, onShelf, shelf } from "./machine-list.js";
+import { offerMachines } from "./machine-list.js";
 
 const MOST_LISTED = 200;
 const machine = $("#check").elements.profile;
@@ -36,17 +36,12 @@ function show(report) {
   $("#check-result").replaceChildren(element("div", { class: "card" },
     element("h2", { class: faults.length ? "bad" : "" }, verdict),
     element("dl", { class: "measures" }, ...measures(report, report.gap_mm, [["Judged at a play of", `${report.gap_mm} mm`]])),
-    element("ul", { class: "notes" }, ...notes.map((note) => element("li", {}, note))),
+    notesList(notes),
     element("img", { src: `data:image/png;base64,${report.picture}`, alt: "The cuts, with each fault circled" }),
     element("table", {}, ...rows)));
 }
 
-onShelf(() => {
-  const chosen = machine.value;
-  machine.replaceChildren(option("", "Its own machine, or any laser"), ...machineOptions(shelf.machines));
-  machine.value = chosen;
-});
-
+offerMachines(machine, "Its own machine, or any laser");
 onFiles("check-file", (given) => {
   file = given;
   $("#check-name").textContent = file.name;

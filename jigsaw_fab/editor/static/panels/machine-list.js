@@ -6,7 +6,6 @@ import { ask } from "../requests.js";
 export let shelf = { machines: [], own: [], presses: [] };
 
 const listeners = [];
-export const onShelf = (listener) => listeners.push(listener);
 
 export async function loadMachines() {
   shelf = await ask("machines");
@@ -23,4 +22,13 @@ export function machineOptions(machines) {
   return Object.entries(groups)
     .filter(([, options]) => options.length)
     .map(([label, options]) => element("optgroup", { label }, ...options.sort((a, b) => a.text.localeCompare(b.text))));
+}
+
+/** Keep a select's options those of the shelf, after one that chooses no machine. */
+export function offerMachines(select, noneText) {
+  listeners.push(() => {
+    const chosen = select.value;
+    select.replaceChildren(option("", noneText), ...machineOptions(shelf.machines));
+    select.value = chosen;
+  });
 }

@@ -2,8 +2,6 @@
 
 import { download, element } from "../dom.js";
 
-export const notesList = (notes) => element("ul", { class: "notes" }, ...notes.map((note) => element("li", {}, note)));
-
 export const jpeg = (picture, alt) => element("img", { src: `data:image/jpeg;base64,${picture}`, alt });
 
 export function zipButton(text, archive, name) {

@@ -1,12 +1,12 @@
 // Making a piece that any puzzle has lost.
 
-import { $, counted, element, option } from "../dom.js";
+import { $, counted, element, notesList } from "../dom.js";
 import { onFiles } from "../drops.js";
 import { reporting } from "../messages.js";
 import { clearReasons, showReason } from "../reasons.js";
 import { ask, watching, withFiles } from "../requests.js";
-import { machineOptions, onShelf, shelf } from "./machine-list.js";
-import { jpeg, notesList, zipButton } from "./pictured-result.js";
+import { offerMachines } from "./machine-list.js";
+import { jpeg, zipButton } from "./pictured-result.js";
 
 const form = $("#replace");
 const fields = form.elements;
@@ -49,11 +49,7 @@ function useBox(file) {
   if (pictures.length) make();
 }
 
-onShelf(() => {
-  const chosen = fields.machine.value;
-  fields.machine.replaceChildren(option("", "As under Get the files"), ...machineOptions(shelf.machines));
-  fields.machine.value = chosen;
-});
+offerMachines(fields.machine, "As under Get the files");
 onFiles("replace-file", (...files) => {
   pictures = files;
   $("#replace-name").textContent = files.length > 1 ? counted(files.length, "picture") : files[0].name;

@@ -1,6 +1,6 @@
 // What comes out: the count, the size and the time beside the board, and every sheet in the files view.
 
-import { $, counted, drawing, element } from "../dom.js";
+import { $, counted, drawing, element, notesList } from "../dom.js";
 import { reporting } from "../messages.js";
 import { clearReasons, rowOf, showReason } from "../reasons.js";
 import { fetchFile, pause, watching } from "../requests.js";
@@ -48,7 +48,7 @@ function show({ machines, packaging = [], notices }, error = null) {
       ...(machine.look ? [pictured("As it will look", machine.look)] : []),
       ...machine.sheets.map(figure))),
     ...(packaging.length ? [element("section", {}, element("h2", {}, "Packaging"), ...packaging.map(printedMatter))] : []),
-    element("ul", { class: "notes" }, ...notices.map((notice) => element("li", {}, notice))));
+    notesList(notices));
   const efforts = machines.map((machine) => `${machine.name}: ${effortOf(machine)}`).join(" · ");
   $("#effort").textContent = error ? `${state.fabrication.profiles.join(", ")}: cannot be made as it is` : efforts;
   $("#effort").classList.toggle("bad", Boolean(error));

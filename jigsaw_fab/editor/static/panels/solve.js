@@ -1,10 +1,10 @@
 // Assembling scans of loose pieces.
 
-import { $, counted, element } from "../dom.js";
+import { $, counted, element, notesList } from "../dom.js";
 import { onFiles } from "../drops.js";
 import { reporting } from "../messages.js";
 import { ask, watching, withFiles } from "../requests.js";
-import { jpeg, notesList, zipButton } from "./pictured-result.js";
+import { jpeg, zipButton } from "./pictured-result.js";
 
 function show({ complete, pieces, left, missing, notices, picture, archive }) {
   const placed = pieces - Object.values(left).reduce((sum, count) => sum + count, 0);
