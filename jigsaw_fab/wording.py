@@ -5,7 +5,7 @@ So a message holds a mention, and each front end puts that into its own words wi
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 Voice = Callable[[str, str | None], str]
 """From an option's name, and the value that is suggested for it if there is one, to words."""
@@ -43,3 +43,8 @@ def some_of(names: Sequence[str], shown: int = 3) -> str:
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def listed(words: Iterable[str], last_by: str = "or") -> str:
+    *first, last = words
+    return f"{', '.join(first)} {last_by} {last}" if first else last

@@ -9,7 +9,9 @@ import numpy as np
 from PIL import Image, PngImagePlugin
 
 from jigsaw_fab.errors import DrawingError, OutputError
+from jigsaw_fab.fabricate.paper.faults import render_faults
 from jigsaw_fab.files import exists, is_file
+from jigsaw_fab.measure.survey import Fault
 from jigsaw_fab.wording import mention
 
 _SIGNATURE = "jigsaw-fab faults"  # a text chunk, with the digest of the pixels: an editor may keep the chunk
@@ -29,9 +31,6 @@ def signed_png(image: Image.Image) -> bytes:
 
 
 def marked_drawing(refusal: DrawingError) -> bytes:
-    from jigsaw_fab.fabricate.paper.preview import render_faults  # `check` need not wait for these
-    from jigsaw_fab.measure.survey import Fault
-
     points = np.concatenate([line.points for line in refusal.lines])
     margin = _MARGIN * max(np.ptp(points.real), np.ptp(points.imag))
     faults = [Fault(kind, "", place) for kind, place in refusal.marks]

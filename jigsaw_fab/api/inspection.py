@@ -11,6 +11,7 @@ from jigsaw_fab.api.fault_pictures import signed_png
 from jigsaw_fab.api.subjects import Subject, drawn_subject, saved_subject
 from jigsaw_fab.artwork.drawings.cut_file import LARGEST_CUT_FILES
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.fabricate.paper.faults import render_faults
 from jigsaw_fab.files import LARGEST_FILE, is_archive_name, is_puzzle_name
 from jigsaw_fab.geometry.polylines import FLATNESS
 from jigsaw_fab.jobs.report import Measurements, measurements, twins_warning
@@ -59,8 +60,6 @@ class Inspection:
 
     def png(self) -> bytes:
         """The cuts, with each fault circled."""
-        from jigsaw_fab.fabricate.paper.preview import render_faults
-
         tiling = self._subject.tiling
         lines = list(self._subject.cuts) or [edge.curve for edge in tiling.edges]
         return signed_png(render_faults(lines, self._faults, tiling.pitch))

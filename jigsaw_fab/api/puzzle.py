@@ -51,8 +51,7 @@ class Piece:
     @property
     def neighbours(self) -> tuple[str, ...]:
         """The ids of the pieces that share an edge with it."""
-        edges = (self._tiling.edges[edge] for edge in self._tiling.inner_edges_of(self._index))
-        return tuple(self._tiling.ids[other] for other in sorted({e.left + e.right - self._index for e in edges}))
+        return tuple(self._tiling.ids[other] for other in self._tiling.neighbours_of(self._index))
 
     @property
     def polygon(self) -> shapely.Polygon:
@@ -131,8 +130,7 @@ class Puzzle:
     def _repr_png_(self) -> bytes:
         """A notebook shows this."""
         saved = self._saved
-        photo = saved.picture.photo if saved.picture else None
-        picture = saved.plan.picture(photo) if photo else None
+        picture = saved.laid(saved.picture)
         image = render_preview(saved.tiling, picture, _NOTEBOOK_PX, engraved=engraved_on(saved).front)
         image.save(png := io.BytesIO(), "PNG")
         return png.getvalue()

@@ -37,13 +37,12 @@ class Subject:
 
 def saved_subject(data: bytes, name: str, options: Mapping[str, Any]) -> Subject:
     # A cut file need not wait for the generator to load.
-    from jigsaw_fab.design.promises import own_limits
     from jigsaw_fab.storage.locations import read_puzzle
 
     saved = read_puzzle(data, name, lambda attachment: attachment)
     needs = Needs(saved.plan.machine_wall, saved.plan.machine_gap, saved.plan.machine_radius)
     notices = [f"{mention(key)} changes nothing here: it is for cut files." for key in READING_OPTIONS if options[key]]
-    return Subject(saved.tiling, replace(own_limits(saved.plan), limbs=saved.origin > 1), needs, notices=notices)
+    return Subject(saved.tiling, saved.kept_limits, needs, notices=notices)
 
 
 def drawn_subject(data: bytes, name: str, options: Mapping[str, Any]) -> Subject:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.artwork.drawings.figure import WORD, Figure, load_figure
+from jigsaw_fab.artwork.drawings.figure import WORD, Figure, load_figure, notices_of
 from jigsaw_fab.artwork.drawings.themes import Handful, chosen_figures
 from jigsaw_fab.design.draft import Draft
 from jigsaw_fab.design.ids import as_named, name_pieces
@@ -18,23 +18,22 @@ from jigsaw_fab.design.outlines import OUTLINES
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.promises import limits_of
 from jigsaw_fab.design.shapes.border import draw_border
-from jigsaw_fab.design.shapes.parts import Handling, footprint
+from jigsaw_fab.design.shapes.parts import LETTER_GAP, Handling, footprint
 from jigsaw_fab.design.shapes.whimsies import Room, Whimsy, at_origin, parts_of, place_whimsies, with_whimsies
 from jigsaw_fab.design.sizes import Sizing, Wish
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import DesignError
+from jigsaw_fab.geometry.areas import sides_of
 from jigsaw_fab.geometry.boxes import largest_box
 from jigsaw_fab.geometry.polylines import to_polygon
 from jigsaw_fab.measure.survey import survey
 from jigsaw_fab.model.topology import build_map
-from jigsaw_fab.options.units import parse_share
 from jigsaw_fab.progress import Progress
 from jigsaw_fab.wording import mention
 
 UNLESS_ASKED = Handful("animals", 4)
 # In heights of a capital.
 _FIGURE, _GAP, _MARGIN = 1.3, 0.18, 0.32
-_LETTER_GAP_PITCHES = 0.45  # as whimsies set their letters
 _CAPITAL, _LEAST_CAPITAL = 52.0, 36.0  # mm: as a small hand likes it; and on a board that would otherwise be too wide
 _WIDEST, _LEAST_FOR_A_BED = 380.0, 24.0  # mm: of a board; and of a capital, if the machine is small
 _STROKE, _ROUND_A_PEG = 0.235, 6.0  # capitals across a bold letter's stem; and mm of wall, on both sides together
@@ -66,14 +65,13 @@ def board_sizing(wish: Wish, sources: Sources, longest: float) -> Sizing:
     else:
         drawn = sources.silhouette
         shape = drawn.area if drawn else to_polygon([OUTLINES[wish.options["outline"]].draw(wish.aspect, 1)], 1e-3)
-    left, bottom, right, top = shape.bounds
     room = (
         min(1, wish.aspect * block.height / block.width)
         if is_plain
         else largest_box(shape, block.width / block.height).height
     )
     scale = capital * block.height / room
-    wish = wish._replace(sides=wish.sides or (round(scale * max(right - left, top - bottom)),))
+    wish = wish._replace(sides=wish.sides or (round(scale * max(sides_of(shape))),))
     return Sizing(wish.size_for(_PIECES), _PIECES)
 
 
@@ -91,14 +89,14 @@ def generate_board(plan: Plan, sources: Sources, progress: Progress) -> Generate
     for fault in (measured := survey(tiling, limits, progress)).faults:
         raise DesignError(f"On this board, {fault.message}.\nUse a larger {mention('size')}, or a bolder font.")
     plan = replace(plan, pieces=len(tiling.ids), whimsies=tuple(whimsy.name for whimsy in whimsies))
-    notices = (*border.notices, *dict.fromkeys(notice for figure in figures for notice in figure.notices))
+    notices = (*border.notices, *notices_of(figures))
     if not (sources.figures or sources.handfuls):
         notices += (f"The board has {UNLESS_ASKED}. For a name, add {mention('whimsies', 'text:EMMA')}.",)
     return Generated(plan, name_pieces(tiling, plain, plan), as_named(measured, plain, plan), notices, draft)
 
 
 def board_room(plan: Plan, area: shapely.Polygon, capital: float = _CAPITAL) -> Room:
-    pitch = _GAP * capital / _LETTER_GAP_PITCHES
+    pitch = _GAP * capital / LETTER_GAP
     return Room(area, pitch, limits_of(plan, 0), handling=Handling(keeps_counters=True, peg=plan.pegs or 0))
 
 
@@ -144,7 +142,7 @@ def _laid_out(figures: Sequence[Figure], room: Room, rng: np.random.Generator) -
         box = box._replace(middle=complex(width, height) / 2, height=min(height, width * block.height / block.width))
     for share in _SHRINKINGS:
         capital = share * box.height / block.height
-        rows = _in_rows(block, box.middle, capital, room._replace(pitch=_GAP * capital / _LETTER_GAP_PITCHES))
+        rows = _in_rows(block, box.middle, capital, room._replace(pitch=_GAP * capital / LETTER_GAP))
         if free.contains(footprint(parts_of(rows)).buffer(room.limits.wall)):
             return placed + rows
     raise DesignError(
@@ -157,7 +155,7 @@ def _in_rows(block: _Block, middle: complex, capital: float, room: Room) -> list
     gap, whimsies, level = max(_GAP * capital, 2 * room.limits.wall), list[Whimsy](), 0.0
     for row in block.rows:
         drawn = [_upright(figure, capital, room) for figure in row]
-        spans = np.array([np.ptp(np.reshape(footprint(each.parts).bounds, (2, 2)), axis=0) for each in drawn])
+        spans = np.array([sides_of(footprint(each.parts)) for each in drawn])
         widths = np.maximum(spans[:, 0], 0 if row[0].is_word else _FIGURE * capital) + gap
         across = np.cumsum(widths) - widths / 2 - widths.sum() / 2
         tallest = spans[:, 1].max() + gap
@@ -167,6 +165,6 @@ def _in_rows(block: _Block, middle: complex, capital: float, room: Room) -> list
 
 
 def _upright(figure: Figure, capital: float, room: Room) -> Whimsy:
-    asked = parse_share(figure.size, max(room.area.bounds), "The whimsy's size") if figure.size else 0
+    asked = figure.asked_size(room.area, "whimsy")
     size = asked or round(capital * (1 if figure.is_word else _FIGURE), 1)
     return at_origin(figure, size, room).moved(0, figure.angle_deg or 0)

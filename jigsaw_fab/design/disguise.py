@@ -73,5 +73,4 @@ def _joined_border(
 
 
 def _edges_beside(tiling: Tiling, piece: int) -> list[int]:
-    edges = (tiling.edges[index] for index in tiling.inner_edges_of(piece))
-    return sorted({index for edge in edges for index in tiling.inner_edges_of(edge.left + edge.right - piece)})
+    return sorted({edge for neighbour in tiling.neighbours_of(piece) for edge in tiling.inner_edges_of(neighbour)})

@@ -7,21 +7,20 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.artwork.drawings.figure import Figure, is_lettering
+from jigsaw_fab.artwork.drawings.figure import Figure, is_lettering, notices_of
 from jigsaw_fab.artwork.drawings.inscription import load_inscription
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.shapes.whimsies import Whimsy, placed_request
 from jigsaw_fab.design.sources import Files
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.arc_fit import fit_region
-from jigsaw_fab.geometry.areas import polygons_of, transformed, without_holes
+from jigsaw_fab.geometry.areas import polygons_of, sides_of, transformed, without_holes
 from jigsaw_fab.geometry.boxes import Box, largest_box
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_point, to_polygon
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.declaration import read_options
 from jigsaw_fab.options.design import Design
-from jigsaw_fab.options.units import parse_share
 from jigsaw_fab.wording import mention
 
 OPTIONS = {False: "engrave", True: "engrave_back"}  # by whether it is on the back
@@ -68,7 +67,7 @@ def engravings_for(
         if figures := [load_inscription(entry, files, options["font"], option) for entry in options[option]]:
             is_on_backing = is_back and LAYOUTS[options["layout"]].is_board
             found += _Side(tiling, width, () if is_on_backing else whimsies, is_back).engravings(figures)
-            notices += [notice for figure in figures for notice in figure.notices]
+            notices += notices_of(figures)
     return tuple(found), tuple(dict.fromkeys(notices))
 
 
@@ -96,10 +95,7 @@ class _Side:
         return [placed[index] for index in sorted(placed)]
 
     def _at_its_place(self, figure: Figure) -> Engraving:
-        assert figure.place
-        _, _, width, height = self.whole.bounds
-        x, y = (parse_share(*each, "The engraving's place") for each in zip(figure.place, (width, height), strict=True))
-        middle, angle = complex(x, height - y), figure.angle_deg or 0
+        middle, angle = figure.middle_on(self.whole, "engraving"), figure.angle_deg or 0
         if not (size := self._asked_size(figure)):
             around = [face for face, _ in self.figures if face.contains(to_point(middle))]
             size = self._fitting_size(figure, middle, angle, around[0] if around else self.whole)
@@ -113,7 +109,7 @@ class _Side:
 
     def _stacked(self, figures: list[Figure], taken: shapely.Geometry) -> list[Engraving]:
         """One under the other, as a block."""
-        spans = np.array([np.ptp(np.reshape(each.shapes[0].bounds, (2, 2)), axis=0) for each in figures])
+        spans = np.array([sides_of(each.shapes[0]) for each in figures])
         asked, relative = np.array([self._asked_size(each) for each in figures]), list(map(_relative_size, figures))
         capital = float(np.max(asked / relative)) or self._usual_capital
         sizes = np.where(asked, asked, capital * np.array(relative))
@@ -156,7 +152,7 @@ class _Side:
         return max(_USUAL_CAPITAL * min(self.whole.bounds[2:]), 2 * _LEGIBLE)
 
     def _asked_size(self, figure: Figure) -> float:
-        return parse_share(figure.size, max(self.whole.bounds), "The engraving's size") if figure.size else 0
+        return figure.asked_size(self.whole, "engraving")
 
     def _engraving(self, figure: Figure, middle: complex, size: float, angle: float) -> Engraving:
         option = OPTIONS[self.is_back]

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from jigsaw_fab.artwork.drawings.figure import notices_of
 from jigsaw_fab.design.attempts import Attempt, best_attempt
 from jigsaw_fab.design.boards import generate_board
 from jigsaw_fab.design.ids import as_named, name_pieces
@@ -47,7 +48,7 @@ def generate(plan: Plan, sources: Sources, progress: Progress = silent) -> Gener
         except LookAlikeError:
             raise too_alike(settled, pitch) from None
         if found:
-            of_figures = dict.fromkeys(notice for figure in sources.figures for notice in figure.notices)
+            of_figures = notices_of(sources.figures)
             return _finished(settled, found, (*border.notices, *of_figures, *of_picture))
         if shortfall < 1 and limits == limits_of(settled, _ALLOWANCES[1] * pitch):
             break  # the machine sets the wall, so a larger allowance would change nothing

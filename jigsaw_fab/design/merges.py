@@ -83,7 +83,7 @@ def best_edge(plain: Tiling, piece: int, terrain: Terrain) -> int:
     if not (inner := plain.inner_edges_of(piece)):
         raise StrandedError("A cut only grazes a whimsy or the border. Move it a little, or try another seed.")
     edges = [plain.edges[index] for index in inner]
-    shares = [edge.curve.length / plain.polygons[edge.left + edge.right - piece].area for edge in edges]
+    shares = [edge.curve.length / plain.polygons[edge.across_from(piece)].area for edge in edges]
     return inner[np.argmax(shares * (_LEAST_COST + terrain.costs([edge.curve for edge in edges])))]
 
 

@@ -38,5 +38,10 @@ class Plan(Design):
     machine_gap: float
     machine_radius: float
 
+    @property
+    def sides_to_fit(self) -> tuple[float, ...]:
+        """What a drawing is scaled to: both sides if both were given, or else the longer one."""
+        return self.size if self.boxed else (max(self.size),)
+
     def picture(self, photo: Photo) -> Picture:
         return Picture(photo.image, self.size, self.focus, self.window, photo.alpha)

@@ -16,9 +16,9 @@ from jigsaw_fab.errors import DesignError, InputError
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.options.declaration import Usual, declared, given, read_options
 from jigsaw_fab.options.design import MOST_PIECES, Design
-from jigsaw_fab.options.kinds import choose, listed
+from jigsaw_fab.options.kinds import choose
 from jigsaw_fab.options.units import show_size
-from jigsaw_fab.wording import mention
+from jigsaw_fab.wording import listed, mention
 
 _SEEDS = 1_000_000  # a random one is short enough to copy by hand
 NOT_WITH_CUTS = ("outline", "edge", "corner_radius", "grid", "depth", "follow_picture", "follow_detail")

@@ -12,8 +12,8 @@ from jigsaw_fab.editor.tasks import Task
 from jigsaw_fab.jobs.delivery import deliver
 from jigsaw_fab.jobs.folder import output_folder
 from jigsaw_fab.jobs.job import Job
-from jigsaw_fab.options.kinds import listed
 from jigsaw_fab.storage.claims import LOCK
+from jigsaw_fab.wording import listed
 
 
 class Download:

@@ -38,8 +38,7 @@ class Version:
 
     @property
     def picture(self) -> Picture | None:
-        photo = self.saved.picture.photo if self.saved.picture else None
-        return self.saved.plan.picture(photo) if photo else None
+        return self.saved.laid(self.saved.picture)
 
     def figure(self, request: str) -> Figure:
         return load_figure(request, self.saved.files, str(self.saved.request.font or "") or None)

@@ -11,7 +11,7 @@ import shapely
 
 from jigsaw_fab.artwork.drawings.inscription import set_lines
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.geometry.areas import transformed
+from jigsaw_fab.geometry.areas import sides_of, transformed
 from jigsaw_fab.geometry.boxes import largest_box
 
 _LEAST, _TALLEST = 1.3, 5.0  # mm of a capital
@@ -40,9 +40,9 @@ def name_label(name: str, face: shapely.Geometry, font: Font) -> shapely.Geometr
     for angle, block in itertools.product(_ANGLES, blocks):
         if best >= (_ASLANT if angle else 1) * _TALLEST:
             break
-        left, bottom, right, top = block.bounds
-        box = largest_box(room, (right - left) / (top - bottom), angle)
-        size = min(box.height / (top - bottom), _TALLEST)
+        width, height = sides_of(block)
+        box = largest_box(room, width / height, angle)
+        size = min(box.height / height, _TALLEST)
         if size >= _LEAST and (merit := size * (_ASLANT if angle else 1)) > best:
             best, label = merit, transformed(block, box.middle, size * np.exp(1j * math.radians(angle)))
     return label

@@ -51,7 +51,7 @@ class Tray(NamedTuple):
 
 def row_slack(tiling: Tiling, profile: Profile) -> float:
     """How much shorter the longest row gets when its pieces are pushed together."""
-    longest = shapely.total_bounds(tiling.polygons)[2:].max()
+    longest = tiling.size.max()
     return max(round(longest / tiling.pitch) - 1, 0) * profile.play
 
 
@@ -133,7 +133,7 @@ def _on_a_page(
             placed = tuple(guide.placed(shift, turn) for guide in guides)
             beneath = transformed(underside, shift, turn) if underside else None
             return Tray(page, transformed(outside, shift, turn), transformed(pocket, shift, turn), placed, beneath)
-    size = shapely.total_bounds(tiling.polygons)[2:]
+    size = tiling.size
     raise too_large(what, size, tiling, profile, usable_areas(profile, pictured=False), rim)
 
 

@@ -15,6 +15,23 @@ def polygons_of(area: shapely.Geometry) -> list[shapely.Polygon]:
     return sorted((part for part in parts if part.area > 0), key=lambda part: -part.area)
 
 
+def sides_of(area: shapely.Geometry) -> tuple[float, float]:
+    """The width and the height of its bounds."""
+    left, bottom, right, top = area.bounds
+    return right - left, top - bottom
+
+
+def middle_of(area: shapely.Geometry) -> complex:
+    """Of its bounds."""
+    left, bottom, right, top = area.bounds
+    return complex(left + right, bottom + top) / 2
+
+
+def fitting_scale(width: float, height: float, sides: Sequence[float]) -> float:
+    """For the longer side, or for a width and a height to fit within."""
+    return min(sides[0] / width, sides[1] / height) if len(sides) == 2 else sides[0] / max(width, height)
+
+
 def without_holes(area: shapely.Geometry) -> shapely.Geometry:
     return shapely.union_all([shapely.Polygon(part.exterior) for part in polygons_of(area)])
 

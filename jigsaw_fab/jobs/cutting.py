@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from PIL import Image
 
-from jigsaw_fab.design.promises import own_limits
 from jigsaw_fab.fabricate.cut.drawing import Drawing, draw_sheet, draw_underside
 from jigsaw_fab.fabricate.paper.direct import burnt_sheet
 from jigsaw_fab.fabricate.tray import FRAME, tray_drawings
@@ -14,7 +13,7 @@ from jigsaw_fab.machines.profile import Profile
 
 def drawings_of(job: Job, profile: Profile) -> dict[str, Drawing]:
     """By the names of their files: the sheets of pieces, each with its underside, and then the tray's."""
-    own, fills = replace(own_limits(job.saved.plan), limbs=job.saved.origin > 1), job.engraved[profile]
+    own, fills = job.saved.kept_limits, job.engraved[profile]
     sheets = {}
     for load in job.loads[profile]:
         burnt = {side.is_back: burnt_sheet(load, side.raster) for side in job.burnt_sides.get(profile, ())}

@@ -37,7 +37,6 @@ from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.fabrication import ENGRAVE, LITHOPHANE, PRINT, UV, Fabrication
 from jigsaw_fab.options.spared import is_faces
 from jigsaw_fab.progress import Progress
-from jigsaw_fab.storage.attachments import Attachment
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 from jigsaw_fab.wording import mention
 
@@ -66,10 +65,7 @@ class Job:
 
     @cached_property
     def picture(self) -> Picture | None:
-        return self._picture(self.saved.picture)
-
-    def _picture(self, side: Attachment | None) -> Picture | None:
-        return self.saved.plan.picture(side.photo) if side and side.photo else None
+        return self.saved.laid(self.saved.picture)
 
     @property
     def binding_wall(self) -> Wall:
@@ -231,7 +227,7 @@ class Job:
     def sides(self) -> list[Side]:
         pages = [load.page for loads in self.loads.values() for load in loads]
         bleed = max((max(profile.bleed, profile.piece_bleed) for profile in self.loads), default=0)
-        outline, back = to_polygon(self.saved.tiling.outline), self._picture(self.saved.back)
+        outline, back = to_polygon(self.saved.tiling.outline), self.saved.laid(self.saved.back)
         rim = max((profile.tray_rim + CLEARANCE for profile, loads in self.loads.items() if loads[0].frame), default=0)
         return [
             Side(picture, is_back, sheet_density(picture, pages), bleed, outline, rim)

@@ -13,9 +13,8 @@ from jigsaw_fab.machines.profile import KINDS, Profile
 from jigsaw_fab.machines.profile_files import build_profile, load_profile
 from jigsaw_fab.options.declaration import declared, given, read_options
 from jigsaw_fab.options.fabrication import DEFAULT_PROFILES, LITHOPHANE, PUZZLE_FORMATS, Fabrication
-from jigsaw_fab.options.kinds import listed
 from jigsaw_fab.options.units import show_size
-from jigsaw_fab.wording import mention
+from jigsaw_fab.wording import listed, mention
 
 _HEIGHTS = ("thickness", "chamfer", "bevel")
 

@@ -11,6 +11,7 @@ from PIL import Image
 from jigsaw_fab.design.engravings import from_behind
 from jigsaw_fab.fabricate.paper.looks import as_burnt
 from jigsaw_fab.fabricate.paper.preview import render_preview, without_cuts
+from jigsaw_fab.geometry.areas import sides_of
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.lettering import engraved_on
 from jigsaw_fab.jobs.notices import small_parts_warning
@@ -65,7 +66,7 @@ def least_box(job: Job) -> tuple[int, int, int]:
     """Inside. A tray lies flat in it with the puzzle; else the pieces lie loose."""
     polygons, thickness = job.saved.tiling.polygons, _thickness(job)
     if job.trays:
-        spans = np.array([np.ptp(np.reshape(tray.outside.bounds, (2, 2)), axis=0) for tray in job.trays.values()])
+        spans = np.array([sides_of(tray.outside) for tray in job.trays.values()])
         sides = [*(np.sort(spans).max(axis=0)[::-1] + _SLACK), 2 * thickness + _SLACK]
     else:
         volume = shapely.area(polygons).sum() * thickness / _LOOSE_FILL

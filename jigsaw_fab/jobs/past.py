@@ -12,10 +12,9 @@ from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.profile_files import build_profile, builtin_profiles, load_profile
 from jigsaw_fab.options.declaration import given, read_options
 from jigsaw_fab.options.fabrication import DEFAULT_PROFILES, PUZZLE_FORMATS, Fabrication
-from jigsaw_fab.options.kinds import listed
 from jigsaw_fab.storage.moves import is_within
 from jigsaw_fab.storage.saved_puzzle import PastJob, SavedPuzzle
-from jigsaw_fab.wording import mention
+from jigsaw_fab.wording import listed, mention
 
 REPORT_FILE = "report.json"
 

@@ -5,8 +5,7 @@ from typing import Any
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.options.fabrication import ENGRAVE, LITHOPHANE, PRINT, PRINT_FORMATS, UV
-from jigsaw_fab.options.kinds import listed
-from jigsaw_fab.wording import mention
+from jigsaw_fab.wording import listed, mention
 
 _ABLE = {ENGRAVE: "laser", LITHOPHANE: "fdm", UV: "laser"}  # a profile that can
 _PLAIN_SOLIDS = "step"  # it cannot hold a lithophane

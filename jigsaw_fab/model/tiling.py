@@ -11,7 +11,7 @@ import shapely
 
 from jigsaw_fab.geometry.chains import Chain, all_rounded
 from jigsaw_fab.geometry.chunks import few_at_a_time
-from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.curve import Curve, Floats
 from jigsaw_fab.geometry.polylines import Geometries, flatten_all, to_polygons, to_xy
 
 OUTSIDE = -1  # stands for a piece beyond the border or in a hole
@@ -32,6 +32,9 @@ class Edge(NamedTuple):
     @property
     def on_border(self) -> bool:
         return OUTSIDE in (self.left, self.right)
+
+    def across_from(self, piece: int) -> int:
+        return self.left + self.right - piece
 
     def reversed(self) -> "Edge":
         return Edge(self.curve.reversed(), self.end, self.start, self.right, self.left, self.locked)
@@ -103,6 +106,14 @@ class Tiling:
 
     def inner_edges_of(self, piece: int) -> list[int]:
         return [index for index in self.edges_of[piece] if not self.edges[index].on_border]
+
+    def neighbours_of(self, piece: int) -> list[int]:
+        return sorted({self.edges[edge].across_from(piece) for edge in self.inner_edges_of(piece)})
+
+    @property
+    def size(self) -> Floats:
+        """Its width and its height."""
+        return shapely.total_bounds(self.polygons)[2:]
 
     @property
     def pitch(self) -> float:

@@ -9,6 +9,7 @@ from typing import Any
 
 from jigsaw_fab.errors import InputError, suggest
 from jigsaw_fab.options.units import LONGEST_LENGTH, parse_grid, parse_length, parse_position, parse_size
+from jigsaw_fab.wording import listed
 
 _THOUSANDS_MARK = r"[,.'_\s]"  # as any country writes it
 _PLACED = re.compile(r"(.+)(@[^@/\\]*,[^@/\\]*)", re.DOTALL)
@@ -27,11 +28,6 @@ def split_list(value: object) -> list[str]:
     """Words given as a list, or in one text with commas or spaces between them."""
     parts = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
     return list(dict.fromkeys(",".join(map(str, parts)).replace(",", " ").split()))
-
-
-def listed(words: Iterable[str], last_by: str = "or") -> str:
-    *first, last = words
-    return f"{', '.join(first)} {last_by} {last}" if first else last
 
 
 class Kind:

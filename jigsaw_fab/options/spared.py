@@ -4,8 +4,9 @@ import re
 from typing import Any, NamedTuple
 
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.options.kinds import File, listed
+from jigsaw_fab.options.kinds import File
 from jigsaw_fab.options.units import parse_share
+from jigsaw_fab.wording import listed
 
 FACES = "faces"
 _CIRCLE = re.compile(r"(photo:|)@?([-+\d.][^/\\]*,[^/\\]*)(?<!\.png)(?<!\.svg)", re.IGNORECASE)

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.design.draft import Draft
 from jigsaw_fab.design.engravings import Engraving
 from jigsaw_fab.design.plan import Plan
+from jigsaw_fab.design.promises import own_limits
 from jigsaw_fab.design.sources import Files, is_subject
 from jigsaw_fab.design.terrain.terrain import OPEN_GROUND, Terrain
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.storage.attachments import Attachment, attach_sources
@@ -57,6 +60,15 @@ class SavedPuzzle:
             attach_sources(self.files, (picture, self.back)) if len(self.files) == len(self.sources) else self.sources
         )
         return replace(self, picture=picture, request=request, plan=plan, draft=draft, sources=sources, notices=())
+
+    def laid(self, side: Attachment | None) -> Picture | None:
+        """The front's or the back's photo, cropped to the puzzle, if its file is at hand."""
+        return self.plan.picture(side.photo) if side and side.photo else None
+
+    @property
+    def kept_limits(self) -> Limits:
+        """What it was measured for when it was made. Version 1 did not measure limbs."""
+        return replace(own_limits(self.plan), limbs=self.origin > 1)
 
     @property
     def terrain(self) -> Terrain:

@@ -17,6 +17,7 @@ from jigsaw_fab.design.outlines import OUTLINES
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.shapes.whimsies import Whimsy
 from jigsaw_fab.design.sources import free_name
+from jigsaw_fab.geometry.areas import middle_of, sides_of
 from jigsaw_fab.geometry.polylines import to_polygon
 from jigsaw_fab.options.declaration import given
 from jigsaw_fab.options.design import Design
@@ -108,12 +109,12 @@ def _draft(old: _Draft, files: dict[str, bytes]) -> dict[str, Any]:
 
 def _whimsy(old: _Figure, files: dict[str, bytes]) -> dict[str, Any]:
     area = _area([old.loop, *old.engraving])
-    left, bottom, right, top = area.bounds
+    middle = middle_of(area)
     return {
         "figure": _add_drawing(old.name, area, files),
         "name": old.name,
-        "middle": ((left + right) / 2, (bottom + top) / 2),
-        "size": max(right - left, top - bottom),
+        "middle": (middle.real, middle.imag),
+        "size": max(sides_of(area)),
         "angle": 0,
         "parts": [{"loop": old.loop, "engraving": old.engraving}],
     }

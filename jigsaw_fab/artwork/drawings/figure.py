@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -14,8 +14,9 @@ from jigsaw_fab.artwork.drawings.silhouette import Silhouette, silhouette_of
 from jigsaw_fab.artwork.drawings.themes import theme_names
 from jigsaw_fab.catalogue import builtin_figures
 from jigsaw_fab.errors import InputError, suggest
-from jigsaw_fab.geometry.areas import filled, transformed
+from jigsaw_fab.geometry.areas import filled, sides_of, transformed
 from jigsaw_fab.options.kinds import split_place
+from jigsaw_fab.options.units import parse_share
 from jigsaw_fab.wording import mention
 
 TEXT, WORD = "text:", "word:"  # a piece a letter; and all in one piece
@@ -44,6 +45,22 @@ class Figure:
     @property
     def is_word(self) -> bool:
         return is_lettering(self.what)
+
+    def middle_on(self, area: shapely.Geometry, noun: str) -> complex:
+        """Its place, on a puzzle whose bounds start at the origin. The noun is what a refusal calls it."""
+        assert self.place
+        _, _, width, height = area.bounds
+        x, y = (parse_share(*each, f"The {noun}'s place") for each in zip(self.place, (width, height), strict=True))
+        return complex(x, height - y)
+
+    def asked_size(self, area: shapely.Geometry, noun: str) -> float:
+        """0 if none was given."""
+        return parse_share(self.size, max(area.bounds), f"The {noun}'s size") if self.size else 0
+
+
+def notices_of(figures: Iterable[Figure]) -> tuple[str, ...]:
+    """Each once, though a drawing may be used many times."""
+    return tuple(dict.fromkeys(notice for figure in figures for notice in figure.notices))
 
 
 def is_lettering(request: str) -> bool:
@@ -118,8 +135,7 @@ def _built_in(path: Path) -> Figure:
 def _from_silhouette(what: str, silhouette: Silhouette) -> Figure:
     """Its markings become holes, which are engraved."""
     area = silhouette.area
-    left, bottom, right, top = area.bounds
-    size = max(right - left, top - bottom)
+    size = max(sides_of(area))
     if silhouette.markings:
         area -= silhouette.markings & area.buffer(-_RIM * size)
     return Figure(what, Path(what).stem, (transformed(area, turn=1 / size),), notices=silhouette.notices)

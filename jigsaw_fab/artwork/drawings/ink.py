@@ -1,5 +1,7 @@
 """Which pixels of a rendered drawing belong to its shape. A cover is each pixel's share of ink, from 0 to 1."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +29,11 @@ def cover_of(levels: Pixels) -> Cover:
 
 def opacity(image: Pixels) -> Pixels:
     return np.ascontiguousarray(image[..., 3])
+
+
+def rim_color(image: NDArray[Any]) -> NDArray[Any]:
+    """What most of the picture's rim shows, which is taken as its ground."""
+    return np.asarray(np.median(np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]]), axis=0))
 
 
 def contrast(image: Pixels, behind: Pixels) -> Pixels:

@@ -13,7 +13,7 @@ import shapely
 from jigsaw_fab.artwork.drawings.figure import TEXT, Figure, is_lettering, read_place
 from jigsaw_fab.artwork.photos.photo import decode_image
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.geometry.areas import transformed
+from jigsaw_fab.geometry.areas import middle_of, sides_of, transformed
 from jigsaw_fab.options.kinds import split_place
 from jigsaw_fab.wording import mention
 
@@ -50,15 +50,18 @@ def set_lines(lines: list[str], font_data: bytes | None = None, font_name: str |
 
     rows = [shapely.union_all(letter_shapes(line.replace("\t", " "), font_data, font_name)) for line in lines]
     placed = [
-        transformed(row, complex(-_middle(row).real, -_LEADING * number)) for number, row in enumerate(rows) if row.area
+        transformed(row, complex(-middle_of(row).real, -_LEADING * number))
+        for number, row in enumerate(rows)
+        if row.area
     ]
     block = shapely.union_all(placed)
-    return transformed(block, -_middle(block)) if placed else block
+    return transformed(block, -middle_of(block)) if placed else block
 
 
 @lru_cache(maxsize=8)  # the editor asks again at every change
 def _logo(data: bytes, name: str) -> tuple[shapely.Geometry, tuple[str, ...]]:
-    from jigsaw_fab.artwork.drawings.sight import ink_of, standing_out  # OpenCV is slow to load
+    from jigsaw_fab.artwork.drawings.ink import rim_color  # OpenCV is slow to load
+    from jigsaw_fab.artwork.drawings.sight import ink_of, standing_out
     from jigsaw_fab.artwork.drawings.tracing import traced
 
     if name.lower().endswith(".svg"):
@@ -67,15 +70,9 @@ def _logo(data: bytes, name: str) -> tuple[shapely.Geometry, tuple[str, ...]]:
         image = decode_image(data, name).convert("RGBA")
         image.thumbnail((_LOGO_PX, _LOGO_PX))
         pixels = np.asarray(image)
-        rim = np.median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), axis=0).astype(np.uint8)
+        rim = rim_color(pixels).astype(np.uint8)
         area, notices = traced(standing_out(pixels, rim if rim[3] else None)), ()
     if area.is_empty:
         raise InputError(f"{name} shows nothing to engrave.")
-    left, bottom, right, top = area.bounds
-    scale = 1 / max(right - left, top - bottom)
-    return transformed(area, -scale * _middle(area), scale), notices
-
-
-def _middle(area: shapely.Geometry) -> complex:
-    left, bottom, right, top = area.bounds
-    return complex(left + right, bottom + top) / 2
+    scale = 1 / max(sides_of(area))
+    return transformed(area, -scale * middle_of(area), scale), notices

@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 
+from jigsaw_fab.artwork.drawings.ink import rim_color
 from jigsaw_fab.artwork.drawings.renderer import Renderer
 from jigsaw_fab.artwork.drawings.tracing import traced
 from jigsaw_fab.artwork.photos.photo import decode_image
@@ -27,7 +28,7 @@ def masked(data: bytes, name: str, aspect: float | None) -> shapely.Geometry:
             field="spare",
         )
     pixels[..., :3] *= pixels[..., 3:]
-    ground = np.median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), axis=0)
+    ground = rim_color(pixels)
     difference = np.abs(pixels - ground).max(axis=-1)
     area = traced(difference[::-1] / max(difference.max(), 2 * _MARKED))
     if area.is_empty:

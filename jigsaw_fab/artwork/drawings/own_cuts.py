@@ -15,6 +15,7 @@ from jigsaw_fab.artwork.drawings.cut_pieces import TOO_LARGE, cut_pieces, is_too
 from jigsaw_fab.artwork.drawings.linework import Line, Linework
 from jigsaw_fab.artwork.drawings.loose_ends import WIDEST_MISS, closing_links, open_ends
 from jigsaw_fab.errors import DrawingError, InputError
+from jigsaw_fab.geometry.areas import fitting_scale
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.model.legend import Legend, box_of
@@ -43,11 +44,6 @@ class OwnCuts:
     def size(self) -> tuple[float, float]:
         left, bottom, right, top = shapely.total_bounds([region.area for region in self.regions]).tolist()
         return right - left, top - bottom
-
-
-def fitting_scale(width: float, height: float, sides: Sequence[float]) -> float:
-    """For the longer side, or for a width and a height to fit within."""
-    return min(sides[0] / width, sides[1] / height) if len(sides) == 2 else sides[0] / max(width, height)
 
 
 @lru_cache(maxsize=4)  # the editor asks again at every change

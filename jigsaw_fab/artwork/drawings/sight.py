@@ -10,8 +10,8 @@ from jigsaw_fab.artwork.drawings.renderer import LOWEST, PX_PER_INCH, Frame, Pix
 from jigsaw_fab.artwork.drawings.tracing import traced
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.areas import transformed
-from jigsaw_fab.options.kinds import listed
 from jigsaw_fab.options.units import MM_PER_INCH
+from jigsaw_fab.wording import listed
 
 _GLANCE_PX, _SEARCH_PX = 128, 640  # to tell a background, and to find the figure's bounds
 _WHOLE_PAGE = 0.97  # a background covers this much of it

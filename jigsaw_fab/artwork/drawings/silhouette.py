@@ -10,7 +10,7 @@ from PIL import ImageFilter
 
 from jigsaw_fab.artwork.photos.photo import decode_image
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.geometry.areas import filled
+from jigsaw_fab.geometry.areas import filled, sides_of
 
 _TRACED_PX = 1500
 _OUTLINE_PX = 2048  # along a drawing's longer side: an edge is then true to 1 part in 10,000
@@ -27,8 +27,8 @@ class Silhouette:
 
     @property
     def aspect(self) -> float:
-        left, bottom, right, top = self.area.bounds
-        return (right - left) / (top - bottom)
+        width, height = sides_of(self.area)
+        return width / height
 
 
 def silhouette_of(data: bytes, name: str, pixels: int = _OUTLINE_PX) -> Silhouette:

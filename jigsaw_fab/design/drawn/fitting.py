@@ -5,14 +5,15 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.artwork.drawings.own_cuts import OwnCuts, fitting_scale
+from jigsaw_fab.artwork.drawings.own_cuts import OwnCuts
 from jigsaw_fab.design.drawn.coverage import knitted, owners_at, parts_of_each, tiling_of
 from jigsaw_fab.design.drawn.mending import Thinness, mended
 from jigsaw_fab.design.drawn.scraps import SMALLEST_REGION, Scrap, is_small, without_scraps
 from jigsaw_fab.design.plan import Plan
+from jigsaw_fab.design.shapes.repairs import mending_wall
 from jigsaw_fab.design.shapes.roughness import is_rough
 from jigsaw_fab.errors import DesignError, DrawingError
-from jigsaw_fab.geometry.areas import transformed
+from jigsaw_fab.geometry.areas import fitting_scale, transformed
 from jigsaw_fab.geometry.polylines import Geometries, to_point, to_points
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.survey import Fault, faults_among
@@ -21,8 +22,7 @@ from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.wording import counted, mention
 
 _FIT, _DIE_FIT = 0.01, 0.004  # mm between a drawn line and its arcs
-_LEAST_WALL, _WALL_IN_RADII = 0.5, 2.5  # mm; and of a die's tightest bend, which must go round a limb's end
-_SPARE_WALL, _BOLDER = 1.06, 1.08  # of the wall: to spare, and more in each further round
+_BOLDER = 1.08  # of the wall, in each further round
 _ROUNDS = 6
 _GRAIN, _FINER_GRAIN = 0.22, 0.18  # mm: in a rough drawing, wiggles of about this size go, before mending and after
 _ROUGH_SHARE = 0.5  # of a drawing's borders
@@ -45,7 +45,7 @@ class Fitted(NamedTuple):
 
 
 def fitted(cuts: OwnCuts, plan: Plan, limits: Limits) -> Fitted:
-    wall = _SPARE_WALL * max(limits.wall, _LEAST_WALL, _WALL_IN_RADII * limits.radius)
+    wall = mending_wall(limits.wall, limits.radius)
     drawn = np.array([region.area for region in cuts.regions], object)
     scale = _scale(drawn, plan, wall) if cuts.is_resized else 1
     drawn = transformed(drawn, turn=scale)
@@ -96,7 +96,7 @@ def _scale(areas: Geometries, plan: Plan, wall: float) -> float:
 
 def _filling(areas: Geometries, plan: Plan) -> float:
     left, bottom, right, top = shapely.total_bounds(areas).tolist()
-    return fitting_scale(right - left, top - bottom, plan.size if plan.boxed else [max(plan.size)])
+    return fitting_scale(right - left, top - bottom, plan.sides_to_fit)
 
 
 def _mended(found: Fitted, cuts: OwnCuts, plan: Plan, limits: Limits, thinness: Thinness, *, is_curved: bool) -> Fitted:

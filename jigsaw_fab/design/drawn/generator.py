@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import shapely
 
+from jigsaw_fab.artwork.drawings.figure import notices_of
 from jigsaw_fab.design.draft import Draft, erased_between
 from jigsaw_fab.design.drawn.dividing import dividing_seams
 from jigsaw_fab.design.drawn.fitting import fitted
@@ -45,7 +46,7 @@ def generate_drawn(plan: Plan, sources: Sources, progress: Progress) -> Generate
     fit = fitted(cuts, plan, replace(limits, distinct=0))
     progress("Fitting the drawing", 1, 1)
     regions, asked = fit.tiling, plan.pieces
-    width, height = shapely.total_bounds(regions.polygons)[2:].round(2).tolist()
+    width, height = regions.size.round(2).tolist()
     plan = replace(plan, size=(width, height), pieces=max(asked, len(regions.ids)))
     pitch = math.sqrt(shapely.area(regions.polygons).sum() / plan.pieces)
     plan, terrain, of_picture = read_terrain(plan, sources, regions.outline, pitch)
@@ -68,7 +69,7 @@ def generate_drawn(plan: Plan, sources: Sources, progress: Progress) -> Generate
     is_there = ~shapely.is_empty(fit.areas)
     names = [region.name for region, there in zip(cuts.regions, is_there, strict=True) if there]
     tiling = named_after(name_pieces(locked.tiling, locked.plain, plan), fit.areas[is_there], names)
-    of_figures = dict.fromkeys(notice for figure in sources.figures for notice in figure.notices)
+    of_figures = notices_of(sources.figures)
     notices = (
         *drawing_notices(cuts, fit, tiling, limits.wall),
         *of_figures,

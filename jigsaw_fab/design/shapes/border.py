@@ -16,7 +16,7 @@ from jigsaw_fab.design.shapes.roughness import simplified
 from jigsaw_fab.design.shapes.waves import wavy
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.arc_fit import fit_region
-from jigsaw_fab.geometry.areas import closed, polygons_of, transformed
+from jigsaw_fab.geometry.areas import closed, fitting_scale, polygons_of, sides_of, transformed
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_polygon
 from jigsaw_fab.geometry.shapes import rectangle
@@ -93,9 +93,7 @@ def _plain(plan: Plan, silhouette: Silhouette | None, allowance: float) -> Borde
 
 
 def _fitting_scale(area: shapely.Geometry, plan: Plan) -> float:
-    left, bottom, right, top = area.bounds
-    width, height = plan.size if plan.boxed else (max(plan.size),) * 2
-    return min(width / (right - left), height / (top - bottom))
+    return fitting_scale(*sides_of(area), plan.sides_to_fit)
 
 
 def _mend(drawn: shapely.Geometry, plan: Plan, allowance: float, name: str) -> tuple[shapely.Polygon, list[str]]:

@@ -10,11 +10,20 @@ import shapely
 
 from jigsaw_fab.artwork.drawings.figure import Figure
 from jigsaw_fab.design.shapes.border import FIT
-from jigsaw_fab.design.shapes.repairs import eased, fill_bays, fleshed_out, strut, thicken, widen_bays
+from jigsaw_fab.design.shapes.repairs import (
+    SPARE_WALL,
+    eased,
+    fill_bays,
+    fleshed_out,
+    mending_wall,
+    strut,
+    thicken,
+    widen_bays,
+)
 from jigsaw_fab.design.shapes.roughness import simplified
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.arc_fit import fit_arcs, fit_region
-from jigsaw_fab.geometry.areas import opened, polygons_of, transformed, without_holes
+from jigsaw_fab.geometry.areas import middle_of, opened, polygons_of, transformed, without_holes
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_lines, to_points, to_polygon
 from jigsaw_fab.geometry.shapes import circle
@@ -22,12 +31,10 @@ from jigsaw_fab.measure.walls import thin_walls
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.wording import mention
 
-_SPARE_WALL = 1.06
-_LEAST_WALL, _WALL_IN_RADII = 0.5, 2.5  # mm; and of a die's tightest bend, which must go round a limb's end
 _STRUT = 1.2  # walls wide
 _DETOUR = 2  # times the shortest strut
 _SPECK = 0.01  # of a figure's area: a smaller separate part is left out
-_LETTER_GAP, _LETTER_GAP_WALLS = 0.45, 2  # pitches and walls, at least
+LETTER_GAP, _LETTER_GAP_WALLS = 0.45, 2  # pitches and walls, at least
 _ENGRAVING_MARGIN, _SMALLEST_ENGRAVING = 0.3, 0.03  # mm from the cut, and mm²: a full stop in small text
 _SHORTEST_LINE = 0.8  # mm
 _SHORTEST_CLEFT = 0.2  # of a figure's size: a shorter line is only a notch that was rounded
@@ -68,7 +75,7 @@ def cut_out(
     figure: Figure, size: float, pitch: float, limits: Limits, handling: Handling = _SET_IN
 ) -> tuple[Part, ...]:
     """The figure's pieces in a row, around the origin."""
-    gap = max(_LETTER_GAP_WALLS * limits.wall, _LETTER_GAP * pitch)
+    gap = max(_LETTER_GAP_WALLS * limits.wall, LETTER_GAP * pitch)
     parts, reached = [], 0.0
     for shape in figure.shapes:
         if shape.is_empty:
@@ -80,8 +87,8 @@ def cut_out(
         part = _with_peg(part, handling.peg, limits, figure.name) if handling.peg else part
         parts.append(part.placed(reached - left))
         reached += right - left + gap
-    left, bottom, right, top = footprint(parts).bounds
-    return tuple(part.placed(-complex(left + right, bottom + top) / 2) for part in parts)
+    middle = middle_of(footprint(parts))
+    return tuple(part.placed(-middle) for part in parts)
 
 
 @lru_cache(maxsize=256)  # every attempt at a layout asks for the same figures again
@@ -129,8 +136,7 @@ def _with_peg(part: Part, width: float, limits: Limits, name: str) -> Part:
 
 def _walls(limits: Limits) -> tuple[float, float]:
     """The figure's own and its neighbours', with some to spare."""
-    least = max(limits.whimsy_wall, _LEAST_WALL, _WALL_IN_RADII * limits.radius)
-    return _SPARE_WALL * least + 3 * FIT, _SPARE_WALL * limits.wall + 3 * FIT
+    return mending_wall(limits.whimsy_wall, limits.radius) + 3 * FIT, SPARE_WALL * limits.wall + 3 * FIT
 
 
 def _loop(body: shapely.Polygon, limits: Limits) -> Curve:

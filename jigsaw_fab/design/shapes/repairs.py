@@ -11,6 +11,8 @@ from jigsaw_fab.geometry.curve import COINCIDENT, Floats
 from jigsaw_fab.geometry.polylines import from_xy, to_points, to_xy
 from jigsaw_fab.measure.limbs import limb_tips
 
+SPARE_WALL = 1.06  # so that a mended shape passes, though fitting arcs to it takes a little
+_LEAST_WALL, _WALL_IN_RADII = 0.5, 2.5  # mm; and of a die's tightest bend, which must go round a limb's end
 _REACH = 1.1  # wall widths that a thin part may stick out; a corner of 36° does just that
 _SPARE_RADIUS = 1.25  # arcs fitted to a bend come out a little tighter in places
 _RAGGED = np.radians(20)  # of concave turning along one thin part
@@ -32,6 +34,11 @@ class ThinParts(NamedTuple):
 
     limbs: list[shapely.Polygon]  # necks and spikes
     burrs: list[shapely.Polygon]  # short, but so ragged that they may hold a tiny head on a tinier neck
+
+
+def mending_wall(wall: float, radius: float) -> float:
+    """What a drawn shape is thickened to, for a machine that needs that wall and that least radius."""
+    return SPARE_WALL * max(wall, _LEAST_WALL, _WALL_IN_RADII * radius)
 
 
 def thin_parts(area: shapely.Geometry, wall: float) -> ThinParts:

@@ -13,7 +13,7 @@ from jigsaw_fab.artwork.drawings.figure import Figure, load_figure
 from jigsaw_fab.artwork.drawings.themes import Handful, chosen_figures
 from jigsaw_fab.design.shapes.whimsies import Room, Whimsy, at_origin, largest_size, least_size
 from jigsaw_fab.errors import DesignError
-from jigsaw_fab.geometry.areas import without_holes
+from jigsaw_fab.geometry.areas import sides_of, without_holes
 from jigsaw_fab.geometry.curve import Floats, Points
 from jigsaw_fab.geometry.polylines import Geometries, to_points, to_xy
 
@@ -121,8 +121,7 @@ def _jostled(
     def posed(hull: Points, spots: Points, turns: Floats) -> Geometries:
         return shapely.polygons(to_xy(spots[:, None] + hull * np.exp(1j * np.radians(turns))[:, None]))
 
-    left, bottom, right, top = free.bounds
-    beyond = free.envelope.buffer(max(right - left, top - bottom), join_style="mitre") - free
+    beyond = free.envelope.buffer(max(sides_of(free)), join_style="mitre") - free
     placed = np.concatenate([posed(hull, middles[[at]], angles[[at]]) for at, hull in enumerate(hulls)])
     for step in _STEPS:
         for at in rng.permutation(len(hulls)).tolist():

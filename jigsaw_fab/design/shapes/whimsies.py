@@ -15,7 +15,6 @@ from jigsaw_fab.geometry.areas import without_holes
 from jigsaw_fab.geometry.polylines import to_polygon, to_xy
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
-from jigsaw_fab.options.units import parse_share
 
 DRAWN_PITCH = 25.0  # mm: figures among a drawing's regions are sized for pieces no larger, however large those are
 _FIGURE_SIZE, _LETTER_SIZE = 1.9, 1.35  # pitches
@@ -114,12 +113,8 @@ def with_whimsies(tiling: Tiling, whimsies: Sequence[Whimsy]) -> Tiling:
 
 
 def _at_its_place(figure: Figure, room: Room, others: Sequence[Whimsy]) -> Whimsy:
-    assert figure.place
-    _, _, width, height = room.area.bounds
-    x, y = (
-        parse_share(text, side, "The whimsy's place") for text, side in zip(figure.place, (width, height), strict=True)
-    )
-    whimsy = at_origin(figure, _size(figure, room), room).moved(complex(x, height - y), figure.angle_deg or 0)
+    middle = figure.middle_on(room.area, "whimsy")
+    whimsy = at_origin(figure, _size(figure, room), room).moved(middle, figure.angle_deg or 0)
     require_clearance(whimsy, room, others)
     return whimsy
 
@@ -148,7 +143,7 @@ def _scattered(figure: Figure, room: Room, others: Sequence[Whimsy], rng: np.ran
 
 
 def _size(figure: Figure, room: Room) -> float:
-    if figure.size and (size := round(parse_share(figure.size, max(room.area.bounds), "The whimsy's size"), 3)):
+    if size := round(figure.asked_size(room.area, "whimsy"), 3):
         return size
     if figure.is_word:
         return round(max(_LETTER_SIZE * room.pitch, _USUAL_LETTER))

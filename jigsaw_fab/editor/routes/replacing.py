@@ -15,7 +15,7 @@ from jigsaw_fab.jobs.machines import Machines, choose_machines
 from jigsaw_fab.machines.profile_files import load_profile
 from jigsaw_fab.options.commands import ReplaceOptions
 from jigsaw_fab.options.fabrication import Fabrication
-from jigsaw_fab.options.kinds import listed
+from jigsaw_fab.wording import listed
 
 routes = Blueprint("replacing", __name__)
 

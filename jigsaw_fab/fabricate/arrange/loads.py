@@ -95,9 +95,7 @@ def arrange(tiling: Tiling, profile: Profile, *, pictured: bool, progress: Progr
         largest = shapely.bounds(tiling.polygons)
         raise too_large("The largest piece", (largest[:, 2:] - largest[:, :2]).max(axis=0), tiling, profile, areas)
     if profile.can.stamps and not profile.spread and len(packing) > 1:
-        raise too_large(
-            "A die is not split, and the puzzle", shapely.total_bounds(tiling.polygons)[2:], tiling, profile, areas
-        )
+        raise too_large("A die is not split, and the puzzle", tiling.size, tiling, profile, areas)
     return [_load(number, tiling, profile, packing, pictured) for number in range(len(packing))]
 
 
@@ -132,7 +130,7 @@ def _with_bleed_that_fits(tiling: Tiling, profile: Profile) -> Profile:
 
 def size_that_fits(tiling: Tiling, profile: Profile, *, pictured: bool) -> str:
     """The largest at which the assembled puzzle goes on the bed whole."""
-    size = shapely.total_bounds(tiling.polygons)[2:]
+    size = tiling.size
     return "{}x{}".format(*_shrunk(size, _scale_to_fit(size, usable_areas(profile, pictured=pictured), 2 * STEP)))
 
 
@@ -179,7 +177,7 @@ def too_large(
     exact = rim or profile.can.stamps  # a remade puzzle's pieces differ, but its outline does not
     margin = 2 * rim + (2 * STEP if exact else _PIECE_LEEWAY * min(profile.bed))
     scale = _scale_to_fit(size, areas, margin, turns=bool(exact))
-    width, height = _shrunk(shapely.total_bounds(tiling.polygons)[2:], scale)
+    width, height = _shrunk(tiling.size, scale)
     smaller = mention("size", f"{width}x{height}")
     remedy = f"Make it with {smaller}" if min(width, height) >= SHORTEST_SIDE else "Check the profile's bed"
     if rim:

@@ -36,11 +36,15 @@ def extrude_regions(regions: Sequence[Region], height: float) -> Iterator[Mesh]:
     return (mesh for part in few_at_a_time(regions) for mesh in _extrude(flat_rings(part, MESH_FLATNESS), height))
 
 
+def as_stored(points: Points) -> Points:
+    """Rounded to the precision of a mesh file first, because rounding afterwards flips thin triangles."""
+    return points.astype(np.complex64).astype(complex)
+
+
 def flat_rings(regions: Sequence[Region], flatness: float) -> list[list[Points]]:
     """Each region's loops as points, without the repeated one and without any that add nothing."""
     points, owners = flatten_all([loop for region in regions for loop in region], flatness)
-    # Rounded first to the precision of a mesh file, because rounding afterwards flips thin triangles.
-    points, idle = points.astype(np.complex64).astype(complex), np.append(np.diff(owners) > 0, True)
+    points, idle = as_stored(points), np.append(np.diff(owners) > 0, True)
     while idle.any():
         points, owners = points[~idle], owners[~idle]
         ahead, behind = _following(np.bincount(owners)), np.empty(len(points), int)

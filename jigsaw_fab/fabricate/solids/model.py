@@ -8,7 +8,7 @@ import shapely
 from PIL import Image
 
 from jigsaw_fab.artwork.photos.picture import Picture
-from jigsaw_fab.fabricate.solids.mesh import flat_rings, following
+from jigsaw_fab.fabricate.solids.mesh import flat_rings, following, prism_walls
 from jigsaw_fab.fabricate.solids.triangles import triangulate_all
 from jigsaw_fab.geometry.curve import Floats, Ints, Points
 from jigsaw_fab.geometry.offset import offset_regions
@@ -48,11 +48,11 @@ class Model:
 def build_model(tiling: Tiling, pictures: dict[str, Picture], detail: Detail, *, gap: float, thickness: float) -> Model:
     """The puzzle lies on the ground, centred, with the top of its picture towards −Z."""
     flatness, longest_px = detail
-    size = complex(*shapely.total_bounds(tiling.polygons)[2:])
+    size = complex(*tiling.size)
     outlines = flat_rings(offset_regions(tiling.regions, -gap / 2), flatness * tiling.pitch)
     nodes = []
     for piece, (rings, centre) in enumerate(zip(outlines, to_points(shapely.centroid(tiling.polygons)), strict=True)):
-        around = sorted({tiling.edges[e].left + tiling.edges[e].right - piece for e in tiling.inner_edges_of(piece)})
+        around = tiling.neighbours_of(piece)
         surfaces = _surfaces(rings, centre, size, thickness, set(pictures))
         place = _y_up(np.array([centre - size / 2]), thickness / 2)[0] * _METRES
         nodes.append(Node(tiling.ids[piece], place, surfaces, [tiling.ids[other] for other in around]))
@@ -93,7 +93,7 @@ def _sides(rings: list[Points], centre: complex, thickness: float) -> Surface:
     there = np.where(creased, copies, here)[ahead]
     points, count = np.concatenate([points, points[creased]]), len(normals)
     positions = np.concatenate([_y_up(points, -thickness / 2), _y_up(points, thickness / 2)]) * _METRES
-    triangles = np.stack([here, there, there + count, here, there + count, here + count], axis=-1).reshape(-1, 3)
+    triangles = prism_walls(there, count)
     return Surface("board", positions, _y_up(np.tile(normals, 2), 0), np.zeros((2 * count, 2)), triangles)
 
 

@@ -7,7 +7,7 @@ import scipy
 import shapely
 
 from jigsaw_fab.errors import FabricationError
-from jigsaw_fab.fabricate.solids.mesh import Mesh, following, prism_walls
+from jigsaw_fab.fabricate.solids.mesh import Mesh, as_stored, following, prism_walls
 from jigsaw_fab.geometry.curve import Floats, Ints, Points
 from jigsaw_fab.geometry.polylines import to_points, to_xy
 from jigsaw_fab.geometry.shapes import TRIANGLE_HEIGHT
@@ -23,11 +23,10 @@ def relief_mesh(face: shapely.Polygon, step: float, heights: Callable[[Points, F
     """`heights` is given points, and how far each is within the edge."""
     face = shapely.orient_polygons(shapely.remove_repeated_points(face, _SHORTEST)).segmentize(step)
     shapely.prepare(face)
-    rings = [_as_stored(to_points(ring)[:-1]) for ring in shapely.get_rings(face)]
+    rings = [as_stored(to_points(ring)[:-1]) for ring in shapely.get_rings(face)]
     inner = _lattice(face, step)
-    inward = scipy.spatial.KDTree(to_xy(np.concatenate(rings))).query(to_xy(inner), distance_upper_bound=_REACH * step)[
-        0
-    ]
+    edge_tree = scipy.spatial.KDTree(to_xy(np.concatenate(rings)))
+    inward, _ = edge_tree.query(to_xy(inner), distance_upper_bound=_REACH * step)
     inner, inward = inner[inward > _CLEAR * step], inward[inward > _CLEAR * step]
     for _ in range(_REFINEMENTS):
         edge, ahead = np.concatenate(rings), following(rings)
@@ -44,16 +43,11 @@ def relief_mesh(face: shapely.Polygon, step: float, heights: Callable[[Points, F
     raise FabricationError("A piece has a corner too sharp to carry a relief. Try another seed, or a larger gap.")
 
 
-def _as_stored(points: Points) -> Points:
-    """Rounded to the precision of a mesh file first, because rounding afterwards flips thin triangles."""
-    return points.astype(np.complex64).astype(complex)
-
-
 def _lattice(face: shapely.Polygon, step: float) -> Points:
     left, bottom, right, top = face.bounds
     x, y = np.arange(left, right, step), np.arange(bottom, top, step * TRIANGLE_HEIGHT)
     points = (x + 1j * y[:, None] + step / 2 * (np.arange(len(y)) % 2)[:, None]).ravel()
-    return _as_stored(points[shapely.contains_xy(face, points.real, points.imag)])
+    return as_stored(points[shapely.contains_xy(face, points.real, points.imag)])
 
 
 def _triangles(points: Points, face: shapely.Polygon) -> Ints:
@@ -76,4 +70,4 @@ def _has_sides(triangles: Ints, ahead: Ints) -> np.ndarray:
 
 def _halved(ring: Points, stretches: Ints) -> Points:
     middles = (ring[stretches] + np.roll(ring, -1)[stretches]) / 2
-    return np.insert(ring, stretches + 1, _as_stored(middles))
+    return np.insert(ring, stretches + 1, as_stored(middles))

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.fabricate.solids.mesh import Mesh
+from jigsaw_fab.fabricate.solids.triangles import delaunay_corners
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Floats, Points
 from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_points, to_xy
@@ -84,10 +85,7 @@ def split(area: shapely.Polygon, lines: shapely.Geometry) -> Geometries:
 
 
 def _triangles(area: shapely.Geometry | Geometries, up: bool) -> Points:
-    corners = to_points(shapely.constrained_delaunay_triangles(area)).reshape(-1, 4)[:, :3]
-    a, b, c = corners.T
-    faces_up = ((b - a).conj() * (c - a)).imag > 0
-    return np.where((faces_up == up)[:, None], corners, corners[:, ::-1])
+    return delaunay_corners(area)[:, :: 1 if up else -1]
 
 
 def _edges(polygons: Sequence[shapely.Polygon] | Geometries) -> tuple[Points, Points, np.ndarray]:

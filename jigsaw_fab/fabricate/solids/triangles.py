@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.geometry.curve import Flags, Floats, Ints, Points
-from jigsaw_fab.geometry.polylines import to_points, to_xy
+from jigsaw_fab.geometry.polylines import Geometries, to_points, to_xy
 
 THINNEST = 2e-4  # mm: a flatter triangle could flip when a slicer moves it in single precision
 
@@ -51,11 +51,15 @@ def _flip_slivers(triangles: Ints, points: Points) -> bool:
 def _delaunay(rings: Sequence[Points]) -> Ints:
     points = np.concatenate(rings)
     polygon = shapely.Polygon(to_xy(rings[0]), [to_xy(hole) for hole in rings[1:]])
-    corners = to_points(shapely.constrained_delaunay_triangles(polygon)).reshape(-1, 4)[:, :3]
     order = np.argsort(points)
-    triangles = order[np.searchsorted(points, corners, sorter=order)]
+    return order[np.searchsorted(points, delaunay_corners(polygon), sorter=order)]
+
+
+def delaunay_corners(area: shapely.Geometry | Geometries) -> Points:
+    """A row for each triangle."""
+    corners = to_points(shapely.constrained_delaunay_triangles(area)).reshape(-1, 4)[:, :3]
     a, b, c = corners.T
-    return np.where((cross(b - a, c - a) > 0)[:, None], triangles, triangles[:, ::-1])
+    return np.where((cross(b - a, c - a) > 0)[:, None], corners, corners[:, ::-1])
 
 
 def cross(first: Points, second: Points) -> Floats:

@@ -27,7 +27,7 @@ _WASH = 0.45  # the share of white in the picture, so that black ids show on its
 
 def _write(stem: Path, whole: Whole) -> list[Path]:
     path, tiling = stem.with_name("solution-map.pdf"), whole.saved.tiling
-    width, height = shapely.total_bounds(tiling.polygons)[2:]
+    width, height = tiling.size
     paper = np.array(sorted(PAPERS["a4"], reverse=bool(width > height)))
     cell = np.sqrt(np.median(shapely.area(tiling.polygons)))
     scale = max(((paper - 2 * _MARGIN) / (width, height)).min(), _SMALLEST_PIECE / cell)
