@@ -75,8 +75,17 @@ def draw_overlay(canvas: Canvas, sheet: PhotoSheet) -> None:
         canvas.restoreState()
 
 
+class _Jpeg(ImageReader):  # type: ignore[misc]
+    """ReportLab embeds a JPEG as it is, but would decode it only to name it by a digest of its pixels."""
+
+    _dataA = None  # noqa: N815 (it has no alpha)
+
+    def getRGBData(self) -> bytes:  # noqa: N802
+        return bytes(self.fp.getvalue())
+
+
 def as_jpeg(image: Image.Image) -> ImageReader:
     data = io.BytesIO()
     image.save(data, "JPEG", quality=_JPEG_QUALITY, subsampling=0)
     data.seek(0)
-    return ImageReader(data)
+    return _Jpeg(data)

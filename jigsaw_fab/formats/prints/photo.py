@@ -2,6 +2,7 @@
 
 import gc
 import math
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from jigsaw_fab.formats.pdf_canvas import as_jpeg, draw_overlay, open_canvas, se
 from jigsaw_fab.formats.png import write_page_png
 from jigsaw_fab.formats.table import Format
 from jigsaw_fab.formats.tiles import write_tiles
+from jigsaw_fab.geometry.chunks import meanwhile
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import flatten, to_xy
 
@@ -24,8 +26,9 @@ _CUT_FLATNESS = 0.03  # mm between a printed cut and its chords: under half a pi
 
 def _write(stem: Path, sheet: PhotoSheet) -> list[Path]:
     paths = [Path(f"{stem}.pdf"), Path(f"{stem}.png")]
-    _write_pdf(paths[0], sheet)
-    _write_png(paths[1], sheet)
+    with meanwhile(partial(write_page_png, paths[1], _with_overlay(sheet), sheet.page)) as png:
+        _write_pdf(paths[0], sheet)
+    png.result()
     if paper := sheet.profile.paper:
         paths.insert(0, Path(f"{stem}-{paper}.pdf"))
         write_tiles(paths[0], sheet, paper)
@@ -52,7 +55,7 @@ def _name_the_press(canvas: Canvas, press: Press) -> None:
     catalogue.OutputIntents = PDFArray([PDFDictionary(intent | {"OutputConditionIdentifier": PDFString(press.name)})])
 
 
-def _write_png(path: Path, sheet: PhotoSheet) -> None:
+def _with_overlay(sheet: PhotoSheet) -> Image.Image:
     image = sheet.image.copy()
     density = image.width / sheet.page.width
     for grey, width in CUT_LINES:
@@ -63,7 +66,7 @@ def _write_png(path: Path, sheet: PhotoSheet) -> None:
         _fill(image, shape, density)
     for caption in sheet.captions:
         _letter(image, caption, density)
-    write_page_png(path, image, sheet.page)
+    return image
 
 
 def _fill(image: Image.Image, shape: Curve, density: float) -> None:
