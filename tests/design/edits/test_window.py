@@ -8,6 +8,8 @@ import shapely
 
 from jigsaw_fab.artwork.drawings.figure import load_figure
 from jigsaw_fab.design.edits import actions as edits
+from jigsaw_fab.design.edits.splitting import split_piece
+from jigsaw_fab.design.edits.window import locally
 from jigsaw_fab.errors import DesignError
 from tests.design.edits.revisions import assert_sound_and_local, opened, reopened
 
@@ -36,10 +38,12 @@ def random_edit(version, at, rng):
     nudge = rng.uniform(2, 5) * np.exp(2j * np.pi * rng.random())
     edge = min(version.tiling.inner_edges, key=lambda edge: abs(edge.curve.start - at))
     tip, whimsies = complex(edge.curve.pose_at(np.array(edge.curve.length / 2))[0]), version.draft.whimsies
+    corner, stroke = edge.curve.start, at + 5 * nudge * np.linspace(-1, 1, 9)
     kinds = [
-        lambda: edits.merge_pieces(version, tip),
-        lambda: edits.redraw_joint(version, tip, flip=True),
-        lambda: edits.move_corner(version, edge.curve.start, edge.curve.start + nudge),
+        lambda: locally(version, [tip], lambda near: edits.merge_pieces(near, tip)),
+        lambda: locally(version, [tip], lambda near: edits.redraw_joint(near, tip, flip=True)),
+        lambda: locally(version, [corner], lambda near: edits.move_corner(near, corner, corner + nudge)),
+        lambda: locally(version, stroke, lambda near: split_piece(near, stroke)),
         lambda: edits.add_whimsy(version, load_figure("fish"), at),
     ]
     if whimsies:
@@ -48,7 +52,7 @@ def random_edit(version, at, rng):
     if (sites := version.draft.seams.sites) is not None:
         site = complex(sites[np.abs(sites - at).argmin()])
         kinds += [lambda: edits.move_cell(version, site, site + nudge)] * 3
-        kinds += [lambda: edits.remove_cell(version, site), lambda: edits.add_cell(version, edge.curve.start)]
+        kinds += [lambda: edits.remove_cell(version, site), lambda: edits.add_cell(version, corner)]
     return kinds[rng.integers(len(kinds))]()
 
 
