@@ -88,4 +88,4 @@ def count_tolerance(plan: Plan) -> float:
     layout = LAYOUTS[plan.layout]
     if plan.exact or (fills_outline(plan) and not plan.corner_radius):
         return 0
-    return math.inf if layout.is_fixed(plan) else COUNT_TOLERANCE
+    return math.inf if layout.is_fixed(plan) and not layout.is_whole(plan) else COUNT_TOLERANCE

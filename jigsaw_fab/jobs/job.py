@@ -1,6 +1,7 @@
 """A measured puzzle with its machines: all that the files of one run are made from."""
 
 import hashlib
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -61,7 +62,8 @@ class Job:
     def grid(self) -> tuple[int, int] | None:
         """Columns and rows, where the pieces are just those."""
         plan = self.saved.plan
-        return plan.grid if LAYOUTS[plan.layout].is_whole(plan) else None
+        has_each_cell = plan.grid and math.prod(plan.grid) == len(self.saved.tiling.ids)
+        return plan.grid if has_each_cell and LAYOUTS[plan.layout].is_whole(plan) else None
 
     @cached_property
     def picture(self) -> Picture | None:

@@ -110,7 +110,8 @@ def _sizing(wish: Wish) -> Sizing:
     loses_pieces = wish.options["whimsies"] or wish.options["corner_radius"] > _ROUNDEST_CORNER * pitch
     if loses_pieces and not given:
         return Sizing(size, wish.options["pieces"] or count)
-    return Sizing(size, count, {"grid": grid})
+    # Sparing may add pieces or take some, and then it is what was asked for that the count must stay near.
+    return Sizing(size, (wish.options["spare"] and wish.options["pieces"]) or count, {"grid": grid})
 
 
 def _fill_rectangle(wish: Wish) -> tuple[Grid, tuple[float, float]]:
