@@ -81,6 +81,20 @@ def test_clones_links_and_inherited_paint():
     assert np.concatenate([cut.points for cut in cuts]) == pytest.approx([20 + 30j, 24 + 30j, 40j, 3 + 40j], abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("placing", "end"),
+    [
+        ('transform="rotate(90)" transform-origin="20 10"', 20 + 30j),
+        ('style="transform:rotate(180deg);transform-origin:center"', 70 + 10j),
+        ('style="transform:rotate(90deg);transform-origin:50% 50%;transform-box:fill-box"', 15 + 25j),
+        ('transform="scale(2)" style="transform-origin:top right;transform-box:fill-box"', 30 + 40j),
+    ],
+)
+def test_a_line_turns_about_its_transform_origin(placing, end):
+    [cut] = read_cuts(svg(line(30, f'stroke="red" {placing}')), "a.svg").lines
+    assert cut.points[-1] == pytest.approx(end, abs=0.01)
+
+
 def test_fills_are_engraved_unless_they_are_the_pieces():
     frame, fill = '<rect width="40" height="20" fill="none" stroke="red"/>', '<rect width="5" height="5"/>'
     assert widths(svg(frame + fill)) == [5, 40]

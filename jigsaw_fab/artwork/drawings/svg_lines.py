@@ -12,6 +12,7 @@ import numpy as np
 import svgelements
 
 from jigsaw_fab.artwork.drawings.linework import FURTHEST, Line, Linework, Shape
+from jigsaw_fab.artwork.drawings.svg_pivots import in_pixels, page_sides, write_out_pivots
 from jigsaw_fab.artwork.drawings.svg_styles import write_out_styles
 from jigsaw_fab.artwork.drawings.svg_tree import read_tree, tag_of
 from jigsaw_fab.errors import InputError
@@ -44,6 +45,7 @@ def read_svg(data: bytes, name: str, unit: float | None = None, zoom: float = 1)
         _settle_page(root, in_own_units=bool(unit))
         _note_names(root)
         write_out_styles(root)
+        write_out_pivots(root)
         _tidy(root)
         # Like a viewer, draw a faulty path up to its fault, and go on to the next.
         document = svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="ignore")
@@ -113,11 +115,10 @@ def _tidy(root: ElementTree.Element) -> None:
 
 def _fit_symbol(use: ElementTree.Element, symbol: ElementTree.Element, root: ElementTree.Element) -> None:
     """Add the transform that lays the symbol's viewBox in the clone's rectangle."""
-    page = svgelements.Viewbox(root.get("viewBox") or f"0 0 {root.get('width', 0)} {root.get('height', 0)}")
-    wholes = page.width, page.height
-    x, y = (_number(use.attrib.pop(key, "0"), whole) for key, whole in zip("xy", wholes, strict=True))
+    wholes = page_sides(root)
+    x, y = (in_pixels(use.attrib.pop(key, "0"), whole) for key, whole in zip("xy", wholes, strict=True))
     width, height = (
-        _number(use.get(side) or symbol.get(side, "100%"), whole) for side, whole in zip(_SIDES, wholes, strict=True)
+        in_pixels(use.get(side) or symbol.get(side, "100%"), whole) for side, whole in zip(_SIDES, wholes, strict=True)
     )
     box, aspect = svgelements.Viewbox(symbol.get("viewBox")), symbol.get("preserveAspectRatio")
     fit = svgelements.Viewbox.viewbox_transform(x, y, width, height, box.x, box.y, box.width, box.height, aspect)
@@ -127,7 +128,7 @@ def _fit_symbol(use: ElementTree.Element, symbol: ElementTree.Element, root: Ele
 def _lines(node: Any, layers: tuple[str, ...], scale: float, height: float, numbers: Iterator[int]) -> Iterator[Line]:
     """`scale` is the millimetres to a pixel, and `height` the page's."""
     values = node.values
-    if not _number(values.get("opacity", "1")):
+    if not in_pixels(values.get("opacity", "1")):
         return
     if isinstance(node, svgelements.Shape):
         if values.get("visibility") not in ("hidden", "collapse"):
@@ -187,8 +188,3 @@ def _paint(color: Any, written: str) -> str | None:
     if written.startswith("url("):
         return _BLACK  # a gradient or a pattern shows, in no one colour
     return color.hexrgb.upper() if color is not None and color.value is not None and color.alpha else None
-
-
-def _number(text: str, whole: float = 1) -> float:
-    """In pixels. A percentage is of the whole."""
-    return float(svgelements.Length(text).value(ppi=96, relative_length=whole))

@@ -10,6 +10,7 @@ import tinycss2
 from jigsaw_fab.artwork.drawings.svg_tree import tag_of
 
 _PROPERTIES = ("display", "visibility", "opacity", "color", "fill", "fill-opacity", "stroke", "stroke-opacity")
+_PLACING = ("transform", "transform-origin", "transform-box")
 
 
 def write_out_styles(root: ElementTree.Element) -> None:
@@ -44,5 +45,5 @@ def _matcher(root: ElementTree.Element) -> Any:
 
 def _declarations(block: Any) -> Iterator[Any]:
     for each in tinycss2.parse_blocks_contents(block, skip_comments=True) if block else ():
-        if each.type == "declaration" and each.lower_name in (*_PROPERTIES, "fill-rule", "transform"):
+        if each.type == "declaration" and each.lower_name in (*_PROPERTIES, "fill-rule", *_PLACING):
             yield each
