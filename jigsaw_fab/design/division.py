@@ -66,7 +66,8 @@ def divide(ground: Ground, wall: float, rng: np.random.Generator) -> Division:
         asked = ground.pieces * (aimed / len(found[-1].plain.ids)) ** rng.uniform(0.5, 1)
         ground = replace(ground, pieces=float(np.clip(asked, max(2, wanted / 2), 2 * wanted + _MOST_EXTRA)))
     best = min(found, key=miss)
-    if not is_fixed and (exact or abs(len(best.plain.ids) / wanted - 1) > COUNT_TOLERANCE):
+    may_merge = not is_fixed or layout.is_whole(ground.plan)  # a whole grid has too many only where it was parted
+    if may_merge and (exact or abs(len(best.plain.ids) / wanted - 1) > COUNT_TOLERANCE):
         return best._replace(plain=merge_down(best.plain, wanted, terrain))
     return best
 

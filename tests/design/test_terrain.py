@@ -140,8 +140,8 @@ def test_a_picture_without_edges_gives_an_ordinary_puzzle_and_says_so(tmp_path, 
 
 
 @pytest.mark.parametrize("seed", [3296, 1, 2])
-def test_a_small_grid_that_a_spared_place_breaks_up_is_not_called_that_grid(tmp_path, seed):
+def test_a_small_grid_that_a_spared_place_breaks_up_keeps_its_count(tmp_path, seed):
     design = Design(size=(61, 82), pieces=8, edge="wavy", spare="50%,60%,18", irregularity=0, seed=seed)
     report = make(None, design, Fabrication(formats="svg"), out=tmp_path)
-    assert report.grid == ((2, 4) if report.pieces == 8 else None)
-    assert abs(report.pieces - 8) <= 1 or f"This design gives {report.pieces} sound pieces, not 8." in report.notices
+    assert abs(report.pieces - 8) <= 1
+    assert report.pieces == 8 or report.grid is None
