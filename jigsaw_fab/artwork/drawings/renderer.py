@@ -19,6 +19,7 @@ from PIL import Image
 from jigsaw_fab.artwork.drawings.svg_copy import SVG, prepare
 from jigsaw_fab.artwork.drawings.svg_tree import read_tree, tag_of
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.chunks import on_all_cores
 
 Pixels = NDArray[np.uint8]
 
@@ -30,6 +31,7 @@ _WINDOW = 1000.0  # px each way, for a drawing that has no page
 _SIDES = 1e-6, 1e9  # px: the least and the most that the renderer's numbers can hold
 _PAINTED = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "text", "image")
 _GROUPS = ("svg", "g", "a", "switch")
+_WORTH_HALVING = 5e6  # pixels
 _PATIENCE = 120  # seconds
 _RANK = "data-paint-rank"
 _NO_FILTERS = "*{filter:none !important}"  # a shadow or a glow is no part of a shape
@@ -72,13 +74,22 @@ class Renderer:
         """Rows of RGBA from the top, with that many pixels along the longer side, and without those ranks."""
         pixel = frame.pixel(pixels)
         columns, rows = (max(1, round(side / pixel)) for side in (frame.width, frame.height))
-        view = f"{frame.left} {frame.top} {columns * pixel} {rows * pixel}"
         hiding = "".join(f'[{_RANK}="{rank}"]{{display:none !important}}' for rank in hidden)
-        page = f'<svg xmlns="{SVG[1:-1]}" width="{columns}" height="{rows}" viewBox="{view}">{self._text}</svg>'
+
+        def band(within: NDArray[np.int_]) -> Pixels:
+            view = f"{frame.left} {frame.top + within[0] * pixel} {columns * pixel} {len(within) * pixel}"
+            page = f'<svg xmlns="{SVG[1:-1]}" width="{columns}" height="{len(within)}" viewBox="{view}">'
+            return self._drawn(f"{page}{self._text}</svg>", _NO_FILTERS + hiding + css)
+
+        # Most of a large picture's time goes on packing it as a PNG, which resvg does on one core.
+        bands = np.array_split(np.arange(rows), 2 if columns * rows > _WORTH_HALVING else 1)
+        return np.concatenate(list(on_all_cores(band, bands)))
+
+    def _drawn(self, svg: str, css: str) -> Pixels:
         png = self._resvg(
-            svg_string=page,
+            svg_string=svg,
             dpi=PX_PER_INCH,
-            style_sheet=_NO_FILTERS + hiding + css,
+            style_sheet=css,
             skip_system_fonts=not self.has_text,
             font_files=[str(files("reportlab") / "fonts" / font) for font in ("Vera.ttf", "VeraBd.ttf")],
             serif_family=_LAST_FONT,
