@@ -62,7 +62,11 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
 
 
 @contextmanager
-def meanwhile(work: Callable[[], Result]) -> Iterator[Future[Result]]:
-    """On another core while the block runs. That pays for work that is mostly long calls to Shapely or Pillow."""
+def meanwhile(work: Callable[[], Result], *, or_after: bool = False) -> Iterator[Future[Result]]:
+    """On another core while the block runs, unless it must wait for that. It pays for long calls to a library."""
+    if or_after:
+        yield (later := Future[Result]())
+        later.set_result(work())
+        return
     with ThreadPoolExecutor(1, _BESIDE) as pool:
         yield pool.submit(work)

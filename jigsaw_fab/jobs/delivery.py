@@ -1,7 +1,6 @@
 """A job's files, written into the output folder as one whole."""
 
 import json
-from contextlib import nullcontext
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -44,17 +43,13 @@ def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) 
 
     # What these two hold has just been read, and is carried over.
     carried = [name for name, read in ((PUZZLE_FILE, held), (REPORT_FILE, earlier)) if read is not None]
-    is_small = len(job.saved.tiling.ids) <= _MOST_SIDE_BY_SIDE
+    is_large = len(job.saved.tiling.ids) > _MOST_SIDE_BY_SIDE
     with staged(folder, replaces, force=force, own=carried) as stage:
-        draw_preview = partial(_write_preview, job, stage, folder, held)
-        with meanwhile(draw_preview) if is_small else nullcontext() as drawn:
+        with meanwhile(partial(_write_preview, job, stage, folder, held), or_after=is_large) as preview:
             machines = tuple(write_machine(job, profile, stage) for profile in job.loads)
             _write_puzzle(kept, held, stage, folder)
             job.progress("Drawing the preview", 0, 1)
-        if drawn:
-            drawn.result()
-        else:
-            draw_preview()
+        preview.result()
         job.progress("Drawing the preview", 1, 1)
         report = _report(job, folder, machines, _write_whole(job, kept, stage, folder))
         is_remake = same and job.options.only is not None

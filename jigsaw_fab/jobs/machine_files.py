@@ -8,12 +8,13 @@ from PIL import Image
 from jigsaw_fab.fabricate.arrange.loads import Load
 from jigsaw_fab.fabricate.cut.drawing import Drawing
 from jigsaw_fab.fabricate.paper.direct import ink_sheet
-from jigsaw_fab.fabricate.paper.photo_sheet import photo_sheet
+from jigsaw_fab.fabricate.paper.photo_sheet import PhotoSheet, photo_sheet
 from jigsaw_fab.fabricate.solids.body import load_kernel
-from jigsaw_fab.fabricate.solids.plate import pieces_plate, tray_plate
+from jigsaw_fab.fabricate.solids.plate import Plate, pieces_plate, tray_plate
 from jigsaw_fab.fabricate.tray import row_slack
 from jigsaw_fab.formats.png import write_page_png
 from jigsaw_fab.formats.table import DRAWINGS, PLATES, PRINTS, write_all
+from jigsaw_fab.geometry.chunks import meanwhile
 from jigsaw_fab.jobs.cutting import drawings_of
 from jigsaw_fab.jobs.estimates import grams_for, minutes_for, speed_of
 from jigsaw_fab.jobs.job import Job
@@ -25,7 +26,7 @@ from jigsaw_fab.options.fabrication import UV
 from jigsaw_fab.progress import track
 
 JOB_SHEET = "job-sheet.txt"
-_PATTERN_FORMAT = "pdf"  # a tray that is cut by hand needs lines that can be printed
+_PDF = "pdf"
 
 
 def write_machine(job: Job, profile: Profile, stage: Path) -> MachineReport:
@@ -33,16 +34,7 @@ def write_machine(job: Job, profile: Profile, stage: Path) -> MachineReport:
     folder.mkdir(parents=True)
     files, drawings = list[Path](), drawings_of(job, profile) if profile.cuts else {}
     for load in track(job.loads[profile], f"Writing {profile.name}", job.progress):
-        if profile.cuts:
-            files += write_all(DRAWINGS, formats, folder / load.name, drawings[load.name], job.skip)
-        else:
-            picture, engraved = job.paintings.get(profile) or job.lithophanes.get(profile), job.engraved[profile]
-            plate = pieces_plate(load, picture, job.progress, labelled=job.options.labels, engraved=engraved)
-            if job.modify:
-                plate = load_kernel("modification").modified(plate, load, job.saved.tiling, job.modify)
-            files += write_all(PLATES, formats, folder / load.name, plate, job.skip)
-        if job.prints(profile):
-            files += _write_photos(job, load, folder)
+        files += _write_load(job, profile, load, folder, drawings.get(load.name))
         if profile.picture == UV:
             files += _write_inks(job, load, folder)
     for name, drawing in drawings.items():
@@ -61,15 +53,35 @@ def write_machine(job: Job, profile: Profile, stage: Path) -> MachineReport:
     return report
 
 
-def _write_photos(job: Job, load: Load, folder: Path) -> list[Path]:
-    profile, press, files = load.profile, job.machines.press, []
-    if not job.sides:
-        return write_all(PRINTS, profile.formats, folder / f"{load.name}-photo", photo_sheet(load, None, "", press))
+def _write_load(job: Job, profile: Profile, load: Load, folder: Path, drawing: Drawing | None) -> list[Path]:
+    """A cutter's drawing or a printer's plate, and then its photo sheets."""
+    formats, sheets = job.formats_of(profile), _photo_sheets(job, load) if job.prints(profile) else {}
+
+    def write_photos() -> list[Path]:
+        return [path for name, sheet in sheets.items() for path in write_all(PRINTS, formats, folder / name, sheet)]
+
+    # ReportLab's fonts cannot serve two threads.
+    with meanwhile(write_photos, or_after=_PDF in formats or not sheets) as photos:
+        if drawing:
+            files = write_all(DRAWINGS, formats, folder / load.name, drawing, job.skip)
+        else:
+            files = write_all(PLATES, formats, folder / load.name, _plate(job, profile, load), job.skip)
+    return files + photos.result()
+
+
+def _plate(job: Job, profile: Profile, load: Load) -> Plate:
+    picture, engraved = job.paintings.get(profile) or job.lithophanes.get(profile), job.engraved[profile]
+    plate = pieces_plate(load, picture, job.progress, labelled=job.options.labels, engraved=engraved)
+    return load_kernel("modification").modified(plate, load, job.saved.tiling, job.modify) if job.modify else plate
+
+
+def _photo_sheets(job: Job, load: Load) -> dict[str, PhotoSheet]:
+    """By the names of their files."""
+    press, sheets = job.machines.press, {}
     for side in job.sides:
         sheet = photo_sheet(load, side.raster, f"{load.name}{side.note}", press)
-        sheet = sheet.mirrored() if side.is_back != profile.mirror_print else sheet
-        files += write_all(PRINTS, profile.formats, folder / f"{load.name}{side.ending}", sheet)
-    return files
+        sheets[load.name + side.ending] = sheet.mirrored() if side.is_back != load.profile.mirror_print else sheet
+    return sheets or {f"{load.name}-photo": photo_sheet(load, None, "", press)}
 
 
 def _write_inks(job: Job, load: Load, folder: Path) -> list[Path]:
@@ -86,7 +98,8 @@ def _write_inks(job: Job, load: Load, folder: Path) -> list[Path]:
 def _write_further(parts: dict[str, Drawing], formats: list[str], folder: Path) -> list[Path]:
     files = []
     for name, drawing in parts.items():
-        pattern = [_PATTERN_FORMAT] if drawing.profile.print_cuts and _PATTERN_FORMAT not in formats else []
+        # A tray that is cut by hand needs lines that can be printed.
+        pattern = [_PDF] if drawing.profile.print_cuts and _PDF not in formats else []
         files += write_all(DRAWINGS, formats + pattern, folder / name, drawing)
     return files
 

@@ -35,6 +35,13 @@ def test_an_error_on_another_core_reaches_the_caller():
         assert isinstance(work.exception(), ZeroDivisionError)
 
 
+def test_work_that_must_wait_runs_after_the_block():
+    steps = ["before"]
+    with meanwhile(steps.copy, or_after=True) as work:
+        steps.append("within")
+    assert work.result() == ["before", "within"]
+
+
 def test_a_chain_walks_its_curves_either_way():
     first = Curve(np.array([0, 5, 10 + 0j]), np.array([0.1, -0.2]))
     second = Curve(np.array([0, 5j, 10 + 0j]), np.array([0.3, 0.4]))
