@@ -67,7 +67,7 @@ def laid_out(gaps: Sequence[Gap]) -> list[NewPiece]:
 
 def _fitted(gap: Gap) -> Curve:
     size = gap.piece_size / gap.density
-    points = ring.smooth_unshrunk(ring.stepped(gap.outline / gap.density, _STEP * size), _SMOOTHING / _STEP)
+    points, _ = ring.smooth_unshrunk(ring.stepped(gap.outline / gap.density, _STEP * size), _SMOOTHING / _STEP)
     area = shapely.Polygon(to_xy(points.conj())).buffer(0)
     body = shapely.Polygon(polygons_of(opened(area, _THINNEST * size))[0].exterior)
     return fit_region(body, _TOLERANCE * size)[0]

@@ -36,6 +36,14 @@ class Chain(NamedTuple):
         bounds = pairwise([0, *np.cumsum(self.counts).tolist()])
         return [Curve(self.points[first:stop], self.bulges[first : stop - 1]) for first, stop in bounds]
 
+    def curves_without_repeats(self) -> list[Curve]:
+        """No point stands twice in a row, except in a curve that is all one point."""
+        curves = self.curves()
+        for index in self.with_repeats():
+            if curves[index].chords.any():
+                curves[index] = curves[index].tidied(0)
+        return curves
+
     def with_repeats(self) -> list[int]:
         """The curves that have a point twice in a row."""
         stops = np.cumsum(self.counts)
@@ -83,11 +91,7 @@ def all_rounded(curves: Sequence[Curve]) -> list[Curve]:
     if not curves:
         return []
     points, bulges, counts = Chain.of(curves)
-    chain = Chain(points.round(SAVED_DIGITS) + 0, bulges.round(SAVED_DIGITS + 2) + 0, counts)
-    rounded = chain.curves()
-    for index in chain.with_repeats():
-        rounded[index] = rounded[index].rounded()
-    return rounded
+    return Chain(points.round(SAVED_DIGITS) + 0, bulges.round(SAVED_DIGITS + 2) + 0, counts).curves_without_repeats()
 
 
 def leaving_headings(curves: Sequence[Curve], look_ahead: float = 0) -> Points:

@@ -95,9 +95,7 @@ def _split(segments: Curve, owners: Ints, stops: _Stops, corners: Points, border
     points, lasts = segments.points[:, 0].take(whole, mode="clip"), np.cumsum(counts) - 1
     points[lasts - counts + 1], points[lasts] = corners[starts], corners[ends]
     chain = Chain(points, np.tan(segments.sweeps[:, 0].take(whole, mode="clip") * shares / 4), counts)
-    curves = chain.curves()
-    for index in chain.with_repeats():  # a corner has snapped onto the next vertex
-        curves[index] = curves[index].tidied(0) if curves[index].chords.any() else curves[index]
+    curves = chain.curves_without_repeats()  # a corner may have snapped onto the next vertex
     found = map(Strand, curves, starts.tolist(), ends.tolist(), (on[leaving] < borders).tolist())
     return [each for each in found if each.start != each.end or not _is_speck(each.curve)]
 

@@ -34,10 +34,10 @@ def smooth(ring: Array, sigma: float) -> Array:
     return gaussian_filter1d(ring, sigma, axis=0, mode="wrap")
 
 
-def smooth_unshrunk(ring: Array, sigma: float) -> Array:
-    """Smoothing twice and adding back the loss removes wobble but keeps a knob's size."""
+def smooth_unshrunk(ring: Array, sigma: float) -> tuple[Array, Array]:
+    """The points, and the way out at each. Smoothing twice and adding back the loss keeps a knob's size."""
     once = smooth(ring, sigma)
-    return 2 * once - smooth(once, sigma)
+    return 2 * once - smooth(once, sigma), outward(once)
 
 
 def tangents(ring: Array) -> Array:
@@ -57,8 +57,8 @@ def normals(ring: Array) -> Array:
 def wobble(ring: Array, piece_size: float) -> float:
     """The mean distance from a smoothed ring, in piece sizes. A die or a laser leaves next to none."""
     points = stepped(ring, piece_size / _WOBBLE_POINTS)
-    offsets, ways_out = points - smooth_unshrunk(points, _WOBBLE_BLUR), outward(smooth(points, _WOBBLE_BLUR))
-    return float(abs((offsets * ways_out.conj()).real).mean() / piece_size)
+    smoothed, ways_out = smooth_unshrunk(points, _WOBBLE_BLUR)
+    return float(abs(((points - smoothed) * ways_out.conj()).real).mean() / piece_size)
 
 
 def reading_place(ring: Array, row_height: float) -> tuple[float, float]:

@@ -36,11 +36,7 @@ def _curves(paths: list[Path]) -> tuple[Curve, ...]:
     """Version 1 could hold a point twice in a row."""
     x, y, bulges = np.fromiter((number for path in paths for row in path for number in row), float).reshape(-1, 3).T
     chain = Chain(x + 1j * y, bulges.copy(), np.array([len(path) for path in paths], int))
-    curves = chain.curves()
-    for index in chain.with_repeats():
-        if curves[index].chords.any():
-            curves[index] = curves[index].tidied(0)
-    return tuple(curves)
+    return tuple(chain.curves_without_repeats())
 
 
 def _id(name: str) -> str:

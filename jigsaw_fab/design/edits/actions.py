@@ -69,7 +69,7 @@ def merge_pieces(revision: Revision, at: complex) -> Revision:
 def move_corner(revision: Revision, at: complex, to: complex) -> Revision:
     """A corner on the border or on a whimsy slides along it."""
     drawn, plain, draft = revision.drawn, revision.plain, revision.draft
-    corners = np.array([end for edge in plain.inner_edges for end in (edge.curve.start, edge.curve.end)])
+    corners = ends_of([edge.curve for edge in plain.inner_edges]).ravel()
     corner = complex(corners[_nearest(np.abs(corners - at), revision, "corner")])
     rim = min(to_lines(draft.boundary, _RIM_FLATNESS), key=to_point(corner).distance)
     if rim.distance(to_point(corner)) < _ON_RIM:

@@ -13,6 +13,7 @@ from jigsaw_fab.design.merges import best_edge, edge_near, merge
 from jigsaw_fab.design.shapes.whimsies import Whimsy, with_whimsies
 from jigsaw_fab.design.terrain.terrain import Terrain
 from jigsaw_fab.geometry.curve import Curve, Flags
+from jigsaw_fab.geometry.memo import Memo
 from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_point
 from jigsaw_fab.measure.grip import grips
 from jigsaw_fab.measure.hold import Hold, measure_hold
@@ -57,9 +58,10 @@ def mend(
     """Draw again around each fault, or merge there, until the inspection finds none."""
     wall, as_drawn = joiner.rules.limits.wall, joiner.rules.limits.as_drawn
     fewest = 0 if as_drawn else max(2, _FEWEST_KEPT * len(joiner.plain.ids))
-    terrain, measured = joiner.rules.terrain, dict[Curve, float]()
+    terrain = joiner.rules.terrain
+    grips_of = Memo(lambda curves: grips(curves).tolist())  # most curves stay from one round to the next
     for attempt in range(_SURVEYS * (1 + as_drawn)):
-        if (held := _hold_every_piece(joiner, whimsies, fewest, measured, progress)) is None:
+        if (held := _hold_every_piece(joiner, whimsies, fewest, grips_of, progress)) is None:
             return None
         plain = joiner.plain
         tiling = with_whimsies(plain.with_joints(joiner.redrawn, {*held, *joiner.promised}), whimsies).rounded()
@@ -114,12 +116,12 @@ def _trespasses(joiner: Joiner) -> list[Fault]:
 
 
 def _hold_every_piece(
-    joiner: Joiner, whimsies: Sequence[Whimsy], fewest: float, measured: dict[Curve, float], progress: Progress
+    joiner: Joiner, whimsies: Sequence[Whimsy], fewest: float, grips_of: Memo[float], progress: Progress
 ) -> set[int] | None:
     """Draw again around the loose pieces, and merge those that stay loose. Gives the edges that then hold."""
     redraws, tried = _REDRAWS, set[Curve]()
     while len((plain := joiner.plain).ids) >= fewest:
-        held, whole = _edges_that_hold(joiner, measured), with_whimsies(plain, whimsies)
+        held, whole = _edges_that_hold(joiner, grips_of), with_whimsies(plain, whimsies)
         hold = measure_hold(whole, np.array([edge in held for edge in whole.inner_indices], bool))
         if not joiner.rules.limits.interlocks or hold.is_whole:
             return held
@@ -134,13 +136,12 @@ def _hold_every_piece(
     return None
 
 
-def _edges_that_hold(joiner: Joiner, measured: dict[Curve, float]) -> set[int]:
-    """However they were drawn. `measured` keeps each curve's grip from one round to the next."""
+def _edges_that_hold(joiner: Joiner, grips_of: Memo[float]) -> set[int]:
+    """However they were drawn."""
     plain = joiner.plain
-    curves = {edge: joiner.redrawn.get(edge, plain.edges[edge].curve) for edge in plain.inner_indices}
-    new = [curve for curve in curves.values() if curve not in measured]
-    measured.update(zip(new, grips(new).tolist(), strict=True))
-    return joiner.edges_at_rim() | {edge for edge, curve in curves.items() if measured[curve] >= joiner.least_grip}
+    curves = [joiner.redrawn.get(edge, plain.edges[edge].curve) for edge in plain.inner_indices]
+    holds = (grip >= joiner.least_grip for grip in grips_of(curves))
+    return joiner.edges_at_rim() | set(compress(plain.inner_indices, holds))
 
 
 def _edges_to_remove(plain: Tiling, hold: Hold, terrain: Terrain) -> list[int]:

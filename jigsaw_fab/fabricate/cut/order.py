@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 import shapely
 
+from jigsaw_fab.geometry.chains import ends_of
 from jigsaw_fab.geometry.curve import Curve, Ints, Points
 from jigsaw_fab.geometry.groups import Groups
 from jigsaw_fab.geometry.polylines import to_polygons, to_xy
@@ -61,7 +62,7 @@ def is_horizontal(curve: Curve) -> bool:
 
 def nearest_first(curves: Sequence[Curve], position: complex) -> list[Curve]:
     """Always go on to the nearest end; then reverse runs and move single strokes where that shortens the travel."""
-    ends = np.array([(curve.start, curve.end) for curve in curves], complex).ravel()
+    ends = ends_of(curves).ravel()
     tour = _greedy_tour(ends, position)
     for _ in range(_PASSES if 2 < len(curves) <= _MOST_IMPROVED else 0):
         before = _travel(tour, ends, position)

@@ -32,7 +32,7 @@ Merit = Callable[[int, Array, Array], Array]
 def across(outline: Array, smoothing: float) -> tuple[Array, Array]:
     """Evenly spaced points of an outline, and the way out of it at each."""
     points = ring.resample(ring.smooth(outline, _BLUR_BEFORE), _point_count(outline))
-    return ring.smooth_unshrunk(points, smoothing), ring.outward(ring.smooth(points, smoothing))
+    return ring.smooth_unshrunk(points, smoothing)
 
 
 def snap(outlines: list[Array], merit: Merit, offsets: Array, *, smoothing: float, stiffness: float) -> list[Array]:

@@ -9,6 +9,7 @@ import shapely
 from jigsaw_fab.design.joints.growth.crowding import Crowd, Fence
 from jigsaw_fab.design.joints.growth.currents import Currents
 from jigsaw_fab.design.joints.growth.habit import Bed, Stage
+from jigsaw_fab.geometry.chains import ends_of
 from jigsaw_fab.geometry.curve import COINCIDENT, Curve, Floats, Ints, Points
 from jigsaw_fab.geometry.polylines import to_lines, to_xy
 from jigsaw_fab.geometry.threads import Threads, bends, normals
@@ -38,7 +39,7 @@ class Shoots:
         self._bed, self._edges, self._sides, self._rng = bed, edges, sides, rng
         self._seams = [bed.plain.edges[edge].curve for edge in edges]
         self._pieces = np.array([(bed.plain.edges[edge].left, bed.plain.edges[edge].right) for edge in edges])
-        lines, ends = to_lines(self._seams), np.array([(seam.start, seam.end) for seam in self._seams])
+        lines, ends = to_lines(self._seams), ends_of(self._seams)
         self._starts, self._chords = ends[:, 0], ends[:, 1] - ends[:, 0]
         self._sags = shapely.hausdorff_distance(lines, shapely.linestrings(to_xy(ends)))
         self._currents = Currents(bed, lines, sides, rng)
