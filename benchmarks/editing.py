@@ -24,7 +24,7 @@ def editor_times(pieces: int, folder: Path) -> list[float]:
         return time.perf_counter() - start
 
     design = {"layout": "voronoi", "pieces": str(pieces), "size": f"{24.5 * pieces**0.5:.0f}", "seed": "1"}
-    whole = timed("change/design", {"values": design})
+    whole = timed("change/options", {"values": design})
     sites = rng.choice(client.get("/api/state").json["sites"], _DRAGS, replace=False)
     drags = [{"action": "move-cell", "at": [x, y], "to": [x + 4, y + 3]} for x, y in sites.tolist()]
     return [whole, *(statistics.median(timed(route, drag) for drag in drags) for route in ("cells", "change/edit"))]

@@ -14,7 +14,9 @@ from PIL import Image, ImageOps
 
 ROOT = Path(__file__).parents[1]
 IMAGES = ROOT / "docs/images"
-CARD, HEADLINE = (840, 630), (1400, 1050)  # pixels
+EDITOR_CARDS = ROOT / "jigsaw_fab/editor/static/cards"
+CARD, HEADLINE, EDITOR_CARD = (840, 630), (1400, 1050), (520, 390)  # pixels
+CARD_NAMES = {"portrait": "photo", "lithophane": "printed"}  # where a recipe has another
 ROW_HEIGHT, GUTTER = 460, 16  # pixels
 PORTRAIT = "jigsaw-fab make examples/portrait.jpg --pieces 48 --size 200 --spare faces --seed 1"
 BALLOONS = "jigsaw-fab make examples/balloons.jpg --pieces 48 --size 200 --seed 1"
@@ -41,6 +43,8 @@ def draw_recipes(folder: Path) -> None:
     for command in re.findall(r"```sh\n(.*)\n```", (ROOT / "docs/recipes.md").read_text(encoding="utf-8")):
         out = run(command, folder)
         image = Image.open(out / ("in-place.png" if " replace " in command else "preview.png")).convert("RGB")
+        small = ImageOps.pad(image, EDITOR_CARD, Image.Resampling.LANCZOS, color="white")
+        small.save(EDITOR_CARDS / f"{CARD_NAMES.get(out.name, out.name)}.jpg", quality=80)
         # The README's cards are all of one size, so that its table is even.
         is_headline = out.name == "heirloom"
         image = ImageOps.contain(image, HEADLINE) if is_headline else ImageOps.pad(image, CARD, color="white")

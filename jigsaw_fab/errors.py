@@ -13,10 +13,11 @@ class JigsawError(Exception):
     `field` is the option to change first, or None if the cause lies elsewhere.
     """
 
-    def __init__(self, message: str = "", *, field: str | None = None) -> None:
+    def __init__(self, message: str = "", *, field: str | None = None, place: complex | None = None) -> None:
         super().__init__(with_option_names(message, in_python))
         self.template = message
         self.field = field or first_option(message)
+        self.place = place  # on the puzzle
 
 
 class InputError(JigsawError):
@@ -41,6 +42,14 @@ class OutlineError(InputError):
 
 class DesignError(JigsawError):
     """No puzzle with these options keeps the guarantees."""
+
+
+class FigureError(DesignError):
+    """One whimsy has no room. `what` is how it was asked for, without its place."""
+
+    def __init__(self, message: str, what: str, place: complex | None = None) -> None:
+        super().__init__(message, field="whimsies", place=place)
+        self.what = what
 
 
 class FabricationError(JigsawError):

@@ -1,7 +1,7 @@
 """Reading the files that a maker names."""
 
 import os
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from jigsaw_fab.errors import InputError
 
@@ -25,11 +25,11 @@ def puzzle_file(path: str | Path) -> Path:
     return Path(path) / PUZZLE_FILE if is_folder(path) else Path(path)
 
 
-def is_archive_name(path: Path) -> bool:
+def is_archive_name(path: PurePath) -> bool:
     return path.suffix.lower() in (ARCHIVE_ENDING, ".zip")
 
 
-def is_puzzle_name(path: Path) -> bool:
+def is_puzzle_name(path: PurePath) -> bool:
     return is_archive_name(path) or path.suffix.lower() == ".json"
 
 

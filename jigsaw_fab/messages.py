@@ -2,6 +2,7 @@
 
 The same option is `--min-wall 2` in a terminal, `min_wall=2` in Python, and a labelled field in the editor.
 So a message holds an option_ref, and each front end puts that into its own words with a namer.
+The editor also makes a button of each remedy, and shows no syntax that is only for typing.
 """
 
 import re
@@ -14,6 +15,10 @@ SWITCHED_ON, SWITCHED_OFF = "True", "False"
 # Unicode sets these noncharacters aside for a program's own use, so no real text has them.
 _START, _VALUE, _END = "\ufdd0", "\ufdd1", "\ufdd2"
 _OPTION_REF = re.compile(rf"{_START}(\w+)(?:{_VALUE}([^{_END}]*))?{_END}")
+_TYPED, _SHOWN, _BOTH = "\ufdd3", "\ufdd4", "\ufdd5"
+_TYPED_OR_SHOWN = re.compile(f"{_TYPED}(.*?){_SHOWN}(.*?){_BOTH}", re.DOTALL)
+_REMEDY_START, _REMEDY_END = "\ufdd6", "\ufdd7"
+_REMEDY = re.compile(f"{_REMEDY_START}(.*?){_REMEDY_END}")
 
 
 def option_ref(option: str, value: object = None) -> str:
@@ -21,8 +26,28 @@ def option_ref(option: str, value: object = None) -> str:
     return f"{_START}{option}{'' if value is None else f'{_VALUE}{value}'}{_END}"
 
 
+def remedy(**changes: object) -> str:
+    """Values that mend the trouble, if they are all asked for together."""
+    first, *others = (option_ref(*change) for change in changes.items())
+    return _REMEDY_START + (f"{first} with {' and '.join(others)}" if others else first) + _REMEDY_END
+
+
+def remedies_in(message: str) -> list[dict[str, str]]:
+    return [dict(_OPTION_REF.findall(each)) for each in _REMEDY.findall(as_shown(message))]
+
+
+def typed_or_shown(typed: str, shown: str = "") -> str:
+    """Words for those who type their options, and what the editor shows in their place."""
+    return f"{_TYPED}{typed}{_SHOWN}{shown}{_BOTH}"
+
+
+def as_shown(message: str) -> str:
+    return _TYPED_OR_SHOWN.sub(r"\2", message)
+
+
 def with_option_names(message: str, namer: OptionNamer) -> str:
-    return _OPTION_REF.sub(lambda found: namer(found[1], found[2]), message)
+    plain = _REMEDY.sub(r"\1", _TYPED_OR_SHOWN.sub(r"\1", message))
+    return _OPTION_REF.sub(lambda found: namer(found[1], found[2]), plain)
 
 
 def first_option(message: str) -> str | None:

@@ -10,6 +10,7 @@ from jigsaw_fab.checking.fault_pictures import render_faults, signed_png
 from jigsaw_fab.checking.subjects import Subject, drawn_subject, saved_subject
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.files import LARGEST_FILE, is_archive_name, is_puzzle_name
+from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import FLATNESS
 from jigsaw_fab.jobs.report import Measurements, measurements, twins_warning
 from jigsaw_fab.machines.profile_files import load_profile
@@ -51,14 +52,17 @@ class CheckReport(Measurements):
 @dataclass(frozen=True)
 class Inspection:
     report: CheckReport
+    wall_needed: float
     _subject: Subject
     _faults: list[Fault]
 
+    @property
+    def lines(self) -> list[Curve]:
+        return list(self._subject.cuts) or [edge.curve for edge in self._subject.tiling.edges]
+
     def png(self) -> bytes:
         """The cuts, with each fault circled."""
-        tiling = self._subject.tiling
-        lines = list(self._subject.cuts) or [edge.curve for edge in tiling.edges]
-        return signed_png(render_faults(lines, self._faults, tiling.pitch))
+        return signed_png(render_faults(self.lines, self._faults, self._subject.tiling.pitch))
 
 
 def largest_size(name: str) -> int:
@@ -89,7 +93,9 @@ def inspect(data: bytes, name: str, options: CheckOptions | None = None, progres
     if subject.own and options.distinct is None and (warning := twins_warning(measured.closest_twins, needs.play)):
         notices.insert(0, warning[0].upper() + warning[1:])
     faults = subject.faults + [_as_crossing(fault, subject.tiling) for fault in measured.faults]
-    return Inspection(_report(subject, measured, needs.play, faults, subject.notices + notices), subject, faults)
+    return Inspection(
+        _report(subject, measured, needs.play, faults, subject.notices + notices), limits.wall, subject, faults
+    )
 
 
 def _machine_needs(options: CheckOptions) -> Needs:
@@ -127,7 +133,9 @@ def _excused(measured: Survey, subject: Subject, limits: Limits) -> tuple[Survey
             f"No joints hold {counted(len(measured.unheld), 'piece')}: they need a tray, or the other sheets."
         )
     if len(tiling.ids) > 1 and not tiling.inner_edges:
-        notices.append("The pieces lie apart, so only their walls are measured. Check puzzle.json for the joints.")
+        notices.append(
+            "The pieces lie apart, so only their thin parts are measured. Check the saved puzzle for the joints."
+        )
         measured = replace(measured, loose_pieces=0)
         if subject.own:  # its bends were measured when it was made, and a blunt corner now looks like a tight one
             faults = tuple(fault for fault in faults if fault.kind != "bend")

@@ -39,6 +39,7 @@ class Draft:
     splits: tuple[Curve, ...] = ()  # further seams, across pieces that merging had made too large
     guides: CutGuides = NO_GUIDES
     hand_cuts: tuple[Curve, ...] = ()  # further seams, which the maker drew across pieces
+    regions: tuple[tuple[str, shapely.Geometry], ...] = ()  # a map's, roughly: each piece takes the id of one
 
     def edits_of(self, kind: str) -> list[Edit]:
         return [edit for edit in self.edits if edit.kind == kind]

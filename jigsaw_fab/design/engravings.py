@@ -20,7 +20,7 @@ from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.areas import Box, largest_box, polygons_of, sides_of, transformed, without_holes
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_point, to_polygon
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.design import Request
 
@@ -33,6 +33,7 @@ _LOGO, _LEADING = 4.0, 0.65  # capitals: a logo's longer side, and the space bet
 _FILL = 0.88  # of the largest box, which leaves a margin
 _CENTRED_SHARES = (1, 0.9, 0.8)  # of its size
 _ROUGH = 0.1  # mm
+_WITH_BREAKS = typed_or_shown(r" with \n")
 
 
 class Engraving(NamedTuple):
@@ -179,14 +180,14 @@ class _Side:
         if size < _LEAST_SIZE:
             raise DesignError(
                 f"The engraving {figure.name} would be {size:.1f} mm high, and could not be read.\n"
-                f"Break it into more lines with \\n, or give it {_LEAST_SIZE:g} mm or more.",
+                f"Break it into more lines{_WITH_BREAKS}, or give it {_LEAST_SIZE:g} mm or more.",
                 field=option,
             )
         area = transformed(figure.shapes[0], middle, size * np.exp(1j * math.radians(angle)))
         if (area - without_holes(self.whole)).area > _SPECK:
             raise DesignError(
-                f"The engraving {figure.name} runs off the puzzle.\n"
-                f"Move it, or make it smaller, with {option_ref(option, f'{figure.what}@X,Y,SIZE')}.",
+                f"The engraving {figure.name} runs off the puzzle.\nMove it, or make it smaller"
+                + typed_or_shown(f", with {option_ref(option, f'{figure.what}@X,Y,SIZE')}.", "."),
                 field=option,
             )
         parts = (part.simplify(_FIT / 4) for part in polygons_of(area) if part.area > _SPECK)

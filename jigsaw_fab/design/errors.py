@@ -14,7 +14,7 @@ from jigsaw_fab.design.rules import limits_of, twins_aim
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.areas import opened
 from jigsaw_fab.geometry.curve import Floats
-from jigsaw_fab.messages import option_ref, some_of
+from jigsaw_fab.messages import option_ref, remedy
 from jigsaw_fab.options.design import LONGEST_SIDE
 from jigsaw_fab.options.units import show_size
 
@@ -42,7 +42,7 @@ class CrampedError(DesignError):
 
     def offering(self, suggestions: Sequence[Suggestion]) -> str:
         """The message, with these suggestions."""
-        offers = [_in_words(suggestion) for suggestion in suggestions]
+        offers = [remedy(**suggestion) for suggestion in suggestions]
         advice = f"Use {', or '.join(offers)}." if offers else "No other size or count was found that works."
         return f"{self.cause}\n{advice} {self.note}".rstrip()
 
@@ -57,14 +57,14 @@ def too_fine(plan: Plan, pitch: float) -> CrampedError:
     cell = layout.cell(plan, pitch)
     needed = safe_pitch(plan, pitch) / cell
     growths = max(needed, _LEAST_GROWTH) * _BOLDNESS
-    needs = f"walls of {limits.wall:.2f} mm"
+    needs = f"parts at least {limits.wall:.2f} mm thick"
     if limits.interlocks:
-        needs += f" and {plan.lock} locks that hold at a play of {limits.gap:.2f} mm"
+        needs += f" and {plan.lock} locks that hold with {limits.gap:.2f} mm between pieces"
     if limits.radius:
         needs += f", with no bend under {limits.radius:g} mm"
     larger, coarser = _larger(plan, growths), [layout.coarser(plan, growth) for growth in growths]
     if plan.whimsies and needed < 1:
-        cause = f"Round the whimsies ({some_of(plan.whimsies)}), pieces of {cell:.1f} mm have no room for {needs}."
+        cause = f"Round the figures, pieces of {cell:.1f} mm have no room for {needs}."
         note = f"It may also do to move them or make them smaller, with {option_ref('whimsies')}."
         return CrampedError(cause, plan, [larger], note)
     note = f"The numbers come from {option_ref('min_wall')}, the kerf, the gap and the machines."
@@ -81,7 +81,7 @@ def too_narrow(plan: Plan, pitch: float, outline: shapely.Polygon) -> CrampedErr
     pieces = max(2, int(outline.area * (growth / finest) ** 2))
     return CrampedError(
         f"{plan.outline} is too narrow at {show_size(*plan.size)} for {plan.pieces} pieces: its limbs have no room "
-        f"for a lock between walls of {limits_of(plan, pitch).wall:.2f} mm.",
+        f"for a lock between parts {limits_of(plan, pitch).wall:.2f} mm thick.",
         plan,
         [[{**size, "pieces": pieces} for size in _larger(plan, growth * _BOLDNESS)]],
     )
@@ -109,11 +109,6 @@ def not_exact(plan: Plan, reached: int) -> DesignError:
         f"This design gives {reached} sound pieces, not exactly {plan.pieces}.\n"
         f"Leave out {option_ref('exact')}, or try another {option_ref('seed')} or {option_ref('layout')}."
     )
-
-
-def _in_words(suggestion: Suggestion) -> str:
-    first, *others = (option_ref(*change) for change in suggestion.items())
-    return f"{first} with {' and '.join(others)}" if others else first
 
 
 def _larger(plan: Plan, growths: Floats) -> list[Suggestion]:

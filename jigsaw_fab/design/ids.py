@@ -47,6 +47,12 @@ def reading_order(plain: Tiling, plan: Plan) -> tuple[list[int], list[str]]:
     return order, ids
 
 
+def lost_regions(tiling: Tiling, regions: Sequence[tuple[str, shapely.Geometry]]) -> list[str]:
+    """The ids of those that no piece is named after."""
+    ids = set(tiling.ids)
+    return [name for name in dict(regions) if name not in ids]
+
+
 def named_after(tiling: Tiling, regions: Sequence[tuple[str, shapely.Geometry]]) -> Tiling:
     """Each piece takes the name of the region that it shares most with. Those with none keep their own.
 

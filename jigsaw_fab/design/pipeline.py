@@ -11,7 +11,7 @@ import shapely
 from jigsaw_fab.artwork.figures.figure import notices_of
 from jigsaw_fab.design.draft import Draft, erased_between
 from jigsaw_fab.design.errors import not_exact
-from jigsaw_fab.design.ids import as_named, name_pieces, named_after
+from jigsaw_fab.design.ids import as_named, lost_regions, name_pieces, named_after
 from jigsaw_fab.design.joints.joiner import LookAlikeError
 from jigsaw_fab.design.kinds import Attempt
 from jigsaw_fab.design.layouts import LAYOUTS
@@ -90,6 +90,9 @@ def generate(plan: Plan, sources: Sources, progress: Progress = silent) -> Desig
     tiling = name_pieces(locked.tiling, locked.plain, plan)
     tiling = named_after(tiling, attempt.regions) if attempt.regions else tiling
     notices = (*attempt.notices, *notices_of(sources.figures), *_notices(plan, rules, tiling))
+    if attempt.draft.whimsies and (lost := lost_regions(tiling, attempt.draft.regions)):
+        names = some_of([attempt.names[each] for each in lost])
+        notices += (f"A figure leaves {names} with no piece of its own. Move the figure, or make it smaller.",)
     draft = replace(attempt.draft, erased=erased_between(attempt.drawn, locked.plain)) if rules.is_editable else None
     picture = None if sources.photo else attempt.own_picture()
     plan = replace(plan, pieces=plan.pieces or len(tiling.ids), window=picture.window if picture else plan.window)
@@ -142,8 +145,8 @@ def _unsound(attempt: Attempt) -> DesignError:
         return DesignError(f"The joints are not all {plan.distinct:g} mm apart. Leave out {option_ref('distinct')}.")
     if not attempt.plain.inner_indices:
         for fault in survey(with_whimsies(attempt.plain, attempt.draft.whimsies).rounded(), attempt.limits).faults:
-            return DesignError(f"In this design, {fault.message}.\n{larger}, or a bolder font.")
+            return DesignError(f"In this design, {fault.message}.\n{larger}, or a bolder font.", place=fault.place)
     return DesignError(
-        f"The pieces have no room for {plan.lock} locks or for the whimsies, between walls of "
-        f"{attempt.limits.wall:.2f} mm.\n{larger}, or another {option_ref('lock')}."
+        f"The pieces have no room for {plan.lock} locks or for the figures, between parts "
+        f"{attempt.limits.wall:.2f} mm thick.\n{larger}, or another {option_ref('lock')}."
     )

@@ -10,6 +10,7 @@ from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.messages import option_ref
 from jigsaw_fab.options.design import Request
+from jigsaw_fab.options.units import Paper
 from jigsaw_fab.options.values import choose
 
 COUNT_TOLERANCE = 0.15  # the share by which a count that is not exact may miss
@@ -61,7 +62,8 @@ def size_request(request: Request, sources: Sources, profiles: Sequence[Profile]
         ]
         aspect, fill, rigid = builtin.aspect or photo_aspect or DEFAULT_ASPECT, builtin.draw(1, 1).area, builtin.rigid
     pitch = max((each.pitch for each in profiles), default=DEFAULT_PITCH)
-    return SizeRequest(request, outline, request.size or (), photo_aspect, aspect, fill, rigid, pitch)
+    sides = request.size[::-1] if isinstance(request.size, Paper) and aspect < 1 else request.size
+    return SizeRequest(request, outline, sides or (), photo_aspect, aspect, fill, rigid, pitch)
 
 
 def size_by_count(asked: SizeRequest) -> Sizing:

@@ -31,7 +31,7 @@ def design_puzzle(
         def watch(step: str, done: int, total: int) -> None:
             if step == "Laying out" and not done and next(layouts) and not is_boldest:
                 raise _NotAtOnceError(step)
-            progress(f"{cause} Trying a remedy", done, total)
+            progress(f"{cause} Looking for values that work", done, total)
 
         try:
             changed = Request.of(replace(request, seed=plan.seed, **suggestion))

@@ -1,16 +1,11 @@
 """Keeping other sites away from the editor, and turning refusals into replies."""
 
-import base64
-import logging
-
 from flask import Flask, Response, abort, jsonify, request
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from jigsaw_fab.checking.fault_pictures import marked_drawing
-from jigsaw_fab.errors import CancelledError, DrawingError, JigsawError, MachineLimitError, unforeseen
-from jigsaw_fab.messages import with_option_names
-from jigsaw_fab.options.names import as_label
+from jigsaw_fab.editor.wording import reason_for
+from jigsaw_fab.errors import JigsawError
 
 LARGEST_UPLOAD = 200_000_000  # bytes
 _UNCHANGING = "/api/photo/"  # it is named by its digest
@@ -19,22 +14,6 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-
-
-def on_page(message: str) -> str:
-    """A refusal or a notice in the page's words."""
-    return with_option_names(getattr(message, "template", message), as_label).replace("\n", " ")
-
-
-def reason_for(error: Exception) -> dict[str, object]:
-    """What the page shows for an error, and at which field."""
-    if not isinstance(error, JigsawError):
-        logging.getLogger(__name__).error("The editor met a fault.", exc_info=error)
-        return {"error": unforeseen(error), "field": None}
-    kinds = {"cancelled": isinstance(error, CancelledError), "needsNewDesign": isinstance(error, MachineLimitError)}
-    png = isinstance(error, DrawingError) and marked_drawing(error)
-    marked = png and f"data:image/png;base64,{base64.b64encode(png).decode()}"
-    return {"error": on_page(error.template), "field": error.field, "picture": marked or None, **kinds}
 
 
 def guard(app: Flask) -> None:

@@ -5,13 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from jigsaw_fab.editor.choices import Choices
+from jigsaw_fab.editor.making import SETTINGS_FILE, read_making
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.files import read_file
+from jigsaw_fab.files import home_folder, read_file
 from jigsaw_fab.messages import counted
+from jigsaw_fab.options.design import Request
 from jigsaw_fab.storage.commit import write_whole
 from jigsaw_fab.storage.reader import parse_puzzle
-from jigsaw_fab.storage.saved_puzzle import Attachment
+from jigsaw_fab.storage.saved_puzzle import Attachment, SavedPuzzle
 from jigsaw_fab.storage.writer import to_json
 
 _NEAR = 5  # steps to either side that stay in memory
@@ -46,6 +49,10 @@ class History:
         return self._steps[self._position] if self._steps else None
 
     @property
+    def next_step(self) -> int:
+        return max(self._on_disk(), default=0) + 1
+
+    @property
     def current(self) -> Version:
         return self._load(self._steps[self._position])
 
@@ -62,16 +69,18 @@ class History:
             raise InputError("That step is damaged, and is now left out. Try again for the one beyond it.")
 
     def push(self, version: Version) -> None:
-        step, before = max(self._on_disk(), default=0) + 1, self._steps
+        step, before = self.next_step, self._steps
         for each in version.saved.attachments:
             if each.data is not None and not (self.folder / each.sha256).is_file():
                 self._write(each.sha256, each.data)
+        self._write(f"choices-{step}.json", version.choices.model_dump_json().encode())
         self._write(f"step-{step}.json", to_json(version.saved).encode())
         self._versions[step] = version
         steps = [*self._steps[: self._position + 1], step][-_STEPS:]
         self._settle(steps, len(steps) - 1)
         for dropped in set(before) - set(steps):
-            (self.folder / f"step-{dropped}.json").unlink(missing_ok=True)
+            for kind in ("step", "choices"):
+                (self.folder / f"{kind}-{dropped}.json").unlink(missing_ok=True)
 
     def fetch(self, wanted: Attachment) -> Attachment:
         """Attachments are kept by their digests. A puzzle saved from other work here finds its own in that folder."""
@@ -104,8 +113,19 @@ class History:
     def _load(self, step: int) -> Version:
         if step not in self._versions:
             path = self.folder / f"step-{step}.json"
-            self._versions[step] = Version(parse_puzzle(read_file(path, "step"), str(path), self.fetch))
+            saved = parse_puzzle(read_file(path, "step"), str(path), self.fetch)
+            self._versions[step] = Version(replace(saved, notices=()), self._choices(step, saved))
         return self._versions[step]
+
+    def _choices(self, step: int, saved: SavedPuzzle) -> Choices:
+        """Earlier releases kept none, and had one file of fabrication options for all the steps."""
+        with suppress(OSError, ValueError, TypeError, InputError):
+            choices = Choices.model_validate_json((self.folder / f"choices-{step}.json").read_bytes())
+            Request.of(choices.asked)
+            return choices
+        return Choices.of(
+            saved.design, making=read_making(self.folder / SETTINGS_FILE) or read_making(home_folder() / SETTINGS_FILE)
+        )
 
     def _settle(self, steps: list[int], position: int) -> None:
         self._write("history.json", json.dumps({"steps": steps, "position": position}).encode())

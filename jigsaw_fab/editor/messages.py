@@ -1,15 +1,18 @@
 """What the page may ask for. Nothing here can name a file on this machine."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.options.declaration import declared
+from jigsaw_fab.options.declaration import Option, declared
 from jigsaw_fab.options.design import LONGEST_SIDE
+from jigsaw_fab.options.values import WholeNumber
 
 _Coordinate = Annotated[float, Field(ge=-10 * LONGEST_SIDE, le=10 * LONGEST_SIDE)]
 Point = tuple[_Coordinate, _Coordinate]
+PIECES = WholeNumber(2, 5000)  # a page draws more too slowly
 _Text = Annotated[str, Field(max_length=400)]
 Typed = dict[str, bool | int | float | _Text | Annotated[list[_Text], Field(max_length=100)] | None]
 """Options as they are typed. An empty one has its default."""
@@ -23,9 +26,13 @@ class FormMessage(_Message):
     values: Typed = {}
 
 
+def page_options(record: type) -> dict[str, Option]:
+    return {name: replace(each, type=PIECES) if name == "pieces" else each for name, each in declared(record).items()}
+
+
 def option_values(record: type, typed: Typed) -> dict[str, Any]:
     """As a program would give them. The name of a file is then looked up among those that were uploaded."""
-    options = declared(record)
+    options = page_options(record)
     for name in typed.keys() - options.keys():
         raise InputError(f"There is no option '{name}'.")
     return {name: options[name].typed(value) for name, value in typed.items()}
@@ -38,6 +45,8 @@ class ProfileMessage(_Message):
     values: dict[str, _Text] = {}  # keys to set in that text
     opening: _Text = ""  # what was measured on the test pieces
     best_gap: _Text = ""
+    drawn_for: _Text = ""  # the kerf that those were drawn for
+    was_tested: bool = False  # so that is on record, and not only taken to be the machine's own
 
 
 class PrintMessage(_Message):
@@ -48,39 +57,52 @@ class PrintMessage(_Message):
 class EditMessage(_Message):
     """Places are in the puzzle's millimetres, with y up."""
 
-    action: Literal[
-        "flip",
-        "redraw",
-        "merge",
-        "split",
-        "corner",
-        "crop",
-        "move-cell",
-        "add-cell",
-        "remove-cell",
-        "move-whimsy",
-        "scale-whimsy",
-        "remove-whimsy",
-        "move-engraving",
-        "scale-engraving",
-        "remove-engraving",
-    ]
+    action: Literal["flip", "redraw", "merge", "split", "corner", "move-cell", "add-cell", "remove-cell"]
     at: Point = (0, 0)
     to: Point = (0, 0)
     stroke: list[Point] = Field([], max_length=5000)
-    index: int = 0
-    angle: float = Field(0, ge=-360, le=360)
-    scale: float = Field(1, gt=0, le=10)
 
 
-class WhimsyMessage(_Message):
-    figure: _Text  # a built-in one, a file of the puzzle's own, `text:` and a word, or `THEME:N`
+class CropMessage(_Message):
+    shift: Point
+
+
+class CardMessage(_Message):
+    card: _Text
+
+
+class AsideMessage(_Message):
+    option: _Text
+    entry: str = ""
+
+
+class VariationMessage(_Message):
+    turn: int = Field(ge=0, le=10_000)
+    index: int = Field(ge=0)
+
+
+_Words = Annotated[str, Field(max_length=10_000)]  # the product's own limits are lower, and are told in its words
+
+
+class AddMessage(_Message):
+    """`letters` are cut out one by one, a `word` in one piece, and `words` are engraved."""
+
+    kind: Literal["figure", "theme", "letters", "word", "words", "logo"]
+    value: _Words  # the name of a figure, a theme or an upload; or else the text itself
+    count: int = Field(1, ge=1, le=1000)  # of a theme
     at: Point | None = None
-
-
-class EngravingMessage(_Message):
-    what: str = Field(max_length=2100)  # `text:` and its lines, or a file of the puzzle's own
     on_back: bool = False
+
+
+class ArrangeMessage(_Message):
+    """A shift and a turn are as they are seen from the front."""
+
+    id: _Text
+    action: Literal["move", "level", "retype", "remove"] = "move"
+    shift: Point = (0, 0)
+    turn: float = Field(0, ge=-360, le=360)
+    scale: float = Field(1, gt=0, le=10)
+    text: _Words = ""
 
 
 class SpareMessage(_Message):

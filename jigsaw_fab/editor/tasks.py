@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from jigsaw_fab.editor.guards import on_page, reason_for
+from jigsaw_fab.editor.wording import on_page, reason_for
 from jigsaw_fab.errors import CancelledError
 from jigsaw_fab.jobs.delivery import deliver
 from jigsaw_fab.jobs.folder import output_folder
@@ -60,7 +60,8 @@ class Tasks:
 
 
 class Download:
-    def __init__(self, job: Job, task: Task, scratch: Path) -> None:
+    def __init__(self, job: Job, stamp: str, task: Task, scratch: Path) -> None:
+        self.stamp, self.is_fetched = stamp, False
         self.name = f"{job.saved.name}.zip"
         self.machines = listed((profile.name for profile in job.machines.named), "and")
         self.archive: bytes | None = None
@@ -75,7 +76,7 @@ class Download:
     def _run(self, job: Job, scratch: Path) -> None:
         try:
             with tempfile.TemporaryDirectory(dir=scratch) as own, output_folder(Path(own, job.saved.name)) as folder:
-                self.notices = list(map(on_page, deliver(job, folder, force=False).notices))
+                self.notices = list(filter(None, map(on_page, deliver(job, folder, force=False).notices)))
                 job.progress("Packing", 0, 1)
                 archive = zipped(folder)
             self.archive = archive

@@ -12,12 +12,14 @@ from tomlkit.exceptions import TOMLKitError
 
 from jigsaw_fab.artwork.photos.color import load_press
 from jigsaw_fab.design.sources import free_name
+from jigsaw_fab.editor import kerf_records
 from jigsaw_fab.editor.messages import ProfileMessage
 from jigsaw_fab.errors import InputError, JigsawError
 from jigsaw_fab.files import home_folder
 from jigsaw_fab.jobs.calibration import measured_values
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.profile_files import builtin_profiles, load_profile, own_profiles, profile_text
+from jigsaw_fab.options.units import parse_length
 from jigsaw_fab.storage.commit import write_whole
 
 T = TypeVar("T")
@@ -44,8 +46,8 @@ def usable_profiles() -> dict[str, Profile]:
     return found
 
 
-def save_profile(message: ProfileMessage) -> str:
-    """Gives its name."""
+def save_profile(message: ProfileMessage) -> tuple[str, list[str]]:
+    """Gives its name, and the keys that were typed or measured."""
     name = message.name.strip()
     _require_free(name, message.replaces)
     document = _parsed(message.text)
@@ -54,9 +56,14 @@ def save_profile(message: ProfileMessage) -> str:
         document.pop(key, None)
     _require_no_path(document)
     profile = _checked(name, tomlkit.dumps(document))
-    document.update(measured_values(profile, message.opening or None, None, message.best_gap or None))
+    drawn_for = parse_length(message.drawn_for, "The test pieces' kerf") if message.drawn_for.strip() else profile.kerf
+    document.update(
+        measured := measured_values(profile, message.opening or None, None, message.best_gap or None, drawn_for)
+    )
     write_whole(home_folder() / "profiles" / f"{name}.toml", tomlkit.dumps(document).encode())
-    return name
+    if measured or message.was_tested:
+        kerf_records.remember(name, drawn_for)
+    return name, [*message.values, *measured]
 
 
 def import_profile(data: bytes, file_name: str) -> str:
@@ -67,13 +74,19 @@ def import_profile(data: bytes, file_name: str) -> str:
     stem = _safe_stem(file_name)
     names = [stem, *(f"{stem}-{number}" for number in range(2, len(profile_paths()) + 3))]
     same = next((name for name in names if name in own_profiles() and profile_text(own_profiles()[name]) == text), "")
-    return save_profile(ProfileMessage(name=same or next(filter(_is_free, names)), replaces=same, text=text))
+    return save_profile(ProfileMessage(name=same or next(filter(_is_free, names)), replaces=same, text=text))[0]
 
 
 def remove_profile(name: str) -> None:
     """Its file is only renamed, so that a slip loses nothing."""
     if path := own_profiles().get(name):
         path.replace(path.with_suffix(".removed"))
+
+
+def restore_profile(name: str) -> None:
+    _require_free(name, "")
+    if (path := home_folder() / "profiles" / f"{name}.removed").is_file():
+        path.replace(path.with_suffix(".toml"))
 
 
 def press_paths() -> dict[str, Path]:

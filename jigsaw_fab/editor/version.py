@@ -1,4 +1,4 @@
-"""One step of the undo history."""
+"""One step of the undo history: a puzzle, and the choices that it was made from."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,16 +9,22 @@ from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.design.edits.draft_map import DraftMap
 from jigsaw_fab.design.edits.revision import Revision
 from jigsaw_fab.design.rules import own_limits
+from jigsaw_fab.design.shapes.whimsies import Whimsy
+from jigsaw_fab.design.sources import Files
+from jigsaw_fab.editor.choices import Choices
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.measure.survey import Survey, survey
+from jigsaw_fab.options.values import with_place
 from jigsaw_fab.progress import silent
-from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, recheck
+from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, attach_sources, recheck
 
 
 @dataclass(frozen=True)
 class Version:
     saved: SavedPuzzle
+    choices: Choices
     known_map: DraftMap | None = None
+    known_survey: Survey | None = None
 
     @cached_property
     def revision(self) -> Revision:
@@ -29,7 +35,8 @@ class Version:
 
     @cached_property
     def measured(self) -> Survey:
-        return survey(self.saved.tiling, self.revision.limits if self.saved.draft else own_limits(self.saved.plan))
+        limits = self.revision.limits if self.saved.draft else own_limits(self.saved.plan)
+        return self.known_survey or survey(self.saved.tiling, limits)
 
     @cached_property
     def measured_for_export(self) -> Survey:
@@ -39,8 +46,17 @@ class Version:
     def picture(self) -> Picture | None:
         return self.saved.laid(self.saved.picture)
 
-    def figure(self, request: str) -> Figure:
-        return load_figure(request, self.saved.files, self.saved.request.font)
+    @property
+    def whimsies(self) -> tuple[Whimsy, ...]:
+        return self.saved.draft.whimsies if self.saved.draft else ()
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether its request alone would not give its cuts again."""
+        return self.saved.draft is None or self.saved.draft.by_hand
+
+    def figure(self, what: str) -> Figure:
+        return load_figure(with_place(what), self.saved.files, self.saved.request.font)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -48,13 +64,28 @@ class Version:
 
     def with_saved(self, **changes: Any) -> "Version":
         """For changes that leave the cuts alone."""
-        return Version(replace(replace(self.saved, notices=()), **changes), self.known_map)
+        return replace(
+            self, saved=replace(self.saved, **changes), known_survey=vars(self).get("measured", self.known_survey)
+        )
+
+    def with_choices(self, choices: Choices) -> "Version":
+        return replace(self.with_saved(), choices=choices)
+
+    def with_files(self, files: Files) -> "Version":
+        """Beside those that it has."""
+        return self.with_saved(sources=attach_sources({**self.saved.files, **files}, self.saved.photos))
+
+    def saying(self, *notices: str) -> "Version":
+        return self.with_saved(notices=(*self.saved.notices, *notices))
 
     def after(self, revision: Revision) -> "Version":
         """A whimsy that is placed by hand becomes part of the request, and so outlasts a new design."""
-        saved, whimsies = self.saved, revision.draft.whimsies
-        if whimsies != self.revision.draft.whimsies:
+        saved, choices, whimsies = self.saved, self.choices, revision.draft.whimsies
+        if whimsies != self.whimsies:
             requests = tuple(whimsy.request(saved.plan.size) for whimsy in whimsies)
-            saved = replace(saved, design=replace(saved.design, whimsies=requests))
+            saved, choices = (
+                replace(saved, design=replace(saved.design, whimsies=requests)),
+                choices.with_whimsies(requests),
+            )
         saved = replace(saved, plan=revision.plan, tiling=revision.tiling, draft=revision.draft)
-        return Version(replace(saved, notices=revision.notices), revision.known_map)
+        return Version(replace(saved, notices=(*saved.notices, *revision.notices)), choices, revision.known_map)

@@ -1,52 +1,45 @@
-"""One maker's work in progress, and the changes to what it is made from: the design, the photo and the files."""
+"""One maker's work in progress: how it starts, and what goes with every step."""
 
+import itertools
 import zlib
-from collections.abc import Mapping
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from jigsaw_fab.artwork.photos.photo import decode_photo
-from jigsaw_fab.design.sources import Files, free_name
-from jigsaw_fab.editor import edit_commands, sparing
+from jigsaw_fab.artwork.figures.inscription import asking_for
+from jigsaw_fab.editor.cards import CARDS, Card
+from jigsaw_fab.editor.changes import photos, words
+from jigsaw_fab.editor.changes.ids import with_ids
+from jigsaw_fab.editor.changes.redesign import drawn, machines_for, with_options
+from jigsaw_fab.editor.choices import FIRST, Aside, Choices
 from jigsaw_fab.editor.history import History
-from jigsaw_fab.editor.messages import EditMessage, SpareMessage, WhimsyMessage
-from jigsaw_fab.editor.redesign import FIRST_REQUEST, keep_pieces, suit_to_kind
-from jigsaw_fab.editor.settings import PageSettings
+from jigsaw_fab.editor.making import for_new_order, making_of, taken_up, typed_making, with_making
+from jigsaw_fab.editor.messages import Typed, option_values
 from jigsaw_fab.editor.version import Version
-from jigsaw_fab.errors import DesignError, InputError
+from jigsaw_fab.errors import DesignError, InputError, JigsawError
 from jigsaw_fab.files import is_puzzle_name, read_file
-from jigsaw_fab.jobs.creation import create
-from jigsaw_fab.jobs.machines import Machines, choose_machines
-from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.options.design import Design, Request
+from jigsaw_fab.jobs.machines import Machines
+from jigsaw_fab.messages import option_ref
+from jigsaw_fab.options.declaration import declared
+from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
-from jigsaw_fab.options.keep_outs import is_faces
-from jigsaw_fab.options.values import split_place
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.storage.archive import load_puzzle
-from jigsaw_fab.storage.reuse import for_next_order, left_behind, with_picture
-from jigsaw_fab.storage.saved_puzzle import Attachment, SavedPuzzle, attach_photo, attach_sources
+from jigsaw_fab.storage.saved_puzzle import Attachment, SavedPuzzle
 
-_MOST_PIECES = 5000  # a page draws more too slowly
-_LEFT_OUT = {
-    "whimsies": "The whimsies no longer fit, and were left out.",
-    "engrave": "The engravings on the front no longer fit, and were left out.",
-    "engrave_back": "The engravings on the back no longer fit, and were left out.",
-}
-_NOTICED_CROP = 0.03  # of a photo: less is only its rim
+UNSTARTED = "unstarted"  # in place of a card, until the maker has picked one
 
 
 class Workspace:
     def __init__(self, history: History, start: Path | None) -> None:
-        self.history, self.settings = history, PageSettings(history.folder)
+        self.history = history
         self.greeting = history.resume()  # for the first page that opens
         if history.step is not None:
             return
         if start and is_puzzle_name(start):
-            self.open(load_puzzle(start))
+            self.greeting += self.open(load_puzzle(start))
         else:
-            self.start_anew(silent, _picture(read_file(start, "photo"), start.name) if start else None)
+            picture = photos.attached(read_file(start, "photo"), start.name) if start else None
+            self.keep(_started(UNSTARTED, Card("", "", design=FIRST), None, picture, silent))
 
     @property
     def version(self) -> Version:
@@ -58,123 +51,73 @@ class Workspace:
 
     @property
     def machines(self) -> Machines:
-        return self.settings.machines(self.saved.jobs)
+        return making_of(self.version.choices, self.saved).machines
+
+    @property
+    def aside(self) -> list[Aside]:
+        with suppress(JigsawError):  # a machine that has been spoilt by hand is the verdict's to tell of
+            return self.version.choices.aside + making_of(self.version.choices, self.saved).aside
+        return self.version.choices.aside
 
     @property
     def stamp(self) -> str:
         """It changes with anything that a page shows, so a page that has another is out of date."""
-        settings = zlib.crc32(repr(self.settings.typed(self.saved.jobs)).encode())
-        return f"{self.history.step}-{self.version.fingerprint}-{settings:x}"
+        machines: object = typed_making(self.version.choices, self.saved)
+        with suppress(JigsawError):
+            machines = self.machines.named
+        return f"{self.history.step}-{self.version.fingerprint}-{zlib.crc32(repr(machines).encode()):x}"
 
-    def start_anew(self, progress: Progress, picture: Attachment | None = None) -> None:
-        try:
-            new = create(FIRST_REQUEST, {}, picture, _with_usual(self.settings.machines({})), progress)
-        except (DesignError, InputError):
-            # The machine of the last puzzle may need larger pieces than a first design has.
-            new = create(FIRST_REQUEST, {}, picture, _with_usual(), progress)
-        self.history.push(Version(new.saved))
+    def keep(self, new: Version) -> list[str]:
+        """As the next step. Gives its notices."""
+        old = None if self.history.step is None else self.version
+        before = self.aside if old else []
+        if (
+            old
+            and new.saved.tiling is not old.saved.tiling
+            and old.choices.making.get("only")
+            and new.choices.making.get("only")
+        ):
+            making = {name: value for name, value in new.choices.making.items() if name != "only"}
+            new = new.with_choices(new.choices.having(making=making))
+            new = new.saying(f"The pieces have changed, so {option_ref('only')} is cleared.")
+        if old and new.choices.card == old.choices.card == UNSTARTED:
+            new = new.with_choices(new.choices.having(card=""))
+        fresh = (f"{self.history.next_step}-{number}" for number in itertools.count())
+        self.history.push(with_ids(new, old, fresh).with_saved(notices=()))
+        set_aside = (f"Set aside for now: {each.reason}" for each in self.aside if each not in before)
+        return list(dict.fromkeys([*new.saved.notices, *set_aside]))
 
-    def open(self, saved: SavedPuzzle) -> None:
-        if saved.picture and not saved.picture.photo:
-            saved = replace(saved, notices=(*saved.notices, "Its photo is not here: drop it in again."))
-        self.history.push(Version(saved))
-        self.settings.take_up(saved.jobs)
-
-    def design(self, changes: Mapping[str, Any], progress: Progress, files: Mapping[str, bytes] = {}) -> None:
-        """Cuts that were made by hand stay if only their joints change. The seed and the whimsies always do."""
-        saved = self.saved
-        design, files = suit_to_kind(replace(saved.design, **changes), saved.design), {**saved.files, **files}
-        kept = keep_pieces(self.version, design, files, _with_usual(self.machines)) if _is_by_hand(saved) else None
-        self.history.push(kept or self._designed(design, files, saved.picture, progress))
-
-    def use_file(self, option: str, data: bytes, name: str, progress: Progress) -> None:
-        """As the value of a design option."""
-        name = free_name(name, data, self.saved.files)
-        self.design({option: name}, progress, {name: data})
-
-    def add_whimsy(self, message: WhimsyMessage, progress: Progress, files: Mapping[str, bytes] = {}) -> None:
-        """A board is laid out afresh for one that is given no place."""
-        saved = self.saved
-        if saved.rules.lifts_whimsies and message.at is None:
-            unplaced = [split_place(entry)[0] for entry in saved.request.whimsies]
-            design = replace(saved.design, whimsies=(*unplaced, message.figure), seed=saved.plan.seed)
-            new = create(design, {**saved.files, **files}, saved.picture, _with_usual(self.machines), progress).saved
-            return self.history.push(Version(replace(new, jobs=saved.jobs)))
-        sources = attach_sources({**saved.files, **files}, saved.photos) if files else saved.sources
-        return self.history.push(
-            edit_commands.with_whimsy(self.version.with_saved(sources=sources) if files else self.version, message)
+    def start(self, card: str, progress: Progress) -> list[str]:
+        """The photo that the editor was started on stays for the first card."""
+        wants_photo = self.version.choices.card == UNSTARTED and "photo" in CARDS[card].controls
+        return self.keep(
+            _started(card, CARDS[card], self.version, self.saved.picture if wants_photo else None, progress)
         )
 
-    def add_figure(self, data: bytes, name: str, progress: Progress) -> None:
-        name = free_name(name, data, self.saved.files)
-        self.add_whimsy(WhimsyMessage(figure=name), progress, {name: data})
-
-    def spare(self, message: SpareMessage, progress: Progress) -> None:
-        self.design({"spare": sparing.changed(self.version, message)}, progress)
-
-    def use_mask(self, data: bytes, name: str, progress: Progress) -> None:
-        name = free_name(name, data, self.saved.files)
-        self.design({"spare": (*self.saved.request.spare, name)}, progress, {name: data})
-
-    def edit(self, message: EditMessage, progress: Progress) -> None:
-        """Cuts that see the picture are drawn again for a new crop."""
-        after = edit_commands.edited(self.version, message)
-        if message.action == "crop" and self.saved.request.sees_picture:
-            self.design({"focus": after.saved.design.focus, "spare": sparing.tied_to_photo(self.version)}, progress)
-        else:
-            self.history.push(after)
-
-    def use_photo(self, data: bytes, name: str, progress: Progress) -> None:
-        """Cuts that have been worked on by hand stay. Others are drawn again, to suit the photo."""
-        saved, picture, middle = self.saved, _picture(data, name), Design().focus
-        design = replace(saved.design, focus=middle)
-        if saved.picture and saved.picture.sha256 == picture.sha256:
-            return self.history.push(self.version.with_saved(picture=picture))
-        if saved.request.sees_picture or not _is_by_hand(saved):
-            # Places and masks belong to the old photo.
-            faces = tuple(each for each in saved.request.spare if is_faces(each))
-            design = replace(design, spare=faces)
-            return self.history.push(self._designed(design, saved.files, picture, progress))
-        plan = replace(saved.plan, focus=Request().focus, window=None)
-        new = self.version.with_saved(picture=picture, design=design, plan=plan)
-        if new.picture and (lost := new.picture.cropped_away) > _NOTICED_CROP:
-            new = new.with_saved(notices=(f"Your pieces stay as they are, so {lost:.0%} of the photo is cropped.",))
-        return self.history.push(new)
-
-    def remove_photo(self) -> None:
-        self.history.push(Version(with_picture(self.saved, None)))
-
-    def swap_photo(self, data: bytes, name: str) -> None:
-        """The same cut, with another picture and nothing else of the last one's order."""
-        saved = for_next_order(self.saved, _picture(data, name))
-        self.history.push(Version(replace(saved, notices=left_behind(self.saved))))
-
-    def _designed(self, design: Design, files: Files, picture: Attachment | None, progress: Progress) -> Version:
-        saved, machines, notices = self.saved, _with_usual(self.machines), []
-        design = replace(design, seed=saved.plan.seed) if design.seed is None else design
-        for _ in range(len(_LEFT_OUT) + 1):
-            try:
-                new = create(design, files, picture, machines, progress, _MOST_PIECES).saved
-                break
-            except DesignError as error:
-                if error.field not in _LEFT_OUT or not getattr(design, error.field):
-                    raise
-                nothing: dict[str, Any] = {error.field: ()}
-                design = replace(design, **nothing)
-                notices.append(f"{_LEFT_OUT[error.field]} Undo brings them back.")
-        if saved.draft and saved.draft.by_hand and saved.origin > 1:
-            notices.append("The new design has replaced your hand edits. Undo brings them back.")
-        return Version(replace(new, jobs=saved.jobs, notices=(*new.notices, *notices)))
+    def open(self, saved: SavedPuzzle) -> list[str]:
+        making, notices = taken_up(Choices() if self.history.step is None else self.version.choices, saved)
+        if saved.picture and not saved.picture.photo:
+            notices.append("Its photo is not here: drop it in again.")
+        return self.keep(Version(saved, Choices.of(saved.design, making=making)).saying(*notices))
 
 
-def _is_by_hand(saved: SavedPuzzle) -> bool:
-    return saved.draft is None or saved.draft.by_hand
+def with_typed(version: Version, typed: Typed, progress: Progress) -> Version:
+    """The page's one request has the options of both a design and a fabrication."""
+    making = {name: value for name, value in typed.items() if name in declared(Fabrication)}
+    design = option_values(Design, {name: value for name, value in typed.items() if name not in making})
+    if making:
+        version = version.with_choices(with_making(version.choices, version.saved, making))
+    return with_options(version, design, progress) if design else version
 
 
-def _picture(data: bytes, name: str) -> Attachment:
-    return attach_photo(decode_photo(data, name), "picture", free_name(name, data, {}))
-
-
-def _with_usual(chosen: Machines | None = None) -> list[Profile]:
-    """The usual machines always count, so that the same puzzle can still be cut or printed later."""
-    return [*(chosen.named if chosen else ()), *choose_machines(Fabrication()).named]
+def _started(name: str, card: Card, last: Version | None, picture: Attachment | None, progress: Progress) -> Version:
+    making = for_new_order(last.choices if last else Choices(), prints=card.prints) | card.making
+    choices = Choices.of(Design(**card.design), card=name, making=making)
+    choices = choices.having(by_kind=choices.by_kind | {"imported": dict(card.of_drawing)})
+    try:
+        saved, aside = drawn(choices, {}, picture, machines_for(choices), progress)
+    except (DesignError, InputError):
+        # The machine of the last puzzle may need larger pieces than a first design has.
+        saved, aside = drawn(choices, {}, picture, machines_for(Choices()), progress)
+    new = Version(saved, choices.having(aside=aside))
+    return words.added(new, asking_for(card.words), on_back=False) if card.words else new

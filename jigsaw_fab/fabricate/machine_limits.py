@@ -7,7 +7,7 @@ from jigsaw_fab.fabricate.parts import Part
 from jigsaw_fab.fabricate.solids.recesses import LETTER_DEPTH
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.measure.survey import Survey
-from jigsaw_fab.messages import option_ref, show_place
+from jigsaw_fab.messages import option_ref, remedy, show_place, typed_or_shown
 from jigsaw_fab.model.limits import LEAST_OVERLAP
 from jigsaw_fab.model.tiling import Tiling
 
@@ -18,17 +18,18 @@ def require_machine_limits(measured: Survey, profile: Profile, size: tuple[float
     cause = "kerf" if profile.cuts and not profile.spread else "gap"
     wall, grip, radius = measured.narrowest_wall, measured.weakest_grip, measured.tightest_radius
 
-    def refuse(problem: str, shortfall: float) -> FabricationError:
+    def refuse(problem: str, shortfall: float, place: complex | None = None) -> FabricationError:
         width, height = (math.ceil(1.05 * shortfall * side) for side in size)
-        return MachineLimitError(
-            f"{problem}\nMake it again with {option_ref('profiles', profile.name)} and this {cause}, "
-            f"which shapes it for them, or with {option_ref('size', f'{width}x{height}')}."
+        again = typed_or_shown(
+            f"Make it again with {option_ref('profiles', profile.name)} and this {cause}, which shapes it for them",
+            "Draw it again for this machine",
         )
+        return MachineLimitError(f"{problem}\n{again}, or with {remedy(size=f'{width}x{height}')}.", place=place)
 
     if not (profile.gap or profile.cuts or profile.spread):
         raise FabricationError(
             f"A gap of 0 would weld the pieces into one on {profile.name}.\n"
-            f"Use {option_ref('gap', 0.3)}, or {option_ref('arrange', 'spread')}."
+            f"Use {remedy(gap=0.3)}, or {remedy(arrange='spread')}."
         )
     if wall.width < profile.wall_needed:
         needs = (
@@ -37,12 +38,13 @@ def require_machine_limits(measured: Survey, profile: Profile, size: tuple[float
             else f"it needs {profile.min_wall:g} mm left after a {cause} of {profile.play:g} mm"
         )
         raise refuse(
-            f"The wall at {show_place(wall.place)} is {wall.width:.2f} mm thick, too thin for {profile.name}: {needs}.",
+            f"The part at {show_place(wall.place)} is {wall.width:.2f} mm thick, too thin for {profile.name}: {needs}.",
             profile.wall_needed / max(wall.width, 0.1),
+            wall.place,
         )
     if not profile.cuts and (face := wall.width - profile.gap - 2 * max(profile.chamfer, profile.bevel)) < _LEAST_FACE:
         raise FabricationError(
-            f"The chamfer or bevel would leave the wall at {show_place(wall.place)} {face:.2f} mm wide.\n"
+            f"The chamfer or bevel would leave the part at {show_place(wall.place)} {face:.2f} mm wide.\n"
             f"The most that this puzzle takes is {max(wall.width - profile.gap - _LEAST_FACE, 0) / 2:.2f} mm."
         )
     if grip is not None and grip < profile.play + LEAST_OVERLAP:
@@ -56,6 +58,7 @@ def require_machine_limits(measured: Survey, profile: Profile, size: tuple[float
             f"The bend at {show_place(radius.place)} has a radius of {radius.radius:.2f} mm; "
             f"{profile.name} needs {profile.min_radius:g} mm.",
             profile.min_radius / max(radius.radius, 0.1),
+            radius.place,
         )
 
 
@@ -67,7 +70,7 @@ def require_depth(part: Part) -> None:
     if not profile.cuts and profile.thickness < (least := below + above + profile.layer_height) - 1e-6:
         raise FabricationError(
             f"Pieces {profile.thickness:g} mm thick have no room for their labels, engraving, inlay and sloped edges.\n"
-            f"Use {option_ref('thickness', round(least, 2))} or more."
+            f"Use {remedy(thickness=round(least, 2))} or more."
         )
 
 

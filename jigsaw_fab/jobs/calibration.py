@@ -15,8 +15,9 @@ from jigsaw_fab.formats.table import DRAWINGS, PLATES, write_all
 from jigsaw_fab.jobs.folder import staged
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.profile_files import build_profile, builtin_profiles, profile_text
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, typed_or_shown, with_option_names
 from jigsaw_fab.options.design import Request
+from jigsaw_fab.options.names import as_flag
 from jigsaw_fab.options.units import Length, parse_length
 
 _MOST_MEASURED = 1.0  # mm
@@ -25,17 +26,14 @@ _CUTTER = """\
 1. Cut kerf-gauge from your real material, with the settings that you will use and the machine's own
    kerf offset OFF.
 2. Put the {strips} strips back in their frame, push them to one end, and measure the opening.
-   It is {cuts} kerfs wide. Then:
-       {command} --opening MM
-3. Cut joint-ladder too. Each pair is engraved with its gap, smallest on the left. Join each, and choose
-   the one that holds snugly and still parts by hand. Then give both measurements:
-       {command} --opening MM --gap LABEL
+   It is {cuts} kerfs wide. {give_opening}
+3. Cut joint-ladder too, which is drawn for a kerf of {kerf:g} mm. Each pair is engraved with its gap, smallest
+   on the left. Join each, and choose the one that holds snugly and still parts by hand. {give_both}
 """
 _PRINTER = """\
 1. Print gap-ladder in your real material, with no brim and the slicer's XY size compensation OFF.
    Leave its elephant-foot compensation as you will have it for the puzzle.
-2. Each pair shows its gap. Choose the smallest that parts and joins again by hand. Then:
-       {command} --gap LABEL
+2. Each pair shows its gap. Choose the smallest that parts and joins again by hand. {give_gap}
 """
 
 
@@ -47,10 +45,25 @@ class Calibration:
     instructions: str
 
 
-def write_test_pieces(machine: Profile, named: str, folder: Path, force: bool) -> Calibration:
+def instructions_for(machine: Profile, named: str) -> str:
+    """As a message, which each front end words."""
+    quoted = named if re.fullmatch(r"[\w./-]+", named) else f'"{named}"'
+
+    enter = "Enter that in the editor, under My machines."
+    return (_CUTTER if machine.cuts else _PRINTER).format(
+        strips=STRIPS,
+        cuts=STRIPS + 1,
+        kerf=machine.kerf,
+        give_opening=typed_or_shown(f"Then:\n       jigsaw-fab calibrate --profile {quoted} --opening MM", enter),
+        give_both=typed_or_shown(
+            f"Then give both:\n       jigsaw-fab calibrate --profile {quoted} --opening MM --gap LABEL", enter
+        ),
+        give_gap=typed_or_shown(f"Then:\n       jigsaw-fab calibrate --profile {quoted} --gap LABEL", enter),
+    )
+
+
+def write_test_pieces(machine: Profile, instructions: str, folder: Path, force: bool) -> Calibration:
     pair = generate(make_plan(Request(grid=(1, 2), size=PAIR_SIZE, seed=1), [], Sources()), Sources()).tiling
-    command = "jigsaw-fab calibrate --profile " + (named if re.fullmatch(r"[\w./-]+", named) else f'"{named}"')
-    instructions = (_CUTTER if machine.cuts else _PRINTER).format(strips=STRIPS, cuts=STRIPS + 1, command=command)
     with staged(folder, lambda name: False, force=force) as stage:
         if machine.cuts:
             formats = [name for name in machine.formats if name in DRAWINGS] or ["svg"]
@@ -65,9 +78,9 @@ def write_test_pieces(machine: Profile, named: str, folder: Path, force: bool) -
 
 
 def measured_values(
-    machine: Profile, opening: Length | None, kerf: Length | None, gap: Length | None
+    machine: Profile, opening: Length | None, kerf: Length | None, gap: Length | None, drawn_for: float | None = None
 ) -> dict[str, float]:
-    """The keys of a profile that follow from what was measured."""
+    """The keys of a profile that follow from what was measured, on test pieces for its own kerf or for another."""
     if opening is not None and kerf is not None:
         raise InputError(f"{option_ref('opening')} and {option_ref('kerf')} say the same thing. Give one of the two.")
     values = {}
@@ -77,12 +90,13 @@ def measured_values(
         values["kerf"] = parse_length(kerf, option_ref("kerf"))
     if gap is not None:
         # The ladder was drawn for the old kerf, so a wider beam left that much more play than its labels say.
-        values["gap"] = round(
-            max(parse_length(gap, option_ref("gap")) + values.get("kerf", machine.kerf) - machine.kerf, 0), 3
-        )
+        wider = values.get("kerf", machine.kerf) - (machine.kerf if drawn_for is None else drawn_for)
+        values["gap"] = round(max(parse_length(gap, option_ref("gap")) + wider, 0), 3)
     for key, value in values.items():
         if value > _MOST_MEASURED:
-            raise InputError(f"That makes a {key} of {value:g} mm, where 0.1 to 0.4 is usual. Check the decimal point.")
+            raise InputError(
+                f"That makes a {key} of {value:g} mm, where 0.1 to 0.4 is common. Check the decimal point."
+            )
     build_profile(machine.model_dump() | values)
     return values
 
@@ -109,4 +123,7 @@ def write_profile(machine: Profile, source: Path, folder: Path, values: dict[str
         text = "\n".join([_HEADER, *lines, ""])
         (stage / target.name).write_text(text, encoding="utf-8", errors="replace")
     summary = ", ".join(f"{key} {value:g} mm" for key, value in values.items())
-    return Calibration((target,), f"Your profile has {summary}. Use it with --profile {target}\n")
+    return Calibration(
+        (target,),
+        with_option_names(f"Your profile has {summary}. Use it with {option_ref('profiles', target)}\n", as_flag),
+    )

@@ -1,9 +1,9 @@
 """What a maker should know before spending material."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from jigsaw_fab.artwork.photos.picture import Picture
-from jigsaw_fab.design.guides.guides import keep_out_notices
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.rules import Support
 from jigsaw_fab.fabricate.nest.nesting import size_that_fits
@@ -14,11 +14,23 @@ from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.jobs.report import twins_warning
 from jigsaw_fab.jobs.safety import small_parts_warning
-from jigsaw_fab.messages import counted, listed, option_ref, show_place, some_of
+from jigsaw_fab.messages import counted, listed, option_ref, remedy, show_place, some_of, typed_or_shown
 from jigsaw_fab.model.limits import LEAST_OVERLAP
 
 _NOTABLE_CROP = 0.05
 _SLICERS_FUSE = 0.11  # mm: PrusaSlicer closes cracks narrower than about 0.1
+_TWINS_LEEWAY = 1.15  # over the size at which twins would just differ enough, since a new cut has other twins
+
+
+class Flaw(str):
+    """A notice of something that spoils the puzzle, though it can be made."""
+
+    places: tuple[complex, ...]
+
+    def __new__(cls, message: str, places: Sequence[complex] = ()) -> "Flaw":
+        flaw = super().__new__(cls, message)
+        flaw.places = tuple(places)
+        return flaw
 
 
 def notices_for(job: Job) -> Iterator[str]:
@@ -28,13 +40,33 @@ def notices_for(job: Job) -> Iterator[str]:
     least_dpi = max((LOW_DPI if work.prints else work.method.least_dpi for work in job.works), default=0)
     for side in job.sides:
         yield from _picture_notices(side.picture, "back photo" if side.is_back else "photo", least_dpi)
-    yield from keep_out_notices(job.keep_outs)
+    yield from _keep_out_notices(job)
     yield from _joint_notices(job)
     for work in job.works:
-        yield from (f"{work.profile.name}: {notice}" for notice in _machine_notices(work))
+        for notice in _machine_notices(work):
+            named = f"{work.profile.name}: {notice}"
+            yield Flaw(named, notice.places) if isinstance(notice, Flaw) else named
     if warning := small_parts_warning(job.saved, max(profile.play for profile in job.machines.named)):
         yield warning
     yield from (f"No {name} file was written: {reason}" for name, reason in job.skipped.items())
+
+
+def _keep_out_notices(job: Job) -> Iterator[str]:
+    missed = [each for each, is_spared in job.keep_outs if not is_spared]
+    for kind, is_whole in dict.fromkeys((each.kind, each.is_whole) for each in missed):
+        places = [each.parts[0].points.mean() for each in missed if (each.kind, each.is_whole) == (kind, is_whole)]
+        if is_whole:
+            yield Flaw(
+                f"{counted(len(places), kind)} could not be spared, being on or past the border, or under a figure, an "
+                f"engraving or a cut that was placed by hand. Another {option_ref('size')} or "
+                f"{typed_or_shown(option_ref('focus'), 'crop')} may help.",
+                places,
+            )
+        else:
+            yield (
+                f"On {counted(len(places), kind)}, an eye or the mouth is too large for one piece, so only its middle "
+                f"is spared. With fewer {option_ref('pieces')} it would be whole."
+            )
 
 
 def _joint_notices(job: Job) -> Iterator[str]:
@@ -42,8 +74,13 @@ def _joint_notices(job: Job) -> Iterator[str]:
     # Pieces that are remade have somewhere to lie already.
     if unheld and job.saved.rules.support is not Support.BACKING and job.settings.only is None:
         which = "any of the pieces" if len(unheld) == len(tiling.ids) else some_of(unheld)
-        advice = "" if job.shown.settings.tray else f" Add {option_ref('tray', True)} to make one."
-        yield f"You need a tray, as no joints hold {which}. Plain pieces may also fit in each other's places.{advice}"
+        cause = f"as no joints hold {which}. Plain pieces may also fit in each other's places."
+        if job.shown.settings.tray:
+            yield f"The tray keeps the puzzle together, {cause}"
+        else:
+            some = [tiling.polygons[piece].point_on_surface() for piece in job.survey.unheld]
+            places = [] if len(unheld) == len(tiling.ids) else [complex(spot.x, spot.y) for spot in some]
+            yield Flaw(f"You need a tray, {cause} Add {remedy(tray=True)} to make one.", places)
     plain = sum(not edge.locked for edge in tiling.inner_edges)
     if plain and not unheld and job.grid and LOCKS[job.saved.plan.lock].has_knobs:
         yield f"There was no room for a lock on {counted(plain, 'edge')}. Every piece is still held."
@@ -51,37 +88,43 @@ def _joint_notices(job: Job) -> Iterator[str]:
 
 def _picture_notices(picture: Picture, name: str, least_dpi: float) -> Iterator[str]:
     if picture.dpi < least_dpi:
-        yield (
+        yield Flaw(
             f"Low resolution: the {name} gives {picture.dpi:.0f} dpi at this size, and will print soft. "
-            f"It reaches {least_dpi} dpi at {option_ref('size', round(max(picture.size) * picture.dpi / least_dpi))}."
+            f"It reaches {least_dpi} dpi at {remedy(size=math.floor(max(picture.size) * picture.dpi / least_dpi))}."
         )
     if picture.cropped_away > _NOTABLE_CROP and not picture.window:
-        yield f"{picture.cropped_away:.0%} of the {name} is cropped away. {option_ref('focus')} chooses what stays."
+        means = typed_or_shown(option_ref("focus"), "The Crop tool")
+        yield f"{picture.cropped_away:.0%} of the {name} is cropped away. {means} chooses what stays."
 
 
 def _machine_notices(work: MachineJob) -> Iterator[str]:
     job, profile, grip = work.job, work.profile, work.job.survey.weakest_grip
     if (wall := job.survey.narrowest_wall).width < profile.wall_needed:
-        yield (
+        yield Flaw(
             f"the limb at {show_place(wall.place)} is {wall.width:.2f} mm wide, under the {profile.wall_needed:g} mm "
-            "that it needs, and may break. This puzzle was made before limbs were measured."
+            "that it needs, and may break. This puzzle was made before limbs were measured.",
+            [wall.place],
         )
-    if warning := twins_warning(job.survey.closest_twins, profile.play):
-        yield warning
+    if warning := twins_warning(twins := job.survey.closest_twins, profile.play):
+        larger = math.ceil(_TWINS_LEEWAY * max(job.saved.plan.size) * profile.play / max(twins or 0, profile.play / 5))
+        count = {} if job.saved.request.pieces or job.saved.request.grid else {"pieces": job.saved.plan.pieces}
+        advice = f" Try {remedy(size=larger, **count)}." * job.saved.rules.may_merge
+        yield Flaw(warning + advice, job.survey.twins_at)
     if job.modify and profile.cuts:
         yield "its cut files are as they were, as modify changes only a printer's solids."
     if not (job.modify or profile.cuts) and any(each.modified for each in job.saved.jobs.values()):
         yield "earlier solids of this puzzle went through modify, and these have not."
     if grip is not None and grip < profile.play + LEAST_OVERLAP and not (job.unheld or work.settings.tray):
-        yield f"some joints let go at its play of {profile.play:g} mm. Add {option_ref('tray', True)} to hold them."
+        yield Flaw(f"some joints let go with {profile.play:g} mm between pieces. Add {remedy(tray=True)} to hold them.")
     yield from _bed_notices(work)
     yield from (notice for part in work.parts for notice in part.notices)
     if profile.cuts and not profile.engraves and (lost := list(dict.fromkeys(_engraving_of(work.parts)))):
-        yield f"it engraves nothing, so it leaves out {listed(lost, 'and')}."
+        notice = f"it engraves nothing, so it leaves out {listed(lost, 'and')}."
+        yield Flaw(notice) if job.saved.engravings else notice
     if not profile.cuts and not profile.spread and profile.gap < _SLICERS_FUSE:
-        yield (
+        yield Flaw(
             f"slicers close gaps under {_SLICERS_FUSE} mm, so a gap of {profile.gap:g} mm will fuse the pieces. "
-            f"Use a larger {option_ref('gap')}, or {option_ref('arrange', 'spread')}."
+            f"Use a larger {option_ref('gap')}, or {remedy(arrange='spread')}."
         )
     if job.machines.options.paper and not work.prints:
         yield f"{option_ref('paper')} tiles the photo sheet, and none is written."
@@ -93,10 +136,11 @@ def _machine_notices(work: MachineJob) -> Iterator[str]:
 
 def _engraving_of(parts: Sequence[Part]) -> Iterator[str]:
     for part in parts:
+        is_inked = part.profile.print_cuts  # its front is, with the cuts
         found = {
-            "the engraving": any(part.engraved),
+            "the engraving": part.engraved.back or (part.engraved.front and not is_inked),
             "the guides": any(part.lines.values()),
-            "the labels": part.is_labelled,
+            "the labels": part.is_labelled and (part.labels_behind or not is_inked),
         }
         yield from (what for what, is_there in found.items() if is_there)
 
@@ -105,7 +149,7 @@ def _bed_notices(work: MachineJob) -> Iterator[str]:
     profile, sheets, puzzle = work.profile, work.puzzle_sheets, work.puzzle
     first, room = sheets[0].placements[0], "sheet" if work.settings.stock and profile.cuts else "bed"
     if first.is_section:
-        whole = option_ref("size", size_that_fits(puzzle.tiling.size, profile, pictured=puzzle.is_registered))
+        whole = remedy(size=size_that_fits(puzzle.tiling.size, profile, pictured=puzzle.is_registered))
         yield (
             f"the puzzle is larger than the {room} allows, so it is split along its joints into {len(sheets)} "
             f"sections. It would fit whole at {whole}."

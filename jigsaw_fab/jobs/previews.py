@@ -26,7 +26,8 @@ def scene_of(work: MachineJob, *, is_back: bool = False) -> Scene:
     """The back is that of the pieces, out of any tray. It has the engraving of what they are glued to."""
     job, puzzle, profile, width = work.job, work.puzzle, work.profile, work.job.saved.plan.size[0]
     tiling, engraved, lines = puzzle.tiling, puzzle.engraved.front, list[Curve]()
-    if profile.engraves or not profile.cuts:
+    is_marked = profile.engraves or not profile.cuts or (profile.print_cuts and not is_back)
+    if is_marked:
         in_place = Placement(puzzle, list(range(len(tiling.ids))), [Pose(0, 1)] * len(tiling.ids))
         lines = engraved_lines(in_place, is_back=is_back)
     if is_back:
@@ -40,7 +41,7 @@ def scene_of(work: MachineJob, *, is_back: bool = False) -> Scene:
         tiling,
         work.look(is_back=is_back),
         material,
-        engraved if profile.engraves or not profile.cuts else shapely.Polygon(),
+        engraved if is_marked else shapely.Polygon(),
         BURNT if profile.can.burns else _in_shadow(material),
         lines,
         () if is_back else _surround(work),

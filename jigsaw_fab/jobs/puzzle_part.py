@@ -14,7 +14,7 @@ from jigsaw_fab.fabricate.solids.recesses import as_printed, groove_width
 from jigsaw_fab.geometry.polylines import to_polygon
 from jigsaw_fab.jobs.pictures import PictureMethod
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import remedy
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.fabrication import Settings
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
@@ -47,7 +47,7 @@ def puzzle_part(
     if not (is_blank if settings.whimsy_details is None else settings.whimsy_details):
         figures = _figures(saved.draft, wanted)
         if settings.whimsy_details is None and any(map(part.lines.get, figures)):
-            asking = option_ref("whimsy_details", True)
+            asking = remedy(whimsy_details=True)
             part = part.saying(f"the lines within figures are not burnt into the photo. {asking} engraves them.")
         part = replace(part, lines={piece: lines for piece, lines in part.lines.items() if piece not in figures})
     return part

@@ -98,8 +98,8 @@ def twins_warning(twins: float | None, play: float) -> str | None:
     if twins is None or twins >= play:
         return None
     return (
-        f"two locks differ by only {twins:.2f} mm, less than the play of {play:g} mm, "
-        "so one may fit the other's socket. Larger pieces or less play would prevent that."
+        f"two locks differ by only {twins:.2f} mm, less than the {play:g} mm between pieces, "
+        "so one may fit the other's socket. Larger pieces or a closer fit would prevent that."
     )
 
 

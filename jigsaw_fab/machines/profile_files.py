@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from jigsaw_fab.errors import InputError, suggest
 from jigsaw_fab.files import home_folder, is_file, read_file
 from jigsaw_fab.machines.profile import MACHINE_KINDS, Profile
+from jigsaw_fab.messages import typed_or_shown
 from jigsaw_fab.options.values import choose
 
 _LARGEST_FILE = 100_000  # bytes
@@ -51,7 +52,9 @@ def find_profile(name: str | Path, beside: Path = Path()) -> Path:
     if is_file(f"{path}.txt"):
         raise InputError(f"There is no {path}, but there is {path.name}.txt. Remove the .txt that the editor added.")
     if path.suffix.lower() == ".toml":
-        raise InputError(f"There is no profile file {path}. 'jigsaw-fab profiles' lists the built-in ones.")
+        raise InputError(
+            f"There is no profile file {path}." + typed_or_shown(" 'jigsaw-fab profiles' lists the built-in ones.")
+        )
     raise InputError(f"There is no profile '{name}'. {suggest(str(name), known)}")
 
 
@@ -95,7 +98,7 @@ def build_profile(values: dict[str, Any]) -> Profile:
     if foreign := [name for name in profile.formats if name not in profile.writable]:
         raise InputError(f"A {profile.kind} takes no {foreign[0]}. Its formats: {', '.join(profile.writable)}.")
     if profile.kerf and not profile.cuts:
-        raise InputError(f"A printer has no kerf, but {profile.kerf:g} mm is given. Set its play with gap.")
+        raise InputError(f"A printer has no kerf, but {profile.kerf:g} mm is given. Give a gap in its place.")
     if profile.closed_paths and (profile.bridges or not profile.spread):
         raise InputError("It takes closed paths only, so pieces must be spread and have no bridges.")
     if profile.bridges and profile.can.stamps:

@@ -47,6 +47,7 @@ class Survey:
     locked_groups: int
     unheld: tuple[int, ...]  # the pieces that are loose or adrift
     faults: tuple[Fault, ...]
+    twins_at: tuple[complex, ...] = ()  # the middles of the closest twins
 
 
 def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Survey:
@@ -92,6 +93,7 @@ def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Surve
         locked_groups=held.groups,
         unheld=tuple(np.union1d(held.loose, held.adrift).tolist()),
         faults=tuple(faults),
+        twins_at=tuple(_middle(compared[joint]) for pair in twins[:1] for joint in pair[1:]),
     )
 
 
@@ -125,7 +127,7 @@ def _tiling_faults(tiling: Tiling, pieces: Ints, smallest: float) -> Iterator[Fa
     for piece in pieces[~in_chunks(_is_simple, tiling.polygons[pieces])]:
         yield _on_piece("crossing", "this piece's cuts cross", tiling, piece)
     for piece in pieces[shares[pieces] < smallest]:
-        yield _on_piece("crumb", f"this piece has {shares[piece]:.0%} of the median area", tiling, piece)
+        yield _on_piece("crumb", f"this piece has {shares[piece]:.0%} of a typical one's area", tiling, piece)
 
 
 def _is_simple(pieces: Geometries) -> Flags:
@@ -140,19 +142,19 @@ def _thinnest_fault(tiling: Tiling, wall: Wall, limits: Limits) -> list[Fault]:
 def _wall_fault(wall: Wall, piece: int | np.integer, least: float) -> Fault:
     if wall.form == "sliver":
         return Fault("sliver", "a piece runs out to a sliver", wall.place, (int(piece),))
-    what = "limb" if wall.form == "limb" else "wall"
-    return Fault("wall", f"a {what} is {wall.width:.2f} mm thick, under {least:.2f}", wall.place, (int(piece),))
+    what = "limb" if wall.form == "limb" else "neck"
+    return Fault("wall", f"a {what} is {wall.width:.2f} mm thick, under {least:.2f} mm", wall.place, (int(piece),))
 
 
 def _holding_faults(tiling: Tiling, held: Hold, grip: Floats, holds: Flags, limits: Limits) -> Iterator[Fault]:
     for edge, overlap, firm in zip(tiling.inner_edges, grip, holds, strict=True):
         if edge.locked and not firm:
-            yield on_edge("grip", f"this lock lets go at a play of {overlap:.2f} mm", edge)
+            yield on_edge("grip", f"this lock lets go with {overlap:.2f} mm between the pieces", edge)
     if not limits.interlocks:
         return
     for piece in tiling.whimsies:
         if len(tiling.inner_edges_of(piece)) < len(tiling.edges_of[piece]):
-            yield _on_piece("loose", "this whimsy reaches the border, and can slide out", tiling, piece)
+            yield _on_piece("loose", "this figure reaches the border, and can slide out", tiling, piece)
     for piece in held.loose:
         yield _on_piece("loose", "too few joints hold this piece", tiling, piece)
     for piece in np.setdiff1d(held.adrift, held.loose):
@@ -177,5 +179,8 @@ def _on_piece(kind: str, message: str, tiling: Tiling, piece: int | np.integer) 
 
 
 def on_edge(kind: str, message: str, edge: Edge) -> Fault:
-    middle, _ = edge.curve.pose_at(np.array(edge.curve.length / 2))
-    return Fault(kind, message, complex(middle), (edge.left, edge.right))
+    return Fault(kind, message, _middle(edge), (edge.left, edge.right))
+
+
+def _middle(edge: Edge) -> complex:
+    return complex(edge.curve.pose_at(np.array(edge.curve.length / 2))[0])

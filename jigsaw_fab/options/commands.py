@@ -43,9 +43,9 @@ class CheckOptions:
         otherwise="the one that the file was made for, or laser",
         label="Machine",
     )
-    gap: float | None = option(None, _LIMITS, Millimetres(), "Play between pieces.", otherwise="the machine's")
+    gap: float | None = option(None, _LIMITS, Millimetres(), "Room between pieces.", otherwise="the machine's")
     min_wall: float | None = option(
-        None, _LIMITS, Millimetres(), "Thinnest neck or limb.", otherwise="the machine's", label="Thinnest wall"
+        None, _LIMITS, Millimetres(), "Thinnest neck or limb.", otherwise="the machine's", label="Thinnest part"
     )
     distinct: float | None = option(
         None, _LIMITS, Millimetres(), "Least difference between joints.", otherwise="the gap", label="Joints differ by"

@@ -41,9 +41,10 @@ class Option:
     type: ValueType
     help: str
     label: str = ""  # in the editor; by default, the name in words
+    words: Mapping[str, str] = field(default_factory=dict)  # the editor's, for choices whose names say too little
     flag: str = ""  # by default, the name with hyphens
     otherwise: str = ""  # what a default of None amounts to
-    leading: bool = False  # one of the few that the editor shows first
+    leading: bool = False  # the editor shows it unfolded, unless a card says which to show
     pictured: bool = False  # the editor shows its choices as small pictures
     affects: Affects = Affects.FILES
     lasts: Lasts = Lasts.NOT

@@ -27,7 +27,7 @@ SHORTEST_SIDE, LONGEST_SIDE = 5, 10_000  # mm
 SUBJECT = "subject"  # the outline that is read off the photo
 DEEPEST = 9  # levels of a gasket; one more is over MOST_PIECES in most outlines
 
-_SIZE, _SHAPE, _FIGURES, _PICTURE, _GUARANTEES = "Size and count", "Shape", "Whimsies", "Picture", "Guarantees"
+_SIZE, _SHAPE, _FIGURES, _PICTURE, _GUARANTEES = "Size and count", "Shape", "Figures", "Picture", "Guarantees"
 _ENGRAVING = "Engraving"
 _DRAWINGS = (".svg", ".png")
 
@@ -44,7 +44,7 @@ class Design:
         None,
         _SIZE,
         Sides(SHORTEST_SIDE, LONGEST_SIDE),
-        "300x200, 12x8in, or the longer side alone.",
+        "300x200, 12x8in, A4, or the longer side alone.",
         otherwise="to suit the count",
         leading=True,
     )
@@ -59,18 +59,26 @@ class Design:
         Usual("grid"),
         _SHAPE,
         Choice(sorted([*names_in("jigsaw_fab.design.layouts"), "board"])),
-        "The pattern of the pieces. A board is one piece, with the whimsies lying loose in it.",
+        "The pattern of the pieces. A board is one piece, with names and figures lying loose in it.",
+        label="Pattern",
+        words={"grid": "rows", "hex": "honeycomb", "sierpinski": "triangles", "voronoi": "freeform"},
         leading=True,
         pictured=True,
     )
     depth: int | None = _option(
-        None, _SIZE, WholeNumber(1, DEEPEST), "Levels of a Sierpiński gasket: 4 gives 121 pieces."
+        None,
+        _SIZE,
+        WholeNumber(1, DEEPEST),
+        "Levels of triangles within triangles: 4 gives 121 pieces.",
+        label="Levels",
     )
     lock: str = _option(
         Usual("classic"),
         _SHAPE,
         Choice(names_in("jigsaw_fab.design.locks")),
         "How pieces hold each other.",
+        label="Joints",
+        words={"none": "plain"},
         leading=True,
         pictured=True,
         affects=Affects.JOINTS,
@@ -81,6 +89,8 @@ class Design:
         File(_DRAWINGS, (*names_in("jigsaw_fab.design.outlines"), SUBJECT), "NAME|FILE"),
         "The puzzle's shape: also a built-in figure, the photo's subject, an SVG, or a PNG with transparency.",
         otherwise="the layout's own",
+        label="Shape",
+        words={SUBJECT: "cut-out"},
         leading=True,
         pictured=True,
     )
@@ -98,6 +108,7 @@ class Design:
         _SHAPE,
         Choice(("straight", "wavy", "disguised")),
         "The border. Disguised, it looks like the inner cuts.",
+        label="Border",
         leading=True,
         pictured=True,
     )
@@ -110,6 +121,7 @@ class Design:
         "then optionally @X,Y,SIZE,ANGLE. "
         f"Or N figures of a theme, as in mixed:20. The themes are {', '.join(figures_by_theme())} and mixed.",
         flag="--whimsy",
+        label="Figures",
     )
     pegs: Length | None = _option(
         None, _FIGURES, Millimetres(2, 20), "A hole this wide in each figure of a board, for a peg."
@@ -118,7 +130,7 @@ class Design:
         None,
         _FIGURES,
         File((".ttf", ".otf")),
-        "A font for letters, engraving and names. Whimsies need a bold one.",
+        "A font for letters, engraving and names. Letters that are cut out need a bold one.",
         affects=Affects.FILES,
     )
     engrave: str | Path | Sequence[str | Path] = _option(
@@ -140,7 +152,8 @@ class Design:
         (),
         _PICTURE,
         KeepOuts(_DRAWINGS, (FACES,), "faces|X,Y,SIZE|MASK", repeats=True),
-        "Keep cuts, scattered whimsies and the crop off the faces, a round place, or what a PNG or SVG marks.",
+        "Keep cuts, scattered figures and the crop off the faces, a round place, or what a PNG or SVG marks.",
+        label="Keep whole",
         affects=Affects.PIECES | Affects.PICTURE,
     )
     follow_picture: bool = _option(
@@ -148,6 +161,7 @@ class Design:
         _PICTURE,
         Switch(),
         "Cut along the picture's strong edges.",
+        label="Follow the picture",
         leading=True,
         affects=Affects.PIECES | Affects.PICTURE,
     )
@@ -165,13 +179,18 @@ class Design:
         None,
         _SHAPE,
         Number(0.6, 1.4),
-        "Knobs or grown limbs, against their usual size.",
-        otherwise="the machine's, usually 1",
+        "Knobs or grown limbs, against their normal size.",
+        otherwise="the machine's, mostly 1",
         affects=Affects.JOINTS,
     )
     irregularity: float = _option(0.5, _SHAPE, Number(0, 1), "From neat to lively.", leading=True)
     seed: int | None = _option(
-        None, _SHAPE, WholeNumber(0, 2**63), "The same seed gives the same puzzle.", otherwise="random", leading=True
+        None,
+        _SHAPE,
+        WholeNumber(0, 2**63),
+        "The same number gives the same puzzle again.",
+        otherwise="random",
+        label="Cut number",
     )
     double_sided: bool = _option(
         False,
@@ -194,8 +213,8 @@ class Design:
         _GUARANTEES,
         Millimetres(),
         "Thinnest neck or limb.",
-        otherwise="12% of the pitch; 10% if grown",
-        label="Thinnest wall",
+        otherwise="12% of a piece's width; 10% if grown",
+        label="Thinnest part",
         affects=Affects.JOINTS,
     )
     distinct: Length | None = _option(

@@ -55,6 +55,7 @@ class Fabrication:
         Choice(("assembled", "spread")),
         "Pieces in place, or apart for a snug fit.",
         label="Arrangement",
+        words={"assembled": "in place", "spread": "spread apart"},
         leading=True,
         lasts=Lasts.KIND,
     )
@@ -71,6 +72,7 @@ class Fabrication:
         Choice(names_in("jigsaw_fab.jobs.pictures")),
         "How the photo gets onto the pieces: on paper, burnt in, in filament, as a lithophane, or in UV ink.",
         label="The picture",
+        words={"print": "on paper", "engrave": "burnt in", "filament": "in filament", "uv": "in UV ink"},
         leading=True,
         lasts=Lasts.PRODUCT,
     )
@@ -97,7 +99,7 @@ class Fabrication:
         "gap",
         _MACHINE,
         Millimetres(high=20),
-        "Play between pieces. A cutter reaches it only when spread.",
+        "Room between pieces. A cutter reaches it only when spread.",
         lasts=Lasts.KIND,
     )
     thickness: Length | None = _setting(
@@ -121,7 +123,7 @@ class Fabrication:
         None, _EXTRAS, Switch(), "A poster, a lid label and a proof, as PDF.", leading=True, lasts=Lasts.FOLDER
     )
     mark_spared: bool | None = option(
-        None, _EXTRAS, Switch(), "Ring the spared faces and places in preview.png.", lasts=Lasts.FOLDER
+        None, _EXTRAS, Switch(), "Ring the spared faces and places in the preview.", lasts=Lasts.FOLDER
     )
     paper: str | None = _setting(
         "paper",
@@ -163,6 +165,7 @@ class Fabrication:
         Switch(),
         "Engrave the lines within figures. Letters always keep theirs.",
         otherwise="only on a side with no photo",
+        label="Lines within figures",
         lasts=Lasts.PRODUCT,
     )
     chamfer: Length | None = _setting(
@@ -191,6 +194,7 @@ class Fabrication:
         Choice(("inlay", "relief")),
         "Flush, from several filaments; or stepped, from one nozzle.",
         label="Colour method",
+        needs="prints",
         lasts=Lasts.MACHINE,
     )
     detail: str = option(

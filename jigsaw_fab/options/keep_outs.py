@@ -46,6 +46,10 @@ def parse_circle(text: str, name: str) -> Circle | None:
     return circle
 
 
+def needs_photo(entry: str) -> bool:
+    return is_faces(entry) or bool((circle := parse_circle(entry, "A place")) and circle.on_photo)
+
+
 class KeepOuts(File):
     """Faces, places, and masks."""
 

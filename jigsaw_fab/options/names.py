@@ -40,7 +40,8 @@ def as_flag(name: str, value: str | None) -> str:
 
 def as_label(name: str, value: str | None) -> str:
     label = f"“{OPTIONS[name].label if name in OPTIONS else name}”"
-    return label if value in (None, SWITCHED_ON) else f"{label} {'off' if value == SWITCHED_OFF else value}"
+    words = {SWITCHED_OFF: "off", **(OPTIONS[name].words if name in OPTIONS else {})}
+    return label if value is None or value == SWITCHED_ON else f"{label} {words.get(value, value)}"
 
 
 class Notice(str):

@@ -1,5 +1,6 @@
 """Lengths and sizes as people type them."""
 
+import itertools
 import math
 import re
 import unicodedata
@@ -30,8 +31,18 @@ _LENGTH = re.compile(
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _BY = re.compile(r"\s*(?:x|×|\*|by)\s*")
+# No side is under 10 mm beside a long one, and those who write a decimal comma do not count in inches.
+_METRIC_DECIMAL = re.compile(r"\d+,\d ?(|[mc]?m|(milli|centi)?met\w+)|\d,\d\d ?(m|met\w+)")
+_PAPER = re.compile(r"(?:din |us )?(\w+)(?: (portrait|landscape))?")
+_A_SERIES = (1189.0, 841.0, 594.0, 420.0, 297.0, 210.0, 148.0, 105.0)  # mm, by ISO 216
+_PAPERS = {f"a{number}": sides for number, sides in enumerate(itertools.pairwise(_A_SERIES))}
+_PAPERS |= {"letter": (279.4, 215.9), "legal": (355.6, 215.9), "tabloid": (431.8, 279.4)}
 _LONGEST_TEXT = 60  # characters
 LONGEST_LENGTH = 1_000_000  # mm: far past every limit, and still safe to square
+
+
+class Paper(tuple[float, ...]):
+    """The sides of a named size, the longer first. It may lie either way round."""
 
 
 def parse_length(value: Length, name: str) -> float:
@@ -42,9 +53,14 @@ def parse_length(value: Length, name: str) -> float:
 
 def parse_size(value: Size, name: str) -> tuple[float, ...]:
     """One length or two, each above zero. A unit given once in a text serves both."""
+    if isinstance(value, Paper):
+        return value
     if isinstance(value, str):
-        parts: list[Length] = list(_BY.split(" ".join(value.lower().split())))
-        if len(parts) == 1 and "," in value:
+        if (paper := _PAPER.fullmatch(text := " ".join(value.lower().split()))) and paper[1] in _PAPERS:
+            sides = _PAPERS[paper[1]]
+            return {"portrait": sides[::-1], "landscape": sides}.get(paper[2]) or Paper(sides)
+        parts: list[Length] = list(_BY.split(text))
+        if len(parts) == 1 and "," in value and not _METRIC_DECIMAL.fullmatch(text):
             raise InputError(
                 f"{name} '{value}' is ambiguous: the comma could be a decimal comma or part two sides.\n"
                 "Write 29.7cm for one side, or 300x200 for both."
@@ -52,10 +68,10 @@ def parse_size(value: Size, name: str) -> tuple[float, ...]:
     else:
         parts = list(value) if isinstance(value, tuple | list) else [value]
     if not 1 <= len(parts) <= 2 or "" in parts:
-        raise InputError(f"{name} '{value}' is not a size. Write it like 300, 300x200 or 12x8in.")
-    sides = [_split(part, name) for part in parts]
-    shared = (sides[-1][1] or sides[0][1]) if isinstance(value, str) else ""
-    lengths = tuple(_in_mm(number, unit or shared, value, name) for number, unit in sides)
+        raise InputError(f"{name} '{value}' is not a size. Write it like 300, 300x200, 12x8in or A4.")
+    split = [_split(part, name) for part in parts]
+    shared = (split[-1][1] or split[0][1]) if isinstance(value, str) else ""
+    lengths = tuple(_in_mm(number, unit or shared, value, name) for number, unit in split)
     if min(lengths) <= 0:
         raise InputError(f"{name} '{value}' has a side of zero. Write it like 300 or 300x200.")
     return lengths

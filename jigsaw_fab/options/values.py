@@ -204,6 +204,11 @@ def split_place(request: str) -> tuple[str, str]:
     return (placed[1], placed[2]) if placed else (request, "")
 
 
+def with_place(what: str, place: str = ",") -> str:
+    """A place that is left empty still keeps the end of a text from being read as one."""
+    return f"{what}@{place}"
+
+
 @dataclass
 class File(ValueType):
     """A path. With choices, one of those names will do in its place."""

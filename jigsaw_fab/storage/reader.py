@@ -15,6 +15,7 @@ from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.chains import Chain
 from jigsaw_fab.geometry.curve import areas_of
 from jigsaw_fab.machines.profile import MACHINE_KINDS, Profile
+from jigsaw_fab.messages import option_ref
 from jigsaw_fab.model.tiling import OUTSIDE, Tiling
 from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.options.design import LONGEST_SIDE, Design
@@ -85,7 +86,9 @@ def parse_puzzle(data: bytes, name: str, fetch: Fetch = lambda attachment: attac
 
 
 def damaged(name: str, problem: str) -> InputError:
-    return InputError(f"{name} is damaged ({problem}).\nRestore a copy, or make it again with the same seed.")
+    return InputError(
+        f"{name} is damaged ({problem}).\nRestore a copy, or make it again with the same {option_ref('seed')}."
+    )
 
 
 def _from_later_release(name: str, what: str) -> InputError:
@@ -93,7 +96,7 @@ def _from_later_release(name: str, what: str) -> InputError:
 
 
 def _document(data: bytes, name: str) -> dict[str, Any]:
-    advice = "Give a .jigsaw file, or the puzzle.json that 'make' wrote."
+    advice = "Give a .jigsaw file, or the puzzle.json of a puzzle's folder."
     try:
         document = json.loads(data)
     except (ValueError, RecursionError) as error:

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 
 import numpy as np
+import shapely
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -168,6 +169,14 @@ class _KeepOutRecord(_Record):
         return KeepOut(self.kind, _curves(self.parts), curve_from(self.surround), self.is_whole, _curves(self.features))
 
 
+class _RegionRecord(_Record):
+    id: Annotated[str, AfterValidator(_id)]
+    area: list[Annotated[list[Annotated[list[Point], Field(min_length=4)]], Field(min_length=1)]]
+
+    def region(self) -> tuple[str, shapely.Geometry]:
+        return self.id, shapely.MultiPolygon([(shell, holes) for shell, *holes in self.area])
+
+
 class _DraftRecord(_Record):
     outline: list[Path] = Field(min_length=1)
     seams: list[Path]
@@ -181,6 +190,7 @@ class _DraftRecord(_Record):
     spots: list[_KeepOutRecord] = []
     lines: list[Path] = []
     hand_cuts: list[Path] = []
+    regions: list[_RegionRecord] = []
 
     def draft(self) -> Draft:
         sites = np.array([complex(*site) for site in self.sites]) if self.sites else None
@@ -195,6 +205,7 @@ class _DraftRecord(_Record):
             _curves(self.partings),
             CutGuides(tuple(record.spot() for record in self.spots), _curves(self.lines)),
             _curves(self.hand_cuts),
+            tuple(record.region() for record in self.regions),
         )
 
 

@@ -23,7 +23,7 @@ from jigsaw_fab.design.sources import Files
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.measure.survey import Survey, survey
-from jigsaw_fab.messages import show_place
+from jigsaw_fab.messages import option_ref, show_place
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.design import Design, Request
@@ -173,7 +173,7 @@ def recheck(saved: SavedPuzzle, name: str, progress: Progress) -> Survey:
     for fault in measured.faults:
         raise InputError(
             f"{name} is damaged: at {show_place(fault.place)}, {fault.message}.\n"
-            "Restore a copy, or make it again with the same seed."
+            f"Restore a copy, or make it again with the same {option_ref('seed')}."
         )
     return measured
 

@@ -90,6 +90,7 @@ def _draft(draft: Draft) -> str:
         "spots": list(map(_keep_out, draft.guides.keep_outs)),
         "lines": draft.guides.lines,
         "hand_cuts": draft.hand_cuts,
+        "regions": [{"id": name, "area": area.__geo_interface__["coordinates"]} for name, area in draft.regions],
     }
     return f'{{"seams":[{",".join(_paths(draft.seams.curves))}],{_compact(others).removeprefix("{")}'
 

@@ -9,13 +9,24 @@ def settle(page):
     """Wait for every answer, and give the cuts."""
     expect(page.locator("#count")).not_to_be_empty()
     expect(page.locator("body")).not_to_have_class("busy")
-    expect(page.locator("#guarantees.stale")).to_have_count(0)
+    expect(page.locator("#verdict.stale, #board.stale-look")).to_have_count(0)
     return page.locator("#cuts").get_attribute("d")
 
 
+def start(page, card):
+    """From the first screen, or else after New."""
+    settle(page)
+    page.get_by_role("button", name="New", exact=True).click()
+    page.locator("#cards button", has_text=card).click()
+    expect(page.locator("#start-view")).to_be_hidden()
+    settle(page)
+
+
 def visit(page, address, **design):
+    """With no card, so with the plainest of puzzles."""
     page.goto(address)
     settle(page)
+    open_tab(page, "Design")
     set_design(page, **design)
 
 
@@ -42,9 +53,25 @@ def on_a_joint(page):
     return on_screen(page, *page.evaluate(script))
 
 
+def unfolded(locator):
+    locator.first.evaluate("(node) => node.closest('details')?.setAttribute('open', '')")
+    return locator
+
+
+def tool(page, name):
+    page.locator("#tools").get_by_label(name, exact=True).check()
+
+
+def drag(page, start, end):
+    page.mouse.move(*on_screen(page, *start))
+    page.mouse.down()
+    page.mouse.move(*on_screen(page, *end), steps=12)
+    page.mouse.up()
+    return settle(page)
+
+
 def enter(page, name, value):
-    field = page.locator(f".view:visible [name={name}]")
-    field.first.evaluate("(node) => node.closest('details')?.setAttribute('open', '')")
+    field = unfolded(page.locator(f".view:visible [name={name}]"))
     if field.count() > 1:
         page.locator(f"[name={name}][value='{value}']").check()
     elif field.evaluate("(node) => node.tagName") == "SELECT":
@@ -81,4 +108,17 @@ def drop(page, selector, *paths):
     transfer = page.evaluate_handle(
         script, [(path.name, base64.b64encode(path.read_bytes()).decode()) for path in paths]
     )
-    page.dispatch_event(selector, "drop", {"dataTransfer": transfer})
+    with page.expect_response("**/api/drop"):
+        page.dispatch_event(selector, "drop", {"dataTransfer": transfer})
+
+
+def show_side(page, name):
+    page.locator("#sides").get_by_label(name).check()
+    settle(page)
+
+
+def answer(page, use):
+    """The question that a drop has led to."""
+    with page.expect_response("**/api/change/**"):
+        page.locator("#question").get_by_role("button", name=use).click()
+    return settle(page)

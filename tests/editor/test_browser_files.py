@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from jigsaw_fab import Design, Fabrication, export, make
-from tests.editor.browsing import drop, enter, fetched, open_tab, settle, visit
+from tests.editor.browsing import drop, enter, fetched, open_tab, settle, start, visit
 from tests.making import design
 from tests.readers import pdf_text
 from tests.scanning import Scanner, scan
@@ -21,7 +21,7 @@ def report_in(path):
 
 def test_print_is_true_size_and_tiled_when_large(page, serve, tmp_path, position_photo):
     visit(page, serve(position_photo)[1], pieces="24", size="150")
-    page.get_by_role("button", name="Print").click()
+    page.get_by_role("button", name="Print", exact=True).click()
     page.get_by_label("Paper", exact=False).last.select_option("a4")
     page.locator("dialog [name=cuts]").uncheck()
     [sheet] = pypdfium2.PdfDocument(fetched(page, "Get the PDF", tmp_path / "small.pdf"))
@@ -41,7 +41,7 @@ def test_settings_outlast_a_reload_and_previews_match_the_zip(page, serve, tmp_p
     open_tab(page, "Get the files")
     for name, value in {"cutter": "glowforge", "arrange": "spread", "kerf": "0.12"}.items():
         enter(page, name, value)
-    page.get_by_label("Tray").check()
+    page.get_by_label("Tray", exact=True).check()
     cuts = settle(page)
     page.reload()
     expect(page.locator("[name=kerf]").first).to_have_value("0.12")
@@ -49,11 +49,11 @@ def test_settings_outlast_a_reload_and_previews_match_the_zip(page, serve, tmp_p
     archive = fetched(page, "Download zip", tmp_path / "position.zip")
     [machine] = report_in(archive)["machines"]
     assert (machine["profile"], machine["arrange"], machine["kerf_mm"]) == ("glowforge", "spread", 0.12)
-    expect(page.locator("#files-status")).to_contain_text("Downloaded position.zip for glowforge")
+    expect(page.locator("#notice")).to_contain_text("Downloaded position.zip for glowforge")
     enter(page, "cutter", "k40")
-    expect(page.locator("#files-status")).to_be_empty()
+    expect(page.locator("#notice")).to_be_empty()
 
-    page.get_by_role("button", name="New", exact=True).click()
+    start(page, "A photo puzzle")
     expect(page.locator("#photo-name")).to_have_text("Add your photo")
     drop(page, "#board", archive)
     expect(page.locator("#photo-name")).to_have_text("position.png")
@@ -65,9 +65,9 @@ def test_a_puzzle_that_is_too_fine_for_the_kerf_can_be_drawn_again(page, serve):
     visit(page, serve()[1], seed="1")
     open_tab(page, "Get the files")
     enter(page, "kerf", "0.8")
-    page.get_by_role("button", name="Draw the puzzle again").click()
+    page.locator("#mend").get_by_role("button", name="Draw it again").click()
     expect(page.locator("#loads figure")).to_have_count(1)
-    expect(page.locator("#unfit")).to_be_hidden()
+    expect(page.locator("#verdict")).not_to_have_class("stop")
 
 
 @pytest.mark.thorough
@@ -109,8 +109,10 @@ def test_a_dropped_cut_file_is_checked(page, serve, tmp_path):
     open_tab(page, "Check")
     drop(page, "#check-result", tmp_path / "plain.svg")
     expect(page.locator("#check-result h2")).to_contain_text("in 2 pieces, 60 × 30 mm")
-    expect(page.locator("#check-result th").first).to_have_text("loose")
-    assert page.locator("#check-result img").evaluate("(image) => image.decode().then(() => image.naturalWidth)") > 500
+    expect(page.locator("#check-result tr").first).to_contain_text("too few joints")
+    assert page.locator("#check-result text").first.bounding_box()["height"] > 14
+    report = zipfile.ZipFile(fetched(page, "Download the report", tmp_path / "report.zip"))
+    assert (report.namelist(), b"too few joints" in report.read("faults.txt")) == (["faults.png", "faults.txt"], True)
     enter(page, "width", "120")
     expect(page.locator("#check-result h2")).to_contain_text("120 × 60 mm")
     make(None, Design(grid="3x2", seed=1), Fabrication(formats="dxf"), out=tmp_path / "own")

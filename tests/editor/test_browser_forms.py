@@ -3,13 +3,24 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.editor.browsing import drop, enter, on_a_joint, open_tab, pieces, set_design, settle, visit
+from tests.editor.browsing import (
+    answer,
+    drop,
+    enter,
+    on_a_joint,
+    open_tab,
+    pieces,
+    set_design,
+    settle,
+    tool,
+    visit,
+)
 
 
 def test_a_reply_leaves_a_field_that_is_being_typed_in(page, serve):
     visit(page, serve()[1], pieces="24")
     held = []
-    page.route("**/api/change/design", lambda route: held.append(route), times=1)
+    page.route("**/api/change/options", lambda route: held.append(route), times=1)
     enter(page, "size", "20 cm")
     page.keyboard.type("3")
     page.wait_for_timeout(100)
@@ -22,7 +33,7 @@ def test_a_reply_leaves_a_field_that_is_being_typed_in(page, serve):
 
 def test_a_reason_stands_at_its_field_until_that_is_mended(page, serve, position_photo):
     visit(page, serve()[1], pieces="24", size="abc")
-    size, reason = page.locator("[name=size]"), page.locator("#design .reason")
+    size, reason = page.locator("[name=size]"), page.locator("#design-view .reason")
     expect(size).to_have_attribute("aria-invalid", "true")
     assert 0 < reason.bounding_box()["y"] - size.bounding_box()["y"] < 60
     drop(page, "#board", position_photo)
@@ -31,11 +42,11 @@ def test_a_reason_stands_at_its_field_until_that_is_mended(page, serve, position
     open_tab(page, "Design")
     expect(reason).to_contain_text("“Size” 'abc'")
     expect(size).to_have_value("abc")
-    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Undo", exact=True).click()
     expect(reason).to_have_count(0)
     expect(size).to_have_value("300")
     set_design(page, min_wall="thick")
-    expect(page.locator("#design-more [name=min_wall]")).to_have_attribute("aria-invalid", "true")
+    expect(page.locator("#design-view .more [name=min_wall]")).to_have_attribute("aria-invalid", "true")
     set_design(page, min_wall="")
     expect(page.locator("[aria-invalid], .reason")).to_have_count(0)
 
@@ -48,6 +59,7 @@ def test_a_dropped_outline_can_be_chosen_again(page, serve, tmp_path):
         '<svg xmlns="http://www.w3.org/2000/svg"><rect width="10" height="20" rx="3"/></svg>'
     )
     drop(page, "#board", tmp_path / "tall.svg")
+    answer(page, "As the puzzle's shape")
     expect(page.locator("#real-size")).to_contain_text("100 × 200")
     cuts = settle(page)
     set_design(page, outline="circle")
@@ -69,13 +81,13 @@ def test_long_work_can_be_cancelled(page, serve):
 def test_an_old_tab_and_a_stopped_server_do_nothing_and_say_so(page, serve):
     server, address = serve()
     visit(page, address, pieces="24")
-    expect(page.locator("#effort:not(.stale)")).to_contain_text("min at 15 mm/s")
+    expect(page.locator("#gist")).to_contain_text("min at 15 mm/s")
     other = page.context.new_page()
     visit(other, address, pieces="35")
     cuts, downloads = settle(other), []
     page.on("download", downloads.append)
     other.on("download", downloads.append)
-    page.get_by_label("Flip").check()
+    tool(page, "Flip")
     page.mouse.click(*on_a_joint(page))
     expect(page.locator("#trouble")).to_contain_text("another tab")
     page.get_by_role("button", name="Save", exact=True).click()

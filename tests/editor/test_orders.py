@@ -8,13 +8,13 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from tests.editor.test_own_work import change
+from tests.editor.asking import change
 from tests.scanning import BALLOONS
 
 
 @pytest.fixture
 def client(client, position_photo):
-    change(client, "design", values={"size": "90x60", "pieces": "12", "seed": "1"})
+    change(client, "options", values={"size": "90x60", "pieces": "12", "seed": "1"})
     change(client, "photo", file=position_photo)
     return client
 
@@ -25,17 +25,16 @@ def pixels(address):
 
 @pytest.mark.parametrize(("way", "profile"), [("engrave", "laser"), ("lithophane", "fdm")])
 def test_the_preview_shows_the_photo_in_tones_of_one_colour(client, way, profile):
-    change(client, "fabrication", values={"profiles": [profile], "picture": way})
-    [machine] = client.get("/api/sheets").json["machines"]
-    look = pixels(machine["look"])
+    change(client, "options", values={"profiles": [profile], "picture": way})
+    look = pixels(client.get("/api/look/front").json["picture"]["href"])
     dark, light = (np.median(corner, axis=(0, 1)) for corner in (look[-100:, :100], look[:100, -100:]))
     assert dark.mean() + 60 < light.mean()
     assert all(red >= green >= blue for red, green, blue in (dark, light))
 
 
 def test_the_lid_gives_the_count(client):
-    change(client, "fabrication", values={"profiles": ["laser"], "packaging": True})
-    assert [page["name"] for page in client.get("/api/sheets").json["others"]] == ["poster", "lid", "proof"]
+    change(client, "options", values={"profiles": ["laser"], "packaging": True})
+    assert [page["name"] for page in client.get("/api/outcome?sheets").json["others"]] == ["poster", "lid", "proof"]
     [lid] = pypdfium2.PdfDocument(client.get("/api/packaging/lid.pdf").data)
     assert "12 pieces" in lid.get_textpage().get_text_range()
 

@@ -1,20 +1,12 @@
 """Drawings, boards, drawn cuts and engraving in the editor."""
 
-import io
-
 import numpy as np
 import pytest
 import shapely
 
 from tests import drawings
-from tests.editor.browsing import on_screen, pieces, settle, state, visit
-
-
-def change(client, name, status=200, file=None, **body):
-    sent = {"data": {"file": (io.BytesIO(file.read_bytes()), file.name)}} if file else {"json": body}
-    reply = client.post(f"/api/change/{name}", **sent)
-    assert reply.status_code == status, reply.json
-    return reply.json
+from tests.editor.asking import add, change
+from tests.editor.browsing import drag, pieces, settle, state, tool, unfolded, visit
 
 
 def wobbly(start, end):
@@ -33,7 +25,7 @@ def regions(tmp_path):
 
 def test_a_map_keeps_its_names_through_edits(client, workspace, regions):
     shown = change(client, "cuts", file=regions)
-    assert (shown["pieces"], shown["size"], shown["design"]["lock"], shown["photo"]["name"]) == (
+    assert (shown["pieces"], shown["size"], shown["values"]["lock"], shown["photo"]["name"]) == (
         3,
         [180, 120],
         "",
@@ -41,16 +33,16 @@ def test_a_map_keeps_its_names_through_edits(client, workspace, regions):
     )
     change(client, "edit", action="split", stroke=wobbly((72, 50), (178, 60)))
     assert sorted(workspace.saved.tiling.ids) == ["East", "East-2", "Mid", "West"]
-    change(client, "whimsy", figure="fish", at=[30, 60])
+    add(client, "figure", "fish", at=[30, 60])
     assert sorted(workspace.saved.tiling.ids) == ["East", "East-2", "Mid", "West", "w1"]
     assert not workspace.version.measured.faults
-    change(client, "design", values={"lock": "classic"})
+    change(client, "options", values={"lock": "classic"})
     assert workspace.version.measured.joints >= 2
-    assert change(client, "design", values={"cuts": "", "lock": ""})["photo"] is None
+    assert change(client, "options", values={"cuts": "", "lock": ""})["photo"] is None
 
 
 def test_a_drawn_cut_splits_one_piece_and_gets_a_lock(client, workspace):
-    change(client, "design", values={"size": "160x120", "pieces": "", "grid": "4x3", "seed": "1"})
+    change(client, "options", values={"size": "160x120", "pieces": "", "grid": "4x3", "seed": "1"})
     change(client, "edit", action="merge", at=[80, 52])
     before = workspace.saved.tiling
     change(client, "edit", action="split", stroke=wobbly((75, 42), (86, 79)))
@@ -67,23 +59,22 @@ def test_a_drawn_cut_splits_one_piece_and_gets_a_lock(client, workspace):
 
 
 def test_a_board_makes_room_for_each_name(client, workspace):
-    change(client, "design", values={"layout": "board"})
-    assert change(client, "whimsy", figure="text:IVY")["pieces"] == 4
-    assert change(client, "whimsy", figure="text:O")["pieces"] == 6
-    assert change(client, "edit", action="move-whimsy", index=1, at=[0, 0], to=[20, 0])["pieces"] == 6
-    assert change(client, "edit", action="remove-whimsy", index=1)["pieces"] == 4
+    change(client, "options", values={"layout": "board"})
+    assert change(client, "add", kind="letters", value="IVY")["pieces"] == 4
+    letter = add(client, "letters", "O")
+    assert change(client, "arrange", id=letter, shift=[20, 0])["pieces"] == 6
+    assert change(client, "arrange", id=letter, action="remove")["pieces"] == 4
     assert not workspace.version.measured.faults
 
 
 def test_engraving_is_placed_and_outlasts_a_new_design(client, workspace):
-    change(client, "engraving", what="text:Anna\n2027")
-    change(client, "engraving", what="text:Ben", on_back=True)
-    change(client, "edit", action="move-engraving", index=1, at=[0, 0], to=[30, 10], angle=15)
-    change(client, "design", values={"size": "600x400", "pieces": "24"})
+    anna, ben = add(client, "words", "Anna\n2027"), add(client, "words", "Ben", on_back=True)
+    change(client, "arrange", id=ben, shift=[30, 10], turn=15)
+    change(client, "options", values={"size": "600x400", "pieces": "24"})
     front, back = workspace.saved.engravings
     assert (front.middle, back.middle, back.angle_deg) == pytest.approx((300 + 200j, 240 + 220j, -15), abs=0.1)
-    assert "runs off" in change(client, "edit", 422, action="move-engraving", index=0, at=[0, 0], to=[290, 0])["error"]
-    assert len(change(client, "edit", action="remove-engraving", index=0)["engravings"]) == 1
+    assert "runs off" in change(client, "arrange", 422, id=anna, shift=[290, 0])["error"]
+    assert len(change(client, "arrange", id=anna, action="remove")["placed"]) == 1
 
 
 def test_in_the_browser(serve, page, regions, tmp_path):
@@ -93,21 +84,14 @@ def test_in_the_browser(serve, page, regions, tmp_path):
     page.set_input_files("#cuts-file", regions)
     page.wait_for_selector("#cuts-reason", state="detached")
     assert pieces(page) == 3
-    page.get_by_label("Cut", exact=True).check()
+    tool(page, "Cut")
     drag(page, (72, 50), (178, 60))
     assert pieces(page) == 4
-    page.get_by_label("Words to engrave").fill("<b>Anna</b>")
+    unfolded(page.get_by_label("Words to engrave")).fill("<b>Anna</b>")
     page.get_by_role("button", name="Engrave", exact=True).click()
     page.wait_for_selector("#selection:visible")
+    settle(page)
     drag(page, (90, 60), (100, 90))
     assert page.locator("#selection-name").text_content() == "<b>Anna</b>"
-    assert page.locator("#engraved path").evaluate("(path) => path.getBBox().y") > 80
-    assert len(state(page)["engravings"]) == 1
-
-
-def drag(page, start, end):
-    page.mouse.move(*on_screen(page, *start))
-    page.mouse.down()
-    page.mouse.move(*on_screen(page, *end), steps=12)
-    page.mouse.up()
-    settle(page)
+    assert page.locator("#engraved").evaluate("(path) => path.getBBox().y") > 80
+    assert len(state(page)["placed"]) == 1

@@ -10,6 +10,7 @@ from jigsaw_fab.editor.routes import create_app
 from jigsaw_fab.editor.workspace import Workspace
 from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.storage.writer import to_json
+from tests.editor.asking import add, change
 
 SMALL = {"size": "90x60", "pieces": 12, "seed": 1}
 
@@ -30,7 +31,7 @@ def test_other_sites_are_refused(client, headers):
 
 
 def design(client, **values):
-    return client.post("/api/change/design", json={"values": values}).json
+    return client.post("/api/change/options", json={"values": values}).json
 
 
 def upload(client, route, data, name):
@@ -50,10 +51,10 @@ def test_the_page_cannot_name_a_file(client, tmp_path):
     (path := tmp_path / "own.svg").write_text('<svg><circle r="9"/></svg>')
     (profile := tmp_path / "own.toml").write_text('kind = "laser"')
     for route, body in [
-        *(("change/design", {"values": {name: str(path)}}) for name in ("outline", "font", "back", "whimsies")),
-        ("change/fabrication", {"values": {"profiles": [str(profile)]}}),
-        ("change/fabrication", {"values": {"profiles": ["laser"], "icc": str(path)}}),
-        ("change/whimsy", {"figure": str(path)}),
+        *(("change/options", {"values": {name: str(path)}}) for name in ("outline", "font", "back", "whimsies")),
+        ("change/options", {"values": {"profiles": [str(profile)]}}),
+        ("change/options", {"values": {"profiles": ["laser"], "icc": str(path)}}),
+        *(("change/add", {"kind": kind, "value": str(path)}) for kind in ("figure", "logo")),
         ("machines", {"name": "mine", "text": f"extends = '{profile}'"}),
         ("machines", {"name": "mine", "text": "", "values": {"extends": str(profile)}}),
         ("machines", {"name": "../mine", "text": "kind = 'laser'"}),
@@ -79,7 +80,7 @@ def test_uploads_are_limited_and_bad_ones_change_nothing(client):
 def test_a_restart_takes_up_the_work_with_its_history(client, workspace):
     design(client, **SMALL | {"size": "60x60"})
     upload(client, "change/photo", photo(300, 200), "a.png")
-    assert edit(client, "crop", at=[0, 0], to=[6, 0])["photo"]["box"] == pytest.approx([-9, 0, 81, 60], abs=0.01)
+    assert change(client, "crop", shift=[6, 0])["photo"]["box"] == pytest.approx([-9, 0, 81, 60], abs=0.01)
     edit(client, "merge", at=[20, 30])
     client.post("/api/change/undo")
     again = Workspace(History(workspace.history.folder), None)
@@ -117,16 +118,16 @@ def test_undo_passes_over_a_damaged_step_with_a_message(client, workspace):
 def test_a_new_design_keeps_the_whimsies_and_an_uploaded_outline(client):
     design(client, size="200", pieces=60)
     upload(client, "change/outline", b'<svg><circle cx="50" cy="50" r="50"/></svg>', "disc.svg")
-    client.post("/api/change/whimsy", json={"figure": "text:AL"})
+    add(client, "letters", "AL")
     state = design(client, size="220", pieces=70, layout="hex")
-    assert (state["size"], len(state["whimsies"])) == (pytest.approx([220, 220], abs=0.1), 1)
+    assert (state["size"], len(state["placed"])) == (pytest.approx([220, 220], abs=0.1), 1)
 
 
 def test_the_form_keeps_what_was_asked_for(client):
     asked = {"size": "30 x 20 cm", "pieces": "100", "distinct": "0.25"}
     for outline in ("circle", "triangle", "ellipse", ""):
         state = design(client, **asked, outline=outline)
-        assert asked.items() <= state["design"].items()
+        assert asked.items() <= state["values"].items()
         assert state["pieces"] == pytest.approx(100, rel=0.15)
     assert state["size"] == [300, 200]
 
@@ -147,15 +148,15 @@ def test_a_photo_shapes_the_puzzle_unless_its_cuts_were_made_by_hand(client):
 def test_a_crop_that_cannot_move_says_so_and_leaves_the_photo_centred(client):
     design(client, **SMALL)
     upload(client, "change/photo", photo(300, 200), "a.png")
-    assert "nothing moves" in edit(client, "crop", at=[0, 0], to=[30, 0])["error"]
+    assert "nothing moves" in change(client, "crop", 422, shift=[30, 0])["error"]
     assert design(client, size="60x60")["photo"]["box"] == pytest.approx([-15, 0, 75, 60])
 
 
 def test_a_whimsy_made_smaller_and_larger_again_is_the_same(client):
     design(client, size="240", pieces=40, seed=1)
-    first = client.post("/api/change/whimsy", json={"figure": "cat", "at": [120, 80]}).json["whimsies"][0]["d"]
+    [first] = change(client, "add", kind="figure", value="cat", at=[120, 80])["placed"]
     for scale in (0.5, 2):
-        last = edit(client, "scale-whimsy", scale=scale)["whimsies"][0]["d"]
+        [last] = change(client, "arrange", id=first["id"], scale=scale)["placed"]
     assert last == first
 
 
@@ -175,13 +176,13 @@ def test_every_option_is_on_the_page(client):
 
 def test_a_refusal_names_its_field_in_the_words_of_the_page(client):
     reply = design(client, min_wall="thick")
-    assert (reply["field"], reply["error"].split(" 'thick'")[0]) == ("min_wall", "“Thinnest wall”")
+    assert (reply["field"], reply["error"].split(" 'thick'")[0]) == ("min_wall", "“Thinnest part”")
 
 
 def test_a_saved_puzzle_brings_its_machine_to_another_computer(client, tmp_path, monkeypatch):
     design(client, **SMALL)
     upload(client, "profile-file", b'extends = "laser"\nkerf = 0.11', "shed.toml")
-    client.post("/api/change/fabrication", json={"values": {"profiles": ["shed"], "thickness": "5"}})
+    client.post("/api/change/options", json={"values": {"profiles": ["shed"], "thickness": "5"}})
     saved = client.get("/api/puzzle.jigsaw").data
     monkeypatch.setenv("JIGSAW_FAB_HOME", str(tmp_path / "elsewhere"))
     other = Workspace(History(tmp_path / "other"), None)

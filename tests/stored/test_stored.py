@@ -10,9 +10,10 @@ import shapely
 
 from jigsaw_fab import Fabrication, JigsawError, Puzzle, check, export
 from jigsaw_fab.design.edits import actions
+from jigsaw_fab.editor.choices import Choices
 from jigsaw_fab.editor.history import History
 from jigsaw_fab.editor.version import Version
-from jigsaw_fab.editor.workspace import Workspace
+from jigsaw_fab.editor.workspace import Workspace, with_typed
 from jigsaw_fab.geometry.polylines import to_polygon
 from jigsaw_fab.progress import silent
 from jigsaw_fab.storage.archive import load_puzzle
@@ -45,7 +46,9 @@ def test_it_exports_the_same_shapes(tmp_path, name, pieces, puzzle_id):
 
 def test_version_1_keeps_its_hand_edits_and_whimsy_through_a_save_and_a_further_edit(tmp_path):
     old = json.loads((FOLDER / "v1/edited.json").read_bytes())["draft"]
-    before = Version(load_puzzle(Puzzle.load(FOLDER / "v1/edited.json").save(tmp_path / "new.jigsaw"))).revision
+    before = Version(
+        load_puzzle(Puzzle.load(FOLDER / "v1/edited.json").save(tmp_path / "new.jigsaw")), Choices()
+    ).revision
     after = actions.redraw_joint(before, 20 + 80j, flip=False)
     assert (len(after.tiling.ids), [whimsy.name for whimsy in after.draft.whimsies]) == (15, ["fish"])
     assert [(edit.at, edit.to) for edit in after.draft.edits] == [
@@ -113,7 +116,7 @@ def test_a_work_folder_of_version_1_opens_with_its_history_photo_and_outline(tmp
     assert (edited.picture.photo.image.size, edited.draft.edits[-1].kind) == ((40, 30), "merge")
     workspace.history.go(-1)
     assert len(workspace.saved.tiling.ids) == len(edited.tiling.ids) + 1
-    workspace.design({"layout": "hex"}, silent)
+    workspace.keep(with_typed(workspace.version, {"layout": "hex"}, silent))
     outlines = (to_polygon(saved.tiling.outline) for saved in (edited, workspace.saved))
     assert shapely.hausdorff_distance(*outlines) < 0.2
 

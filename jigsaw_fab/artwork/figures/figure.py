@@ -16,7 +16,7 @@ from jigsaw_fab.artwork.trace.silhouette import Silhouette, silhouette_of
 from jigsaw_fab.catalogue import builtin_figures
 from jigsaw_fab.errors import InputError, suggest
 from jigsaw_fab.geometry.areas import filled, sides_of, transformed, without_holes
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.options.units import parse_share
 from jigsaw_fab.options.values import split_place
 
@@ -82,7 +82,9 @@ def read_place(place: str, request: str, option: str) -> dict[str, Any]:
     if extra or bool(x) != bool(y) or not _ANGLE.fullmatch(angle):
         raise InputError(
             f"{option_ref(option)} '{request}' has a place that cannot be read.\n"
-            "Write NAME@X,Y,SIZE,ANGLE with decimal points, not decimal commas; the last two may be left out."
+            + typed_or_shown(
+                "Write NAME@X,Y,SIZE,ANGLE with decimal points, not decimal commas; the last two may be left out."
+            )
         )
     return {"place": (x, y) if x else None, "size": size, "angle_deg": float(angle) if angle else None}
 
@@ -93,10 +95,13 @@ def _word(what: str, files: Mapping[str, bytes], font: str | None) -> Figure:
     text = unicodedata.normalize("NFC", what[len(TEXT) :].strip()).replace("\t", " ")
     if len(lines := text.splitlines()) > 1:
         each = " and ".join(option_ref("whimsies", what[: len(TEXT)] + line.strip()) for line in (lines[0], lines[-1]))
-        raise InputError(f"A word for a whimsy cannot have a line break.\nAsk for each line by itself, as in {each}.")
+        raise InputError(
+            "A word that is cut out cannot have a line break.\n"
+            f"Ask for each line by itself{typed_or_shown(f', as in {each}')}."
+        )
     shapes = letter_shapes(text, Font(files[font] if font else None, font)) if len(text) <= _LONGEST_WORD else []
     if all(shape.is_empty for shape in shapes):
-        raise InputError(f"A word for a whimsy needs from 1 to {_LONGEST_WORD} letters.", field="whimsies")
+        raise InputError(f"A word that is cut out needs from 1 to {_LONGEST_WORD} letters.", field="whimsies")
     return Figure(what, text, (_on_a_bar(shapes),) if what.lower().startswith(WORD) else tuple(shapes))
 
 
@@ -119,7 +124,8 @@ def _drawn(what: str, files: Mapping[str, bytes]) -> Figure:
     if colon and count.strip().isdecimal():
         raise InputError(f"There is no theme '{theme}'. {suggest(theme, theme_names())}", field="whimsies")
     raise InputError(
-        f"There is no whimsy '{what}'. {suggest(what, known)}\nFor letters, write {TEXT}{what}.", field="whimsies"
+        f"There is no whimsy '{what}'. {suggest(what, known)}" + typed_or_shown(f"\nFor letters, write {TEXT}{what}."),
+        field="whimsies",
     )
 
 

@@ -15,13 +15,14 @@ from jigsaw_fab.artwork.fonts import Font
 from jigsaw_fab.artwork.photos.photo import decode_image
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.areas import middle_of, sides_of, transformed
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.options.values import split_place
 
 _LONGEST_TEXT = 2000  # letters
 _LEADING = 1.65  # heights of a capital, from one line to the next
 _LOGO_PX = 1600  # along its longer side
-_BREAK = re.compile(r"\\n|\r\n|[\n\r\u2028]")  # a shell makes a real line break awkward to type
+_BREAK = re.compile(r"(?<!\\)\\n|\r\n|[\n\r\u2028]")  # a shell makes a real line break awkward to type
+_ESCAPE = r"\n", r"\\n"  # those two signs themselves, and how to ask for them
 _ADDRESS = re.compile(r"@[^\W\d]")  # no place starts with a letter
 
 
@@ -31,7 +32,7 @@ def load_inscription(request: str, files: Mapping[str, bytes], font: str | None,
     what, place = (request, "") if _ADDRESS.match(place) else (what, place)
     placing = read_place(place, request, option)
     if is_lettering(what):
-        lines = [line.strip() for line in _BREAK.split(unicodedata.normalize("NFC", what[len(TEXT) :]).strip())]
+        lines = [line.strip() for line in unicodedata.normalize("NFC", words_in(what)).strip().split("\n")]
         if not 0 < len("".join(lines)) <= _LONGEST_TEXT:
             raise InputError(f"{option_ref(option)} needs from 1 to {_LONGEST_TEXT:,} letters.")
         figure = Figure(
@@ -41,10 +42,22 @@ def load_inscription(request: str, files: Mapping[str, bytes], font: str | None,
         area, notices = _logo(files[name], name)
         figure = Figure(name, Path(name).stem, (area,), notices=notices)
     else:
-        raise InputError(f"There is no file '{name}' to engrave.\nFor words, write {option_ref(option, TEXT + name)}.")
+        raise InputError(
+            f"There is no file '{name}' to engrave."
+            + typed_or_shown(f"\nFor words, write {option_ref(option, TEXT + name)}.")
+        )
     if figure.shapes[0].is_empty:
-        raise InputError(f"{option_ref(option)} '{request}' has no letter that shows.")
+        raise InputError(f"{option_ref(option)} '{figure.name}' has no letter that shows.")
     return replace(figure, **placing)
+
+
+def asking_for(words: str) -> str:
+    """The request for just these words, whatever signs they hold."""
+    return TEXT + words.replace(*_ESCAPE)
+
+
+def words_in(what: str) -> str:
+    return _BREAK.sub("\n", what[len(TEXT) :]).replace(*_ESCAPE[::-1])
 
 
 def set_lines(lines: list[str], font: Font) -> shapely.Geometry:

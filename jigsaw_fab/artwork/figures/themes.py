@@ -8,7 +8,7 @@ import numpy as np
 
 from jigsaw_fab.catalogue import figures_by_theme
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.options.values import split_place
 
 MIXED = "mixed"
@@ -21,6 +21,10 @@ class ThemeRequest(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.theme}:{self.number}"
+
+    @property
+    def in_words(self) -> str:
+        return typed_or_shown(str(self), f"{self.number} of {'all themes' if self.theme == MIXED else self.theme}")
 
 
 def theme_names() -> list[str]:
@@ -36,7 +40,7 @@ def read_theme_request(request: str) -> ThemeRequest | None:
     if place or not (count.isdecimal() and len(count) <= _MOST_DIGITS and int(count)):
         raise InputError(
             f"{option_ref('whimsies')} '{request}' cannot be read. A theme takes a count of 1 or more, and no place.\n"
-            f"Write it like {option_ref('whimsies', ThemeRequest(theme, 6))}."
+            + typed_or_shown(f"Write it like {option_ref('whimsies', ThemeRequest(theme, 6))}.")
         )
     return ThemeRequest(theme, int(count))
 
@@ -62,8 +66,9 @@ def _too_many(request: ThemeRequest, left: int) -> InputError:
     theme, themes = request.theme, figures_by_theme()
     whole = sum(map(len, themes.values())) if theme == MIXED else len(themes[theme])
     used = f", and {whole - left} of them are in the puzzle already" if left < whole else ""
-    remedy = f"Ask for {ThemeRequest(theme, left)}" if left else "Leave it out"
-    more = "" if theme == MIXED else f", and take the rest from another theme or from {MIXED}"
+    remedy = f"Ask for {ThemeRequest(theme, left).in_words}" if left else "Leave it out"
+    more = "" if theme == MIXED else f", and take the rest from another theme{typed_or_shown(f' or from {MIXED}')}"
     return InputError(
-        f"The theme {theme} has {whole} figures{used}, so {request} is too many.\n{remedy}{more}.", field="whimsies"
+        f"The theme {theme} has {whole} figures{used}, so {request.in_words} is too many.\n{remedy}{more}.",
+        field="whimsies",
     )

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.pretrained.models import Model
 
 # The detector sees faces of about 10 to 300 pixels, so it looks twice: for a crowd, and for a close-up.
@@ -21,7 +21,10 @@ DETECTOR = Model(
     file="face_detection_yunet_2023mar.onnx",
     sha256="8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
     purpose="Finding faces",
-    otherwise=f"Or name each place with {option_ref('spare', 'X,Y,SIZE')}, which needs no file.",
+    otherwise=typed_or_shown(
+        f"Or name each place with {option_ref('spare', 'X,Y,SIZE')}, which needs no file.",
+        "Or mark each face with the Keep whole tool.",
+    ),
     field="spare",
 )
 

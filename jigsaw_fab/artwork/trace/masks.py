@@ -23,7 +23,7 @@ def masked(data: bytes, name: str, aspect: float | None) -> shapely.Geometry:
     if aspect and abs(columns / rows / aspect - 1) > _OTHER_SHAPE:
         raise InputError(
             f"{name} is {columns / rows:.2f} times as wide as it is high, and the photo {aspect:.2f} times.\n"
-            "Draw the mask on a page of the photo's own shape.",
+            "Draw your marks on a page of the photo's own shape.",
             field="spare",
         )
     pixels[..., :3] *= pixels[..., 3:]

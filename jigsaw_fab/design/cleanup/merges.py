@@ -10,6 +10,7 @@ from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.curve import Flags, Ints
 from jigsaw_fab.geometry.polylines import Geometries, to_lines
 from jigsaw_fab.measure.walls import thin_walls
+from jigsaw_fab.messages import option_ref
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.model.topology import without_edges
 
@@ -81,7 +82,9 @@ def merge_trespassers(plain: Tiling, guides: CutGuides) -> Tiling:
 def best_edge(plain: Tiling, piece: int, guides: CutGuides) -> int:
     """The edge to the neighbour that shares most with the piece, for that neighbour's size and the cut's cost."""
     if not (inner := plain.inner_edges_of(piece)):
-        raise StrandedError("A cut only grazes a whimsy or the border. Move it a little, or try another seed.")
+        raise StrandedError(
+            f"A cut only grazes a figure or the border. Move it a little, or try another {option_ref('seed')}."
+        )
     edges = [plain.edges[index] for index in inner]
     shares = [edge.curve.length / plain.polygons[edge.across_from(piece)].area for edge in edges]
     merits = shares * (_LEAST_COST + guides.costs([edge.curve for edge in edges]))

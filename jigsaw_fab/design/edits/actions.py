@@ -1,6 +1,5 @@
 """The edits that a maker can make by hand. Each names its subject by a place on the puzzle."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +13,7 @@ from jigsaw_fab.design.edits.draft_map import flip_sides, flipped, side_reached
 from jigsaw_fab.design.edits.evening import as_drawn_round
 from jigsaw_fab.design.edits.revision import Revision, join_and_mend, revised
 from jigsaw_fab.design.edits.window import locally
+from jigsaw_fab.design.ids import lost_regions
 from jigsaw_fab.design.layouts import Seams
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.shapes.cutouts import footprint
@@ -30,7 +30,8 @@ from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.cells import cell_seams_after
 from jigsaw_fab.geometry.chains import ends_of
 from jigsaw_fab.geometry.curve import SAVED_DIGITS, Curve, Floats, Points
-from jigsaw_fab.geometry.polylines import to_lines, to_point, to_points, to_polygon
+from jigsaw_fab.geometry.polylines import to_lines, to_point, to_points, to_polygon, to_xy
+from jigsaw_fab.messages import option_ref, some_of
 from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.progress import silent
 
@@ -44,7 +45,8 @@ _TIE_BREAK = 0.001  # the weight of the place that was named, between two edges 
 def redraw_joint(revision: Revision, at: complex, *, flip: bool) -> Revision:
     """Afresh on the same side, or on the other. If that needs room, the neighbouring joints give way."""
     if not LOCKS[revision.plan.lock].holds:
-        raise DesignError("This puzzle has plain edges, with no knobs.", field="lock")
+        cuts = "Your own cuts stay as they were drawn" if revision.plan.keeps_cuts else "This puzzle has plain edges"
+        raise DesignError(f"{cuts}. To have joints that can be drawn again, choose them under {option_ref('lock')}.")
     plain, edge = revision.plain, _edge_at(revision, at)
     joiner, _ = revision.joiner(revision.drawn, plain)
     joiner.sides[edge] = side = (side_reached(joiner, edge) or 1) * (-1 if flip else 1)
@@ -58,7 +60,7 @@ def redraw_joint(revision: Revision, at: complex, *, flip: bool) -> Revision:
         joiner.join([edge], silent)
         if edge in joiner.redrawn:
             return join_and_mend(revision, drawn.with_draft(by_hand=True), joiner, cleared)
-    raise DesignError(f"There is no room for a knob there, with walls of {revision.draft.wall:.1f} mm.")
+    raise DesignError(f"There is no room for a knob there, between parts {revision.draft.wall:.1f} mm thick.")
 
 
 def merge_pieces(revision: Revision, at: complex) -> Revision:
@@ -81,7 +83,7 @@ def move_corner(revision: Revision, at: complex, to: complex) -> Revision:
     if rim.distance(to_point(corner)) < _ON_RIM:
         to = complex(to_points(shapely.shortest_line(rim, to_point(to)))[0])
     elif not to_polygon(draft.boundary).buffer(-draft.wall).contains(to_point(to)):
-        raise DesignError("A corner must stay a wall's width inside the border, and off the whimsies.")
+        raise DesignError(f"A corner must stay {draft.wall:.1f} mm inside the border, and off the figures.")
     origin = next((start for start, place in drawn.corners.items() if abs(place - corner) < SNAP), corner)
     moves = [Edit("corner", start, place) for start, place in (drawn.corners | {origin: to}).items()]
     others = [edit for edit in draft.edits if edit.kind != "corner"]
@@ -111,12 +113,12 @@ def move_cell(revision: Revision, at: complex, to: complex) -> Revision:
     sites = moved_sites(revision, at, to)
     moved = np.abs(_sites(revision) - at).argmin()
     _require_room(revision, np.delete(sites, moved), sites[moved])
-    return _with_sites(revision, sites)
+    return _with_own_piece(_with_sites(revision, sites), sites[moved], revision)
 
 
 def add_cell(revision: Revision, at: complex) -> Revision:
     _require_room(revision, _sites(revision), at)
-    return _with_sites(revision, np.append(_sites(revision), at))
+    return _with_own_piece(_with_sites(revision, np.append(_sites(revision), at)), at)
 
 
 def remove_cell(revision: Revision, at: complex) -> Revision:
@@ -145,10 +147,10 @@ def move_whimsy(revision: Revision, index: int, shift: complex, angle_deg: float
     return _with_whimsies(revision, (*others[:index], moved, *others[index:]))
 
 
-def scale_whimsy(revision: Revision, index: int, scale: float, load: Callable[[str], Figure]) -> Revision:
-    """It is drawn again from its original, which `load` gives."""
+def redraw_whimsy(revision: Revision, index: int, original: Figure, scale: float = 1) -> Revision:
+    """In its place and at its angle, from its own original or from another."""
     whimsy, others = _taken_out(revision, index)
-    figure = replace(load(whimsy.figure), name=whimsy.name, size=f"{whimsy.size * scale}", angle_deg=whimsy.angle_deg)
+    figure = replace(original, size=f"{whimsy.size * scale}", angle_deg=whimsy.angle_deg)
     scaled = place_whimsies([_placed(figure, whimsy.middle, revision)], _room(revision), revision.rng, others)
     return _with_whimsies(revision, (*others[:index], *scaled, *others[index:]))
 
@@ -159,8 +161,6 @@ def remove_whimsy(revision: Revision, index: int) -> Revision:
 
 def _taken_out(revision: Revision, index: int) -> tuple[Whimsy, list[Whimsy]]:
     whimsies = list(revision.draft.whimsies)
-    if not 0 <= index < len(whimsies):
-        raise DesignError("That whimsy is no longer there.")
     return whimsies.pop(index), whimsies
 
 
@@ -177,7 +177,10 @@ def _with_whimsies(revision: Revision, whimsies: tuple[Whimsy, ...]) -> Revision
         shown = tuple(each for each in whimsies if each in near.draft.whimsies or each in changed)
         return _redrawn(near, replace(draft, whimsies=shown))
 
-    return locally(revision, to_points(footprint(parts_of(changed))), edit, whimsies)
+    after = locally(revision, to_points(footprint(parts_of(changed))), edit, whimsies)
+    if lost := [name for name in lost_regions(after.tiling, after.draft.regions) if name in revision.tiling.ids]:
+        raise DesignError(f"There, the figure would leave {some_of(lost)} with no piece of its own. Try another place.")
+    return after
 
 
 def _redrawn(revision: Revision, draft: Draft) -> Revision:
@@ -186,12 +189,13 @@ def _redrawn(revision: Revision, draft: Draft) -> Revision:
 
 def _room(revision: Revision) -> PlacementArea:
     draft = revision.draft
-    return placement_area(revision.plan, draft.outline, revision.tiling.pitch, revision.limits, draft.guides)
+    room = placement_area(revision.plan, draft.outline, revision.tiling.pitch, revision.limits, draft.guides)
+    return room.within([area for _, area in draft.regions])
 
 
 def _sites(revision: Revision) -> Points:
     if revision.draft.seams.sites is None:
-        raise DesignError("Only the Voronoi layout has cells to move, add and remove.")
+        raise DesignError("Only a freeform pattern has cells to move, add and remove.")
     return revision.draft.seams.sites
 
 
@@ -205,9 +209,21 @@ def _with_sites(revision: Revision, sites: Points) -> Revision:
     return locally(revision, ends_of(new_walls).mean(axis=1), edit)
 
 
+def _with_own_piece(after: Revision, site: complex, before: Revision | None = None) -> Revision:
+    """A cell that is too small is merged away, and only its dot would be left. It may have been so before."""
+
+    def sharing(revision: Revision) -> int:
+        cells = shapely.STRtree(revision.plain.polygons).nearest(shapely.points(to_xy(_sites(revision))))
+        return int(np.sum(cells == cells[np.abs(_sites(revision) - site).argmin()]))
+
+    if sharing(after) > (sharing(before) if before else 1):
+        raise DesignError("A piece there would be too small. Keep further from the border and the other dots.")
+    return after
+
+
 def _require_room(revision: Revision, others: Points, site: complex) -> None:
     if not to_polygon(revision.draft.boundary, _ROUGH).buffer(_SITE_OVERHANG).contains(to_point(site)):
-        raise DesignError("A cell's centre must lie on the puzzle, and off the whimsies.")
+        raise DesignError("A cell's centre must lie on the puzzle, and off the figures.")
     if np.abs(others - site).min() < _CLOSEST_SITES * revision.tiling.pitch:
         raise DesignError("That is too near another cell's centre to leave two sound pieces.")
 
@@ -217,7 +233,7 @@ def _edge_at(revision: Revision, at: complex) -> int:
     tiling, plain = revision.tiling, revision.plain
     nearest = tiling.inner_edges[_nearest(shapely.distance(inner_lines(tiling), to_point(at)), revision, "joint")]
     if nearest.left in tiling.whimsies or nearest.right in tiling.whimsies:
-        raise DesignError("That is a whimsy's own edge, which stays as it is drawn.")
+        raise DesignError("That is a figure's own edge, which stays as it is drawn.")
     lines, ends = inner_lines(plain), (nearest.curve.start, nearest.curve.end)
     apart = sum(shapely.distance(shapely.boundary(lines), to_point(end)) for end in ends)
     return plain.inner_indices[np.argmin(np.nan_to_num(apart) + _TIE_BREAK * shapely.distance(lines, to_point(at)))]

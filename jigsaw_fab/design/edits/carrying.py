@@ -14,6 +14,7 @@ from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.model.tiling import OUTSIDE, Tiling
 
 _CORNER_DRIFT = 0.5  # pitches: a corner that has gone further is another one
+_BESIDE = 0.1  # mm: more than a chord strays from its arc
 _SHARED_FACES = 2  # of those round a corner, for it to be the same one
 
 
@@ -23,10 +24,14 @@ def carried(old: DraftMap, draft: Draft) -> tuple[DraftMap, list[Edit]]:
     new = new.with_draft(erased=tuple(point for point in draft.erased if new.stretches_at([point])))
     heirs, edits, lost = _Heirs(old, new), list[Edit](), list[Edit]()
     merges, flips = old.draft.edits_of("merge"), old.draft.edits_of("flip")
+    # Two cells that meet on both sides of a whimsy have a merge on each, and either keeps them together.
+    joined, asked = set[frozenset[int]](), dict[frozenset[int], Edit]()
     for merge, stretch in zip(merges, old.stretches_of(merges), strict=True):
         anchors = new.anchors[[heir for heir, _ in heirs.of_stretch(stretch)]].tolist()
         edits += [Edit("merge", anchor, anchor) for anchor in anchors]
-        lost += [] if anchors else [merge]
+        asked[cells := heirs.cells_beside(stretch)] = merge
+        joined |= {cells} if anchors else set()
+    lost += [merge for cells, merge in asked.items() if cells not in joined]
     for flip, stretch in zip(flips, old.stretches_of(flips), strict=True):
         found = [new.flip(heir, way * old.side_of(flip, stretch)) for heir, way in heirs.of_stretch(stretch)]
         edits += found[:1]
@@ -65,6 +70,16 @@ class _Heirs:
             return OUTSIDE
         heir = _most_overlapped(self.old.base.polygons[face], self.new.base)
         return heir if _most_overlapped(self.new.base.polygons[heir], self.old.base) == face else None
+
+    def cells_beside(self, stretch: int) -> frozenset[int]:
+        """As the old seams make them with no whimsy in the way."""
+        spot = to_point(complex(self.old.anchors[stretch]))
+        return frozenset(np.flatnonzero(shapely.dwithin(self._cells.polygons, spot, _BESIDE)).tolist())
+
+    @cached_property
+    def _cells(self) -> Tiling:
+        draft = self.old.draft
+        return DraftMap.of(replace(draft, whimsies=(), splits=())).base if draft.whimsies else self.old.base
 
     def of_stretch(self, stretch: int) -> list[tuple[int, float]]:
         """What is left of it, or else what lies between the same faces: longest first, with -1 if it is reversed."""

@@ -133,7 +133,11 @@ def join_and_mend(
     except LookAlikeError:
         raise DesignError("No new joint there differs enough from the others.") from None
     if tiling is None:
-        raise DesignError(f"That cannot be mended: {seen[0].message if seen else 'a piece would be loose'}.")
+        fault = seen[0].message if seen else "a piece would be loose"
+        raise DesignError(
+            f"That would leave a fault, so nothing has changed: {fault}.\nTry a little to one side, or a smaller step.",
+            place=seen[0].place if seen else None,
+        )
     plain, merged = joiner.plain, len(drawn.plain.ids) - len(joiner.plain.ids)
     honoured = [
         flip for flip, asked in flip_sides(drawn, plain).items() if side_reached(joiner, asked.edge) == asked.side
@@ -145,7 +149,11 @@ def join_and_mend(
     named = name_pieces(tiling, plain, plan)
     if rules_of(plan).inherits_names:
         before = revision.tiling.without_whimsies()
-        named = named_after(named, list(zip(before.ids, before.polygons, strict=True)))
+        # What a whimsy had parted or hidden takes its region's id again.
+        is_new = drawn.draft.regions and drawn.draft.whimsies != revision.draft.whimsies
+        named = named_after(
+            named, drawn.draft.regions if is_new else list(zip(before.ids, before.polygons, strict=True))
+        )
     return Revision(plan, named, drawn.draft, notices, drawn)
 
 

@@ -1,7 +1,6 @@
 """What a cut costs where. The layout, the merging, the locks and the whimsies all ask this."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -11,7 +10,6 @@ import shapely
 
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats
 from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_polygon, to_polygons
-from jigsaw_fab.messages import counted, option_ref
 from jigsaw_fab.model.tiling import Tiling
 
 _FLATNESS = 0.03  # mm
@@ -105,20 +103,3 @@ def _area(loops: Sequence[Curve]) -> shapely.Geometry:
     area = shapely.union_all(shapely.make_valid(to_polygons([[loop] for loop in loops], _FLATNESS)) if loops else [])
     shapely.prepare(area)
     return area
-
-
-def keep_out_notices(keep_outs: Iterable[tuple[KeepOut, bool]]) -> Iterator[str]:
-    """Each comes with whether it is spared."""
-    missed = Counter((each.kind, each.is_whole) for each, is_spared in keep_outs if not is_spared)
-    for (kind, is_whole), count in missed.items():
-        if is_whole:
-            yield (
-                f"{counted(count, kind)} could not be spared, being on or past the border, or under a whimsy, an "
-                f"engraving or a cut that was placed by hand. Another {option_ref('size')} or {option_ref('focus')} "
-                "may help."
-            )
-        else:
-            yield (
-                f"On {counted(count, kind)}, an eye or the mouth is too large for one piece, so only its middle is "
-                f"spared. With fewer {option_ref('pieces')} it would be whole."
-            )

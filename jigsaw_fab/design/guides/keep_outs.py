@@ -15,8 +15,8 @@ from jigsaw_fab.geometry.areas import closed, polygons_of, transformed
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_point, to_points, to_xy
 from jigsaw_fab.geometry.shapes import stretched
-from jigsaw_fab.messages import option_ref
-from jigsaw_fab.options.keep_outs import FACES, Circle, is_faces, parse_circle
+from jigsaw_fab.messages import option_ref, typed_or_shown
+from jigsaw_fab.options.keep_outs import FACES, Circle, is_faces, needs_photo, parse_circle
 
 if TYPE_CHECKING:
     from jigsaw_fab.artwork.photos.faces import Face
@@ -51,8 +51,10 @@ def read_keep_out_request(entries: Sequence[str], files: Mapping[str, bytes], ph
     faces, circles, masks = None, [], []
     for entry in entries:
         circle = None if entry in files else parse_circle(entry, option_ref("spare"))
-        if (is_faces(entry) or (circle and circle.on_photo)) and not photo:
-            raise InputError(f"{option_ref('spare', entry)} needs a photo.")
+        if entry not in files and needs_photo(entry) and not photo:
+            raise InputError(
+                f"{typed_or_shown(option_ref('spare', entry), 'Keeping faces and places whole')} needs a photo."
+            )
         if is_faces(entry) and photo:
             faces = _faces_in(photo)
         elif circle:
@@ -62,7 +64,10 @@ def read_keep_out_request(entries: Sequence[str], files: Mapping[str, bytes], ph
 
             masks += polygons_of(masked(files[entry], entry, photo.aspect if photo else None))
         else:
-            raise InputError(f"{option_ref('spare')} '{entry}' is not known. Give {FACES}, X,Y,SIZE, or a mask.")
+            raise InputError(
+                f"{option_ref('spare')} '{entry}' is not known."
+                + typed_or_shown(f" Give {FACES}, X,Y,SIZE, or a mask.")
+            )
     return KeepOutRequest(faces, tuple(circles), tuple(masks))
 
 

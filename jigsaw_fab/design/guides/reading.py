@@ -14,7 +14,7 @@ from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.arc_fit import fit_arcs
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import Region, to_points, to_polygon, to_xy
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.options.design import Design
 
 _FIT = 0.007  # pitches between an edge of the picture and its arcs
@@ -42,7 +42,9 @@ def read_guides(plan: Plan, sources: Sources, border: Region, pitch: float) -> G
         )
     if sources.keep_out.faces == ():
         notices.append(
-            f"No face was found. For a pet or a drawing, name its place with {option_ref('spare', 'X,Y,SIZE')}."
+            typed_or_shown(
+                f"No face was found. For a pet or a drawing, name its place with {option_ref('spare', 'X,Y,SIZE')}."
+            )
         )
     if picture and plan.follow_picture:
         guides = replace(guides, lines=_lines(picture, guides.keep_out_area, pitch))

@@ -17,7 +17,7 @@ from jigsaw_fab.design.outlines import OUTLINES
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import Rules, Support, limits_of
 from jigsaw_fab.design.shapes.border import draw_border
-from jigsaw_fab.design.shapes.cutouts import LETTER_GAP, footprint
+from jigsaw_fab.design.shapes.cutouts import BOARD_GAP, LETTER_GAP, footprint
 from jigsaw_fab.design.shapes.whimsies import PlacementArea, Whimsy, at_origin, parts_of, place_whimsies, placement_area
 from jigsaw_fab.design.sizes import Sizing, size_request
 from jigsaw_fab.design.sources import Sources
@@ -25,13 +25,13 @@ from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.areas import largest_box, sides_of
 from jigsaw_fab.geometry.polylines import to_polygon
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.options.design import Request
 from jigsaw_fab.progress import Progress
 
 _UNLESS_ASKED = ThemeRequest("animals", 4)
 # In heights of a capital.
-_FIGURE, _GAP, _MARGIN = 1.3, 0.18, 0.32
+FIGURE_SIZE, _GAP, MARGIN = 1.3, BOARD_GAP, 0.32
 _CAPITAL, _LEAST_CAPITAL = 52.0, 36.0  # mm: as a small hand likes it; and on a board that would otherwise be too wide
 _WIDEST, _LEAST_FOR_A_BED = 380.0, 24.0  # mm: of a board; and of a capital, if the machine is small
 _STROKE, _ROUND_A_PEG = 0.235, 6.0  # capitals across a bold letter's stem; and mm of wall, on both sides together
@@ -99,7 +99,12 @@ def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
     whimsies = _laid_out(figures, placement_area(plan, border.outline, 0, limits), rng)
     progress("Laying out", 1, 1)
     if not (sources.figures or sources.themes):
-        notices += (f"The board has {_UNLESS_ASKED}. For a name, add {option_ref('whimsies', 'text:EMMA')}.",)
+        notices += (
+            typed_or_shown(
+                f"The board has {_UNLESS_ASKED}. For a name, add {option_ref('whimsies', 'text:EMMA')}.",
+                "The board has some animals, until you add a name or a figure.",
+            ),
+        )
     draft = Draft(border.outline, Seams([]), limits.wall, tuple(whimsies))
     plan = replace(plan, size=border.size, pieces=0, whimsies=tuple(whimsy.name for whimsy in whimsies))
     return Attempt.as_drawn(plan, draft, limits, progress, notices=notices)
@@ -116,17 +121,17 @@ def _block(figures: Sequence[Figure]) -> _Block:
     rows = [[figure] for figure in figures if figure.is_word]
     widest = max((_extent(word).real for [word] in rows), default=0)
     if others := [figure for figure in figures if not figure.is_word]:
-        columns = max(math.ceil(math.sqrt(_ROW_ASPECT * len(others))), int((widest + _GAP) / (_FIGURE + _GAP)))
+        columns = max(math.ceil(math.sqrt(_ROW_ASPECT * len(others))), int((widest + _GAP) / (FIGURE_SIZE + _GAP)))
         lines = np.array_split(np.arange(len(others)), math.ceil(len(others) / columns))
         rows += [[others[index] for index in line] for line in lines]
     width = max(sum(_extent(figure).real + _GAP for figure in row) for row in rows)
     height = sum(_extent(row[0]).imag + _GAP for row in rows)
-    return _Block(rows, width - _GAP + 2 * _MARGIN, height - _GAP + 2 * _MARGIN)
+    return _Block(rows, width - _GAP + 2 * MARGIN, height - _GAP + 2 * MARGIN)
 
 
 def _extent(figure: Figure) -> complex:
     if not figure.is_word:
-        return _FIGURE * (1 + 1j)
+        return FIGURE_SIZE * (1 + 1j)
     bounds = np.array([shape.bounds for shape in figure.shapes if shape.area])
     spaces = 0 if figure.what.lower().startswith(WORD) else (len(figure.shapes) - len(bounds)) / 2
     width = (bounds[:, 2] - bounds[:, 0] + _GAP).sum() - _GAP + spaces
@@ -136,8 +141,8 @@ def _extent(figure: Figure) -> complex:
 def _laid_out(figures: Sequence[Figure], room: PlacementArea, rng: np.random.Generator) -> list[Whimsy]:
     """Those with a place of their own first. The others stand in rows, in the largest room that is left."""
     _, _, width, height = room.area.bounds
-    usual = min(_CAPITAL, min(width, height) / (_FIGURE + 2 * _MARGIN))
-    sized = [replace(each, size=each.size or f"{usual * (1 if each.is_word else _FIGURE)}") for each in figures]
+    usual = min(_CAPITAL, min(width, height) / (FIGURE_SIZE + 2 * MARGIN))
+    sized = [replace(each, size=each.size or f"{usual * (1 if each.is_word else FIGURE_SIZE)}") for each in figures]
     placed = place_whimsies([figure for figure in sized if figure.place], room, rng)
     if not (waiting := [figure for figure in figures if not figure.place]):
         return placed
@@ -147,11 +152,11 @@ def _laid_out(figures: Sequence[Figure], room: PlacementArea, rng: np.random.Gen
         box = box._replace(middle=complex(width, height) / 2, height=min(height, width * block.height / block.width))
     for share in _SHRINKINGS:
         capital = share * box.height / block.height
-        rows = _in_rows(block, box.middle, capital, room._replace(pitch=_GAP * capital / LETTER_GAP))
+        rows = _in_rows(block, box.middle, capital, room)
         if free.contains(footprint(parts_of(rows)).buffer(room.limits.wall)):
             return placed + rows
     raise DesignError(
-        f"The whimsies do not fit the board.\nUse a larger {option_ref('size')}, or fewer or smaller ones.",
+        f"The names and figures do not fit the board.\nUse a larger {option_ref('size')}, or fewer or smaller ones.",
         field="whimsies",
     )
 
@@ -161,7 +166,7 @@ def _in_rows(block: _Block, middle: complex, capital: float, room: PlacementArea
     for row in block.rows:
         drawn = [_upright(figure, capital, room) for figure in row]
         spans = np.array([sides_of(footprint(each.parts)) for each in drawn])
-        widths = np.maximum(spans[:, 0], 0 if row[0].is_word else _FIGURE * capital) + gap
+        widths = np.maximum(spans[:, 0], 0 if row[0].is_word else FIGURE_SIZE * capital) + gap
         across = np.cumsum(widths) - widths / 2 - widths.sum() / 2
         tallest = spans[:, 1].max() + gap
         whimsies += [each.moved(complex(x, level - tallest / 2)) for each, x in zip(drawn, across, strict=True)]
@@ -171,12 +176,12 @@ def _in_rows(block: _Block, middle: complex, capital: float, room: PlacementArea
 
 def _upright(figure: Figure, capital: float, room: PlacementArea) -> Whimsy:
     asked = figure.asked_size(room.area, "whimsy")
-    size = asked or round(capital * (1 if figure.is_word else _FIGURE), 1)
+    size = asked or round(capital * (1 if figure.is_word else FIGURE_SIZE), 1)
     return at_origin(figure, size, room).moved(0, figure.angle_deg or 0)
 
 
 KIND = PuzzleKind(
-    noun="a board, whose whimsies are its pieces",
+    noun="a board, whose figures are its pieces",
     options=lambda request: _OPTIONS,
     size=_size,
     rules=_rules,

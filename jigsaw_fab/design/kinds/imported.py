@@ -28,15 +28,17 @@ from jigsaw_fab.design.shapes.whimsies import parts_of, placement_area
 from jigsaw_fab.design.sizes import Sizing
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import DesignError, InputError
+from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve, Floats
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, remedy
 from jigsaw_fab.model.changes import changed_pieces
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.model.topology import build_map
 from jigsaw_fab.options.declaration import Usual
 from jigsaw_fab.options.design import Request
+from jigsaw_fab.options.units import Paper
 from jigsaw_fab.progress import Progress, track
 
 _ROOM_NEEDED = 1.5  # a piece's pitch, over the least that its lock needs
@@ -46,6 +48,7 @@ _DIVIDER = "voronoi"  # its cells suit any shape
 _LARGEST_CELL = 45.0  # mm: limbs that are grown for a larger one would swallow the drawing
 _WHIMSY_PITCH = 25.0  # mm: figures are sized for pieces no larger, however large the regions are
 _SMALLEST_PIECE = 80.0  # mm² that is left of a region, once something cuts into it
+_ROUGH = 0.3  # mm: near enough to tell which region a piece lies in
 _OPTIONS = (
     *("cuts", "size", "pieces", "exact", "layout", "whimsies", "spare", "irregularity", "seed"),
     *("lock", "knob_size", "double_sided", "min_wall", "distinct"),
@@ -57,16 +60,15 @@ def _size(request: Request, sources: Sources, profiles: Sequence[Profile]) -> Si
     assert sources.cuts
     layout = _DIVIDER if isinstance(request.layout, Usual) else request.layout
     if layout not in LAYOUTS or "depth" in LAYOUTS[layout].options:
-        raise InputError(
-            f"{option_ref('layout', layout)} cannot divide a drawing. Use {option_ref('layout', _DIVIDER)}."
-        )
+        raise InputError(f"{option_ref('layout', layout)} cannot divide a drawing. Use {remedy(layout=_DIVIDER)}.")
     keeps_cuts, divides = isinstance(request.lock, Usual), (request.pieces or 0) > len(sources.cuts.regions)
     settled = {
         "layout": layout,
         "lock": "none" if keeps_cuts and not divides else request.lock,
         "keeps_cuts": keeps_cuts,
     }
-    sides = request.size or ()
+    sides, (width, height) = request.size or (), sources.cuts.size
+    sides = sides[::-1] if isinstance(sides, Paper) and height > width else sides
     return Sizing(sides if len(sides) == 2 else sources.cuts.size, request.pieces or 0, settled)
 
 
@@ -93,7 +95,10 @@ def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
     plan = replace(plan, size=(width, height), pieces=max(asked, len(regions.ids)))
     pitch = math.sqrt(shapely.area(regions.polygons).sum() / plan.pieces)
     plan, guides, of_picture = read_guides(plan, sources, regions.outline, pitch)
-    room = placement_area(plan, regions.outline, pitch, limits, guides)
+    ids = ids_for(region.name for region in cuts.regions)
+    areas = [(ids[region.name], area) for region, area in zip(cuts.regions, fit.areas, strict=True) if area]
+    named = tuple((name, _roughly(area)) for name, area in areas if name)
+    room = placement_area(plan, regions.outline, pitch, limits, guides).within([area for _, area in named])
     whimsies = set_out(sources.figures, sources.themes, room, plan.seed, rng)
 
     borders, further = [edge.curve for edge in regions.inner_edges], []
@@ -104,7 +109,7 @@ def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
         guides = replace(guides, lines=tuple(borders))
     elif plan.keeps_cuts:
         plan = replace(plan, lock="none")
-    draft = Draft(regions.outline, Seams(borders + further), limits.wall, whimsies, guides=guides)
+    draft = Draft(regions.outline, Seams(borders + further), limits.wall, whimsies, guides=guides, regions=named)
     drawn = plain = regions
     if further or whimsies:
         drawn = build_map(draft.boundary, draft.seams.curves, [edge.curve.start for edge in regions.edges])
@@ -112,7 +117,6 @@ def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
     if len(plain.ids) + len(whimsies) < 2:
         raise DesignError(f"{cuts.name} has only one region, so it is no puzzle yet. Add {option_ref('pieces')}.")
     box = -fit.shift / fit.scale, (complex(width, height) - fit.shift) / fit.scale
-    ids = ids_for(region.name for region in cuts.regions)
     return Attempt(
         plan=replace(plan, pieces=asked),
         draft=draft,
@@ -123,18 +127,22 @@ def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
         rng=rng,
         progress=progress,
         notices=(*drawing_notices(cuts, fit, limits.wall), *of_picture),
-        regions=[(ids[region.name], area) for region, area in zip(cuts.regions, fit.areas, strict=True) if area],
+        regions=areas,
         names={ids[name]: name for name in ids if name},
         own_picture=partial(drawing_colors, cuts, box, plan.size),
     )
+
+
+def _roughly(area: shapely.Geometry) -> shapely.Geometry:
+    return shapely.MultiPolygon(polygons_of(shapely.transform(area.simplify(_ROUGH), lambda xy: xy.round(2))))
 
 
 def _require_room(plan: Plan, pitch: float, limits: Limits) -> None:
     if pitch < (least := _ROOM_NEEDED * LOCKS[plan.lock].least_pitch(limits)):
         fewer, larger = int(plan.pieces * (pitch / least) ** 2), math.ceil(max(plan.size) * least / pitch) + 1
         raise DesignError(
-            f"Pieces of {pitch:.1f} mm are too small for walls of {limits.wall:.2f} mm.\n"
-            f"Use {option_ref('size', larger)}, or {option_ref('pieces', max(fewer, 2))}."
+            f"Pieces of {pitch:.1f} mm are too small for parts at least {limits.wall:.2f} mm thick.\n"
+            f"Use {remedy(size=larger)}, or {remedy(pieces=max(fewer, 2))}."
         )
 
 
@@ -180,5 +188,5 @@ KIND = PuzzleKind(
     size=_size,
     rules=_rules,
     draft=_draft,
-    decides=("size", "pieces", "exact", "layout", "lock", "whimsies"),
+    decides=("size", "pieces", "exact", "layout", "lock"),
 )

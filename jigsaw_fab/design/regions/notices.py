@@ -9,7 +9,7 @@ from jigsaw_fab.artwork.cuts.imported import ImportedCuts
 from jigsaw_fab.artwork.cuts.regions import SMALLEST_REGION
 from jigsaw_fab.design.regions.coverage import Scrap
 from jigsaw_fab.design.regions.fitting import Fitted
-from jigsaw_fab.messages import counted, option_ref, some_of
+from jigsaw_fab.messages import counted, remedy, some_of
 from jigsaw_fab.model.tiling import OUTSIDE
 
 _SPECK = 0.05  # mm²: what is smaller was only a slip of the pen
@@ -35,7 +35,7 @@ def _changes(cuts: ImportedCuts, fit: Fitted, wall: float) -> Iterator[str]:
         told = some_of(fates, _MOST_NAMED) if len(fates) == len(lost) else "each joined a neighbour, or was dropped"
         growth = _ROOM_TO_SPARE * math.sqrt(SMALLEST_REGION / min(scrap.area for scrap in lost))
         larger = math.ceil(max(growth, _ROOM_TO_SPARE) * shapely.total_bounds(fit.tiling.polygons).max() / 10) * 10
-        advice = f" To keep such a piece, try {option_ref('size', larger)}." * (growth < _MOST_GROWTH)
+        advice = f" To keep such a piece, try {remedy(size=larger)}." * (growth < _MOST_GROWTH)
         yield f"{counted(len(lost), 'region')} too small to handle: {told}.{advice}"
     if joined := [scrap for scrap in scraps if not scrap.is_whole and scrap.heir != OUTSIDE]:
         yield f"{counted(len(joined), 'small outlying part')}{_of(joined, names)} joined a neighbour."

@@ -28,13 +28,14 @@ from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_lines, to_points, to_polygon
 from jigsaw_fab.geometry.shapes import circle
 from jigsaw_fab.measure.walls import thin_walls
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import remedy
 from jigsaw_fab.model.limits import Limits
 
 _STRUT = 1.2  # walls wide
 _DETOUR = 2  # times the shortest strut
 _SPECK = 0.01  # of a figure's area: a smaller separate part is left out
 LETTER_GAP, _LETTER_GAP_WALLS = 0.45, 2  # pitches and walls, at least
+BOARD_GAP = 0.18  # heights of a capital, between letters that lie in a board
 _ENGRAVING_MARGIN, _SMALLEST_ENGRAVING = 0.3, 0.03  # mm from the cut, and mm²: a full stop in small text
 _SHORTEST_LINE = 0.8  # mm
 _SHORTEST_CLEFT = 0.2  # of a figure's size: a shorter line is only a notch that was rounded
@@ -60,7 +61,7 @@ class Cutout(NamedTuple):
 class Handling(NamedTuple):
     """What a board's figures have, since they are taken out and put back."""
 
-    keeps_counters: bool = False
+    is_loose: bool = False  # so a letter keeps its counters
     peg: float = 0  # mm across its hole
 
 
@@ -75,7 +76,7 @@ def cut_out(
     figure: Figure, size: float, pitch: float, limits: Limits, handling: Handling = _SET_IN
 ) -> tuple[Cutout, ...]:
     """The figure's pieces in a row, around the origin."""
-    gap = max(_LETTER_GAP_WALLS * limits.wall, LETTER_GAP * pitch)
+    gap = max(_LETTER_GAP_WALLS * limits.wall, BOARD_GAP * size if handling.is_loose else LETTER_GAP * pitch)
     parts, reached = [], 0.0
     for shape in figure.shapes:
         if shape.is_empty:
@@ -83,7 +84,7 @@ def cut_out(
             continue
         drawn = transformed(shape, turn=size)
         drawn = drawn if figure.is_built_in else simplified(drawn)
-        part, left, right = _part(drawn, size, limits, figure.is_word, handling.keeps_counters)
+        part, left, right = _part(drawn, size, limits, figure.is_word, handling.is_loose)
         part = _with_peg(part, handling.peg, limits, figure.name) if handling.peg else part
         parts.append(part.placed(reached - left))
         reached += right - left + gap
@@ -120,9 +121,10 @@ def _with_peg(part: Cutout, width: float, limits: Limits, name: str) -> Cutout:
     roomiest, needed = shapely.maximum_inscribed_circle(face, _ROUGH).length, width / 2 + _walls(limits)[0]
     if roomiest < needed + _ROUGH:
         most = math.floor(2 * (width / 2 + roomiest - needed - 2 * _ROUGH))
-        smaller = f"Use {option_ref('pegs', most)}, or make" if most >= _THINNEST_PEG else "Make"
+        smaller = f"Use {remedy(pegs=most)}, or make" if most >= _THINNEST_PEG else "Make"
         raise DesignError(
-            f"{name} has no room for a peg of {width:g} mm with a wall round it.\n{smaller} it larger.", field="pegs"
+            f"{name} has no room for a peg of {width:g} mm with enough material round it.\n{smaller} it larger.",
+            field="pegs",
         )
     room = face.buffer(-max(needed, _STOUT * roomiest))
     lines = shapely.union_all(to_lines(part.engraving)) if part.engraving else shapely.LineString()

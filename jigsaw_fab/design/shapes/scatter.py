@@ -55,7 +55,16 @@ def scatter(
         return []
     names = chosen_figures(themes, {whimsy.figure for whimsy in present}, np.random.default_rng(seed))
     figures = [load_figure(name) for name in names]
-    free = room.free(present)
+    return room.off_borders(lambda room: _spread(themes, figures, room.free(present), room, rng))
+
+
+def _spread(
+    themes: Sequence[ThemeRequest],
+    figures: Sequence[Figure],
+    free: shapely.Geometry,
+    room: PlacementArea,
+    rng: np.random.Generator,
+) -> list[Whimsy]:
     for squeeze in _SQUEEZES:
         if poses := _arranged(figures, free, room, squeeze, rng):
             return [
@@ -165,9 +174,9 @@ def _no_room(
 
     fitting = bisect.bisect_left(range(1, len(figures)), True, key=is_too_many)
     fewer = [each._replace(number=each.number * fitting // len(figures)) for each in themes]
-    offer = " and ".join(str(each) for each in fewer if each.number)
+    offer = " and ".join(each.in_words for each in fewer if each.number)
     return DesignError(
-        f"There is no room for {' and '.join(map(str, themes))}, with pieces of {room.pitch:.0f} mm all round each "
-        f"figure.\nAsk for {f'{offer}, or for ' if offer else ''}more pieces on a larger puzzle.",
+        f"There is no room for {' and '.join(each.in_words for each in themes)}, with pieces of {room.pitch:.0f} mm "
+        f"all round each figure.\nAsk for {f'{offer}, or for ' if offer else ''}more pieces on a larger puzzle.",
         field="whimsies",
     )

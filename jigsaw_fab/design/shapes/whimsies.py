@@ -1,8 +1,10 @@
 """Figures that are pieces, and finding each a place."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import shapely
@@ -12,12 +14,13 @@ from jigsaw_fab.design.guides.guides import NO_GUIDES, CutGuides
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import rules_of
 from jigsaw_fab.design.shapes.cutouts import Cutout, Handling, cut_out, footprint
-from jigsaw_fab.errors import DesignError
+from jigsaw_fab.errors import DesignError, FigureError
 from jigsaw_fab.geometry.areas import without_holes
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_polygon, to_xy
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
+from jigsaw_fab.options.values import with_place
 
 _FIGURE_SIZE, _LETTER_SIZE = 1.9, 1.35  # pitches
 _USUAL_FIGURE, _USUAL_LETTER = 35.0, 22.0  # mm at least, unless a size is given or there is no room
@@ -30,6 +33,8 @@ _SPOTS = 300  # places tried for each
 _SQUEEZES = ((1, 0.9), (1, 0.55), (0.8, 0.5), (0.64, 0.45), (0.5, 0.4))
 _ROOMY = 1.7  # pitches: the very roomiest spot would put every first figure in the middle
 _ROUGH = 0.1  # mm
+
+T = TypeVar("T")
 
 
 class Whimsy(NamedTuple):
@@ -55,7 +60,7 @@ class Whimsy(NamedTuple):
 def placed_request(what: str, middle: complex, own_size: float, angle_deg: float, size: tuple[float, float]) -> str:
     """How to ask for a figure again, in shares of a puzzle of that size."""
     shares = middle.real / size[0], 1 - middle.imag / size[1], own_size / max(size)
-    return f"{what}@{','.join(f'{100 * share:.6g}%' for share in shares)},{round(angle_deg, 2):g}"
+    return with_place(what, f"{','.join(f'{100 * max(share, 0):.6g}%' for share in shares)},{round(angle_deg, 2):g}")
 
 
 class PlacementArea(NamedTuple):
@@ -66,10 +71,22 @@ class PlacementArea(NamedTuple):
     limits: Limits
     guides: CutGuides = NO_GUIDES
     handling: Handling = Handling()
+    borders: shapely.Geometry = shapely.Polygon()  # of a map's regions: a figure across one may join the two
 
     def free(self, present: Sequence["Whimsy"]) -> shapely.Geometry:
         """Roughly, for those that are scattered."""
-        return (self.area - footprint(parts_of(present)).buffer(0) - self.guides.surrounds).simplify(_ROUGH)
+        free = self.area - footprint(parts_of(present)).buffer(0) - self.guides.surrounds
+        return (free - self.borders if self.borders else free).simplify(_ROUGH)
+
+    def within(self, regions: Sequence[shapely.Geometry]) -> "PlacementArea":
+        return self._replace(borders=shapely.union_all([each.boundary.buffer(_ROUGH, 1) for each in regions]).buffer(0))
+
+    def off_borders(self, place: Callable[["PlacementArea"], T]) -> T:
+        """Across them only if there is no other room."""
+        if self.borders:
+            with suppress(DesignError):
+                return place(self)
+        return place(self._replace(borders=shapely.Polygon()))
 
 
 def placement_area(
@@ -91,17 +108,19 @@ def place_whimsies(
     placed = list[Whimsy]()
     for figure in sorted(figures, key=lambda figure: (figure.place is None, not figure.is_word)):
         others = [*present, *placed]
-        placed.append(_at_its_place(figure, room, others) if figure.place else _scattered(figure, room, others, rng))
+        anywhere = partial(_scattered, figure, others=others, rng=rng)
+        placed.append(_at_its_place(figure, room, others) if figure.place else room.off_borders(anywhere))
     return placed
 
 
 def require_clearance(whimsy: Whimsy, room: PlacementArea, others: Sequence[Whimsy]) -> None:
     clearance = _CLEARANCE * room.limits.wall
     if not (room.area - footprint(parts_of(others))).contains(footprint(whimsy.parts).buffer(clearance)):
-        raise DesignError(
-            f"The whimsy {whimsy.name} must stay {clearance:.1f} mm inside the border and clear of other whimsies,\n"
+        raise FigureError(
+            f"The figure {whimsy.name} must stay {clearance:.1f} mm inside the border and clear of other figures,\n"
             "or it could slide out or leave a sliver. Move it, or make it smaller.",
-            field="whimsies",
+            whimsy.figure,
+            whimsy.middle,
         )
 
 
@@ -145,10 +164,10 @@ def _scattered(figure: Figure, room: PlacementArea, others: Sequence[Whimsy], rn
         if clear.max() >= max(margin * room.pitch, _SCATTERED_CLEARANCE * room.limits.wall):
             best = np.argmax(clear if figure.is_word else np.minimum(clear, _ROOMY * room.pitch))
             return whimsy.moved(complex(spots[best]))
-    raise DesignError(
-        f"There is no room for the whimsy {figure.name} at {size:.0f} mm, with pieces all round it.\n"
-        "Use fewer or smaller whimsies, more pieces, or a larger puzzle.",
-        field="whimsies",
+    raise FigureError(
+        f"There is no room for the figure {figure.name} at {size:.0f} mm, with pieces all round it.\n"
+        "Use fewer or smaller figures, more pieces, or a larger puzzle.",
+        figure.what,
     )
 
 
@@ -172,9 +191,9 @@ def least_size(room: PlacementArea) -> float:
 
 def at_origin(figure: Figure, size: float, room: PlacementArea) -> Whimsy:
     if not (least := least_size(room)) <= size <= max(room.area.bounds):
-        raise DesignError(
-            f"The whimsy {figure.name} cannot be {size:g} mm: it must fit the puzzle, "
+        raise FigureError(
+            f"The figure {figure.name} cannot be {size:g} mm: it must fit the puzzle, "
             f"and be at least {least:.0f} mm to survive the machine.",
-            field="whimsies",
+            figure.what,
         )
     return Whimsy(figure.what, figure.name, 0, size, 0, cut_out(figure, size, room.pitch, room.limits, room.handling))

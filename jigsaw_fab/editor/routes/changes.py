@@ -2,55 +2,73 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from flask import Blueprint, abort, request
 
-from jigsaw_fab.editor.engraving import with_engraving, with_logo
-from jigsaw_fab.editor.guards import on_page
+from jigsaw_fab.design.sources import free_name
+from jigsaw_fab.editor.cards import CARDS, UNCARDED
+from jigsaw_fab.editor.changes import cuts, figures, photos, sparing
+from jigsaw_fab.editor.changes.redesign import designed, with_options, without_aside
+from jigsaw_fab.editor.drops import USES, uses_of
+from jigsaw_fab.editor.making import carried_machines, typed_making
 from jigsaw_fab.editor.messages import (
+    AddMessage,
+    ArrangeMessage,
+    AsideMessage,
+    CardMessage,
+    CropMessage,
     EditMessage,
-    EngravingMessage,
     FormMessage,
     SpareMessage,
-    Typed,
-    WhimsyMessage,
-    option_values,
+    VariationMessage,
 )
-from jigsaw_fab.editor.redesign import unused_options
 from jigsaw_fab.editor.state import editor_state, uploads
+from jigsaw_fab.editor.version import Version
 from jigsaw_fab.editor.views import board, forms
 from jigsaw_fab.editor.views.forms import Json
-from jigsaw_fab.editor.workspace import Workspace
-from jigsaw_fab.options.design import Design
+from jigsaw_fab.editor.wording import on_page, remedy_button
+from jigsaw_fab.editor.workspace import UNSTARTED, Workspace, with_typed
+from jigsaw_fab.messages import remedies_in
+from jigsaw_fab.options.design import Design, Request
+from jigsaw_fab.options.names import OPTIONS
+from jigsaw_fab.options.values import choose
 from jigsaw_fab.progress import Progress
 from jigsaw_fab.storage.archive import read_puzzle
 
 routes = Blueprint("changes", __name__)
 
-_WITHOUT_NEWS = ("undo", "redo", "fabrication")  # the version's own notices have been seen already
-
 
 @routes.get("/state")
 def state() -> Json:
     with editor_state().lock:
-        workspace, download = editor_state().workspace, editor_state().download
+        workspace = editor_state().workspace
         greeting, workspace.greeting = workspace.greeting, []
-        is_downloading = bool(download and download.is_running)
-        return _state(workspace, [*greeting, *workspace.saved.notices]) | {"isDownloading": is_downloading}
+        return _state(workspace, greeting)
 
 
 @routes.post("/change/<name>")
 def change(name: str) -> Json:
     with editor_state().as_shown() as workspace, editor_state().tasks.running("change") as progress:
-        _changes(workspace, progress).get(name, lambda: abort(404))()
-        return _state(workspace, [] if name in _WITHOUT_NEWS else list(workspace.saved.notices))
+        steps: dict[str, Callable[[], list[str] | None]] = {
+            "start": lambda: workspace.start(choose(CardMessage(**request.json).card, CARDS, "The card"), progress),
+            "open": lambda: workspace.open(read_puzzle(*uploads()[0], workspace.history.fetch)),
+            "undo": lambda: workspace.history.go(-1),
+            "redo": lambda: workspace.history.go(1),
+        }
+        if name in steps:
+            return _state(workspace, steps[name]() or [])
+        return _state(workspace, workspace.keep(_changes(workspace.version, progress).get(name, lambda: abort(404))()))
+
+
+@routes.post("/drop")
+def identify() -> Json:
+    return {"uses": [{"use": use, "label": USES[use]} for use in uses_of(*uploads()[0], request.form.get("near", ""))]}
 
 
 @routes.get("/tasks/<name>")
 def task(name: str) -> Json:
     found = editor_state().tasks.get(name)
-    return {"step": found.step, "share": found.share} if found else {}
+    return {"step": on_page(found.step), "share": found.share} if found else {}
 
 
 @routes.post("/tasks/<name>/cancel")
@@ -59,49 +77,71 @@ def cancel(name: str) -> Json:
     return {}
 
 
-def _changes(workspace: Workspace, progress: Progress) -> dict[str, Callable[[], Any]]:
-    history, version = workspace.history, workspace.version
+def _changes(version: Version, progress: Progress) -> dict[str, Callable[[], Version]]:
+    def with_upload() -> tuple[Version, str]:
+        data, name = uploads()[0]
+        name = free_name(name, data, version.saved.files)
+        return version.with_files({name: data}), name
 
-    def use_file(option: str) -> None:
-        workspace.use_file(option, *uploads()[0], progress)
+    def use_file(option: str) -> Version:
+        new, name = with_upload()
+        value = (*Request.of(version.choices.asked).spare, name) if option == "spare" else name
+        return with_options(new, {option: value}, progress)
+
+    def add_file(kind: str, *, on_back: bool = False) -> Version:
+        new, name = with_upload()
+        return figures.added(
+            new, AddMessage.model_validate({"kind": kind, "value": name, "on_back": on_back}), progress
+        )
 
     return {
-        "new": lambda: workspace.start_anew(progress),
-        "open": lambda: workspace.open(read_puzzle(*uploads()[0], history.fetch)),
-        "design": lambda: workspace.design(option_values(Design, _typed()), progress),
-        "fabrication": lambda: workspace.settings.change(_typed(), version.saved.jobs),
-        "photo": lambda: workspace.use_photo(*uploads()[0], progress),
-        "other-photo": lambda: workspace.swap_photo(*uploads()[0]),
-        "no-photo": workspace.remove_photo,
-        "edit": lambda: workspace.edit(EditMessage.model_validate(request.json), progress),
-        "spare": lambda: workspace.spare(SpareMessage.model_validate(request.json), progress),
-        "mask": lambda: workspace.use_mask(*uploads()[0], progress),
-        "whimsy": lambda: workspace.add_whimsy(WhimsyMessage.model_validate(request.json), progress),
-        "figure": lambda: workspace.add_figure(*uploads()[0], progress),
-        "engraving": lambda: history.push(with_engraving(version, EngravingMessage.model_validate(request.json))),
-        "logo": lambda: history.push(with_logo(version, *uploads()[0], on_back=False)),
-        "back-logo": lambda: history.push(with_logo(version, *uploads()[0], on_back=True)),
-        "undo": lambda: history.go(-1),
-        "redo": lambda: history.go(1),
+        "options": lambda: with_typed(version, FormMessage.model_validate(request.json).values, progress),
+        "refit": lambda: with_options(version, {}, progress),
+        "redraw": lambda: designed(version.with_choices(version.choices.changed({"focus": Design.focus})), progress),
+        "forget": lambda: without_aside(version, AsideMessage.model_validate(request.json)),
+        "variation": lambda: editor_state().variation(version, VariationMessage.model_validate(request.json), progress),
+        "photo": lambda: photos.with_photo(version, photos.attached(*uploads()[0]), progress),
+        "other-photo": lambda: photos.on_same_cut(version, photos.attached(*uploads()[0])),
+        "no-photo": lambda: photos.without_photo(version),
+        "crop": lambda: photos.cropped(version, complex(*CropMessage.model_validate(request.json).shift), progress),
+        "edit": lambda: cuts.edited(version, EditMessage.model_validate(request.json)),
+        "spare": lambda: with_options(
+            version, {"spare": sparing.changed(version, SpareMessage.model_validate(request.json))}, progress
+        ),
+        "mask": partial(use_file, "spare"),
+        "add": lambda: figures.added(version, AddMessage.model_validate(request.json), progress),
+        "arrange": lambda: figures.arranged(version, ArrangeMessage.model_validate(request.json), progress),
+        "figure": partial(add_file, "figure"),
+        "logo": partial(add_file, "logo"),
+        "back-logo": partial(add_file, "logo", on_back=True),
         **{option: partial(use_file, option) for option in forms.UPLOADED},
     }
 
 
-def _typed() -> Typed:
-    return FormMessage.model_validate(request.json).values
-
-
 def _state(workspace: Workspace, notices: list[str]) -> Json:
-    saved = workspace.saved
-    return board.drawing(workspace.version) | {
-        "stamp": workspace.stamp,
-        "design": forms.typed_design(saved.design),
-        "unused": unused_options(saved.request),
-        "fabrication": workspace.settings.typed(saved.jobs),
-        "carriedMachines": [{"name": name, "cuts": job.profile.cuts} for name, job in saved.jobs.items()],
+    version, saved, stamp = workspace.version, workspace.saved, workspace.stamp
+    choices, card = version.choices, CARDS.get(version.choices.card)
+    return board.drawing(version) | {
+        "stamp": stamp,
+        "isByHand": version.is_by_hand,
+        "isUnstarted": choices.card == UNSTARTED,
+        "title": card.title if card else "",
+        "controls": list(dict.fromkeys([*["cuts"] * bool(choices.asked.cuts), *(card.controls if card else UNCARDED)])),
+        "needs": card.needs if card and card.needs and not getattr(choices.asked, card.needs) else "",
+        "values": forms.typed_design(choices.asked) | typed_making(choices, saved),
+        "unused": choices.unused,
+        "aside": [
+            each.model_dump() | {"label": OPTIONS[each.option].label, "reason": on_page(each.reason)}
+            for each in workspace.aside
+        ],
+        "carriedMachines": [
+            {"name": name, "label": each.name, "cuts": each.cuts} for name, each in carried_machines(saved).items()
+        ],
         "seed": str(saved.plan.seed),
         "files": list(saved.files),
         "canUndo": workspace.history.can_go(-1),
         "canRedo": workspace.history.can_go(1),
-        "notices": list(map(on_page, notices)),
+        "download": editor_state().download_status(stamp),
+        "notices": list(filter(None, map(on_page, notices))),
+        "offers": [remedy_button(each) for notice in notices for each in remedies_in(notice)],
     }

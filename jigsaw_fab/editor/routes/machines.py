@@ -4,13 +4,14 @@ from contextlib import suppress
 
 from flask import Blueprint, Response, request
 
-from jigsaw_fab.api.calibrate import calibrate
-from jigsaw_fab.editor import user_profiles
+from jigsaw_fab.editor import kerf_records, user_profiles
 from jigsaw_fab.editor.messages import ProfileMessage
 from jigsaw_fab.editor.state import as_file, editor_state, uploads
 from jigsaw_fab.editor.tasks import zipped
 from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.wording import in_page_words
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.jobs.calibration import instructions_for, write_test_pieces
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.profile_files import builtin_profiles, load_profile, own_profiles, profile_text
 
@@ -32,12 +33,13 @@ def opened(name: str) -> Json:
     path, facts = user_profiles.profile_path(name), Json(values={})
     with suppress(InputError):  # its text is shown all the same, to be mended
         facts = _facts(load_profile(path))
-    return {"text": profile_text(path), **facts}
+    return {"text": profile_text(path), "drawnFor": kerf_records.drawn_for(name), **facts}
 
 
 @routes.post("/machines")
 def save() -> Json:
-    return {"name": user_profiles.save_profile(ProfileMessage.model_validate(request.json))}
+    name, changed = user_profiles.save_profile(ProfileMessage.model_validate(request.json))
+    return {"name": name, "changed": changed}
 
 
 @routes.post("/machines/<name>/remove")
@@ -46,11 +48,18 @@ def remove(name: str) -> Json:
     return {}
 
 
+@routes.post("/machines/<name>/restore")
+def restore(name: str) -> Json:
+    user_profiles.restore_profile(name)
+    return {}
+
+
 @routes.get("/machines/<name>/test-pieces.zip")
-def test_pieces(name: str) -> Response:
-    user_profiles.profile_path(name)
+def give_test_pieces(name: str) -> Response:
+    profile = load_profile(user_profiles.profile_path(name))
     with editor_state().folder() as folder:
-        calibrate(name, out=folder)
+        write_test_pieces(profile, in_page_words(instructions_for(profile, name)), folder, force=False)
+        kerf_records.remember(name, profile.kerf)
         return as_file(zipped(folder), f"{name}-test-pieces.zip")
 
 

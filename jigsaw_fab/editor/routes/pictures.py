@@ -1,28 +1,33 @@
 """Routes that show the puzzle and the choices, and change nothing."""
 
 import io
-from dataclasses import asdict
+from dataclasses import replace
 
 from flask import Blueprint, Response, abort, request
 from PIL import ImageOps
 
-from jigsaw_fab.editor.messages import EditMessage
+from jigsaw_fab.editor.cards import CARDS
+from jigsaw_fab.editor.changes.variations import variations
+from jigsaw_fab.editor.messages import EditMessage, VariationMessage
 from jigsaw_fab.editor.state import editor_state
-from jigsaw_fab.editor.views import board, forms, sheets, thumbnails
+from jigsaw_fab.editor.views import board, forms, look, sheets, thumbnails, verdict
 from jigsaw_fab.editor.views.forms import Json
-from jigsaw_fab.jobs.report import measurements
+from jigsaw_fab.errors import CancelledError, JigsawError
+from jigsaw_fab.jobs.machines import choose_machines
 
 routes = Blueprint("pictures", __name__)
 
 _SHOWN_PX = 2600  # along the photo's longer side: sharp on a large screen
 _JPEG_QUALITY = 88
-_MOST_FAULTS = 50
 _A_DAY = 86_400  # seconds
 
 
 @routes.get("/choices")
 def choices() -> Json:
-    return {"fields": forms.fields(), "figures": thumbnails.figures()}
+    cards = [
+        {"name": name, "title": each.title, "about": each.about, "view": each.view} for name, each in CARDS.items()
+    ]
+    return {"fields": forms.fields(), "figures": thumbnails.figures(), "cards": cards}
 
 
 @routes.get("/thumbnails/<option>/<choice>")
@@ -30,18 +35,51 @@ def thumbnail(option: str, choice: str) -> Json:
     return thumbnails.thumbnail(option, choice) or abort(404)
 
 
-@routes.get("/measurements")
-def measure() -> Json:
+@routes.get("/outcome")
+def outcome() -> Json:
+    """What the job's own outputs say. With `sheets`, those are drawn too."""
     version = editor_state().version()
-    measured = version.measured
-    faults = [{"message": fault.message, "at": (fault.place.real, fault.place.imag)} for fault in measured.faults]
-    return asdict(measurements(measured)) | {"faults": faults[:_MOST_FAULTS], "play": version.saved.plan.machine_gap}
+    with editor_state().tasks.running("outcome") as progress:
+        try:
+            job = editor_state().job(progress)
+            made = {
+                "verdict": verdict.verdict(job, version),
+                "efforts": sheets.efforts(job),
+                "made": len(job.wanted.ids),
+            }
+            return made | (sheets.sheets(job) if "sheets" in request.args else {})
+        except CancelledError:
+            raise
+        except JigsawError as error:
+            return {
+                "verdict": verdict.refusal(error, version.saved),
+                "efforts": [],
+                "made": len(version.saved.tiling.ids),
+            }
 
 
-@routes.get("/fills")
-def fills() -> Json:
-    with editor_state().as_shown() as workspace:
-        return board.fills(workspace.version, workspace.machines.shown.profile.material_color)
+@routes.get("/look/<any(front,back):side>")
+def shown(side: str) -> Json:
+    job = editor_state().job()
+    whole = choose_machines(replace(job.machines.options, only=None), job.machines.own)
+    return look.look(replace(job, machines=whole), is_back=side == "back")
+
+
+@routes.get("/apart")
+def apart() -> Json:
+    return look.apart(editor_state().version().saved)
+
+
+@routes.get("/variations/<int:turn>")
+def offered(turn: int) -> Json:
+    return {"titles": [title for title, _ in variations(editor_state().version(), turn)]}
+
+
+@routes.post("/variation")
+def variation() -> Json:
+    version, message = editor_state().version(), VariationMessage.model_validate(request.json)
+    with editor_state().tasks.running("variation") as progress:
+        return board.picture_of(editor_state().variation(version, message, progress))
 
 
 @routes.post("/cells")
@@ -50,15 +88,9 @@ def cells() -> Json:
     return board.moving_cells(editor_state().version(), complex(*message.at), complex(*message.to))
 
 
-@routes.get("/sheets")
-def laid_out() -> Json:
-    with editor_state().tasks.running("sheets") as progress:
-        return sheets.sheets(editor_state().job(progress))
-
-
 @routes.get("/photo/<digest>")
 def photo(digest: str) -> Response:
-    picture = editor_state().version().saved.picture
+    picture = editor_state().workspace.saved.picture  # it does not wait for a change that is under way
     found = picture.photo if picture and picture.sha256 == digest else None
     image = found.image if found else abort(404)
     longest = min(_SHOWN_PX, max(image.size))

@@ -12,13 +12,13 @@ from flask import Blueprint, request
 from PIL import Image
 
 from jigsaw_fab.artwork.photos.photo import decode_photo
-from jigsaw_fab.editor.guards import on_page
 from jigsaw_fab.editor.messages import FormMessage, OutlinesMessage, Typed, option_values
 from jigsaw_fab.editor.routes.scans import as_text, shown, unnamed, written
 from jigsaw_fab.editor.state import editor_state, uploads
 from jigsaw_fab.editor.tasks import zipped
 from jigsaw_fab.editor.user_profiles import profile_path
 from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.wording import on_page
 from jigsaw_fab.errors import OutlineError
 from jigsaw_fab.geometry.polylines import from_xy, to_xy
 from jigsaw_fab.jobs.folder import output_folder

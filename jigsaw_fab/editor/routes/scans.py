@@ -9,20 +9,25 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
+import shapely
 from flask import Blueprint, request
 from PIL import Image
 from werkzeug.utils import secure_filename
 
 from jigsaw_fab.design.sources import free_name
-from jigsaw_fab.editor.guards import on_page
 from jigsaw_fab.editor.messages import FormMessage, option_values
 from jigsaw_fab.editor.state import editor_state, uploads
 from jigsaw_fab.editor.tasks import zipped
 from jigsaw_fab.editor.user_profiles import profile_path
+from jigsaw_fab.editor.views import curves_data
 from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.views.verdict import figures
+from jigsaw_fab.editor.wording import on_page
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.polylines import to_lines
 from jigsaw_fab.options.commands import CheckOptions
 from jigsaw_fab.options.declaration import parse
+from jigsaw_fab.options.units import show_size
 
 routes = Blueprint("uploads", __name__)
 
@@ -39,8 +44,22 @@ def check() -> Json:
     values["profile"] = profile_path(values["profile"]) if values.get("profile") else None
     with editor_state().tasks.running("check") as progress:
         inspection = inspect(*uploads()[0], parse(CheckOptions, values), progress)
-    notices = list(map(on_page, inspection.report.notices))
-    return asdict(inspection.report) | {"notices": notices, "picture": as_text(inspection.png())}
+    report, faults = inspection.report, inspection.report.faults
+    lines = [f"x {each.x_mm}, y {each.y_mm} mm: {each.message}" for each in faults] + list(map(on_page, report.notices))
+    with editor_state().folder() as folder:
+        (folder / "faults.png").write_bytes(inspection.png())
+        (folder / "faults.txt").write_text("\n".join([*(lines or ["No faults."]), ""]), encoding="utf-8")
+        archive = as_text(zipped(folder))
+    return {
+        "pieces": report.pieces,
+        "sizeInWords": show_size(*report.size_mm),
+        "faults": list(map(asdict, faults)),
+        "figures": figures(report, report.gap_mm, inspection.wall_needed),
+        "notices": list(map(on_page, report.notices)),
+        "cuts": curves_data(inspection.lines),
+        "box": shapely.total_bounds(to_lines(inspection.lines)).tolist(),
+        "archive": archive,
+    }
 
 
 @routes.post("/solve")

@@ -1,6 +1,6 @@
 // The control for each kind of option: { node, read(), write(value, files, values) }.
 
-import { drawing, element, option } from "./dom.js";
+import { drawing, element, option, setChildren } from "./dom.js";
 import { ask } from "./requests.js";
 
 const SLIDER_STEPS = 20;
@@ -14,7 +14,7 @@ function labelled(field, input, { read = () => input.value, write = (value) => {
 }
 
 function text(field) {
-  return labelled(field, element("input", { placeholder: field.usual, autocomplete: "off" }));
+  return labelled(field, element("input", { placeholder: field.otherwise, autocomplete: "off" }));
 }
 
 function slider(field) {
@@ -36,7 +36,7 @@ function tick(field) {
 }
 
 function yesNo(field) {
-  const select = element("select", {}, option("", field.usual), option("true", "yes"), option("false", "no"));
+  const select = element("select", {}, option("", field.otherwise), option("true", "yes"), option("false", "no"));
   return labelled(field, select, { read: () => select.value && select.value === "true" });
 }
 
@@ -44,8 +44,8 @@ function choice(field, onFile) {
   const select = element("select");
   const control = labelled(field, select, {
     write(value, files) {
-      const none = field.default ? [] : [option("", field.usual || "none")];
-      select.replaceChildren(...none, ...offered(field, value, files).map((name) => option(name)));
+      const none = field.default ? [] : [option("", field.otherwise || "none")];
+      select.replaceChildren(...none, ...offered(field, value, files).map((name) => option(name, field.words[name])));
       select.value = value;
     },
   });
@@ -63,8 +63,7 @@ function pictures(field, onFile) {
     const names = [...(hasUsual ? [""] : []), ...offered(field, value, files)];
     for (const name of names) if (!made.has(name)) made.set(name, tile(field, name));
     const wanted = [...names.map((name) => made.get(name)), ...own];
-    // Putting the same tiles back would take the keyboard's focus from them.
-    if (wanted.some((each, index) => each !== tiles.children[index])) tiles.replaceChildren(...wanted);
+    setChildren(tiles, wanted);
     made.get(value).querySelector("input").checked = true;
   }
   return { node, read: () => tiles.querySelector(":checked").value, write };
@@ -78,7 +77,7 @@ function tile(field, name) {
       sign.replaceWith(drawing(box, [element("path", { d: outline }), element("path", { d: cuts })]));
     }, () => {});
   }
-  return element("label", { title: name || (field.isOverruled ? "As suits your own cuts" : field.usual) }, input, sign, element("span", {}, name || "usual"));
+  return element("label", { title: field.words[name] ?? (name || (field.isOverruled ? "As suits your own cuts" : field.otherwise)) }, input, sign, element("span", {}, field.words[name] ?? (name || "auto")));
 }
 
 /** The built-in choices, and those of the uploaded files that suit the option. */

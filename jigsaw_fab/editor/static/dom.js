@@ -3,7 +3,7 @@
 export const $ = (selector) => document.querySelector(selector);
 export const $$ = (selector) => [...document.querySelectorAll(selector)];
 
-const SVG_TAGS = new Set(["svg", "g", "path", "rect", "image"]);
+const SVG_TAGS = new Set(["svg", "g", "path", "rect", "circle", "image", "text", "clipPath"]);
 const BLOB_LIFE_MS = 60_000; // a browser may still be asking where to save it
 
 export function element(tag, attributes = {}, ...children) {
@@ -17,6 +17,22 @@ export function element(tag, attributes = {}, ...children) {
 
 export function setAttributes(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+}
+
+/** Leaves them be if they are those already, since a node that is moved loses the focus. `ignored` selects others. */
+export function setChildren(parent, children, ignored = null) {
+  const present = [...parent.children].filter((child) => !(ignored && child.matches(ignored)));
+  for (const child of present) if (!children.includes(child)) child.remove();
+  const staying = present.filter((child) => children.includes(child));
+  if (staying.some((child, index) => child !== children.filter((each) => staying.includes(each))[index])) return parent.replaceChildren(...children);
+  children.reduceRight((next, child) => (child.parentNode === parent ? child : parent.insertBefore(child, next)), null);
+}
+
+/** The second click of a double one does nothing. */
+export function button(content, onClick, attributes = {}) {
+  const node = element("button", { type: "button", ...attributes }, content);
+  node.addEventListener("click", ({ detail }) => detail < 2 && onClick());
+  return node;
 }
 
 export const option = (value, text = value) => element("option", { value }, text);

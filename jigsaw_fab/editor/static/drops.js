@@ -1,8 +1,14 @@
-// Files reach the page through hidden inputs, whether they are picked or dropped.
+// Files reach the page through hidden inputs. One that is dropped goes to the input that suits what it holds.
 
-import { $, $$ } from "./dom.js";
+import { $ } from "./dom.js";
+import { question, reporting } from "./messages.js";
+import { ask, withFiles } from "./requests.js";
+import { change, settled, state } from "./state.js";
+import { openView, view } from "./tabs.js";
 
-const INPUTS = { svg: "outline", jigsaw: "puzzle", json: "puzzle", zip: "puzzle", toml: "profile", dxf: "check", ttf: "font", otf: "font", icc: "icc", icm: "icc" };
+const INPUTS = { open: "puzzle" }; // where it is not named after the use
+const FOR_THE_VIEW = { check: ["check", "open", "outline"], solve: ["photo"], replace: ["photo"] }; // uses of the files that each takes
+const OF_THE_DESIGN = ["photo", "back", "cuts", "outline", "figure", "logo", "mask", "font"];
 
 /** `use` gets the files that are given to that input. */
 export function onFiles(id, use) {
@@ -12,34 +18,50 @@ export function onFiles(id, use) {
   });
 }
 
-function give(id, files) {
-  const chosen = new DataTransfer();
+function give(use, files) {
+  const [input, chosen] = [$(`#${INPUTS[use] ?? use}-file`), new DataTransfer()];
   for (const file of files) chosen.items.add(file);
-  $(`#${id}`).files = chosen.files;
-  $(`#${id}`).dispatchEvent(new Event("change"));
+  input.files = chosen.files;
+  input.dispatchEvent(new Event("change"));
 }
 
-const zoneAt = (event) => event.target.closest?.("[data-drop]");
-const inputFor = (file) => `${INPUTS[file.name.toLowerCase().split(".").pop()] ?? "photo"}-file`;
-
-function highlight(zone) {
-  for (const each of $$("[data-drop]")) each.classList.toggle("receiving", each === zone);
+async function usesOf(file, near = "") {
+  const body = withFiles([file]);
+  body.append("near", near);
+  return (await ask("drop", body)).uses;
 }
 
-for (const button of $$("[data-pick]")) button.addEventListener("click", () => $(`#${button.dataset.pick}`).click());
+async function take(files, near) {
+  if (view in FOR_THE_VIEW) {
+    const uses = (await usesOf(files[0])).map(({ use }) => use);
+    const isOwn = view === "check" ? !uses.includes("photo") : true;
+    if (isOwn && uses.some((use) => FOR_THE_VIEW[view].includes(use))) return give(near === "box" ? near : view, files);
+  }
+  const known = await Promise.all(files.map(async (file) => ({ file, uses: await usesOf(file, near) })));
+  // A puzzle is opened first, so that a photo dropped with it goes under its pieces.
+  known.sort((one, other) => (other.uses[0].use === "open") - (one.uses[0].use === "open"));
+  for (const { file, uses } of known) {
+    const use = uses.length === 1 ? uses[0].use : await question(`How shall ${file.name} be used?`, uses.map((each) => [each.use, each.label]));
+    if (!use) continue;
+    if (OF_THE_DESIGN.includes(use)) {
+      if (view === "start") await change("start", { card: use === "cuts" ? "map" : "photo" });
+      openView("design");
+    }
+    give(use, [file]);
+    await settled();
+  }
+}
 
+addEventListener("click", ({ target }) => $(`#${target.closest("[data-pick]")?.dataset.pick}`)?.click());
 addEventListener("dragover", (event) => {
   event.preventDefault();
-  highlight(event.dataTransfer.types.includes("Files") ? zoneAt(event) : null);
+  document.body.classList.toggle("receiving", event.dataTransfer.types.includes("Files"));
 });
-addEventListener("dragleave", () => highlight(null));
+addEventListener("dragleave", () => document.body.classList.remove("receiving"));
 addEventListener("drop", (event) => {
   event.preventDefault();
-  highlight(null);
+  document.body.classList.remove("receiving");
   const files = [...event.dataTransfer.files];
-  const named = zoneAt(event)?.dataset.drop;
-  if (named && $(`#${named}`).multiple) return give(named, files);
-  // A puzzle is opened first, so that a photo dropped with it goes under its pieces.
-  files.sort((one, other) => (inputFor(other) === "puzzle-file") - (inputFor(one) === "puzzle-file"));
-  for (const file of files) give(named ?? inputFor(file), [file]);
+  const near = event.target.closest?.("[data-drop]")?.dataset.drop ?? (view === "design" ? state.needs : "");
+  if (files.length && !$("#question").open) reporting(() => take(files, near));
 });

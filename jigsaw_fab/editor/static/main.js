@@ -3,25 +3,31 @@
 import "./board/input.js";
 import { showCheckFields } from "./panels/check.js";
 import { showPapers } from "./panels/commands.js";
-import { showDesignFields } from "./panels/design.js";
-import { followDownload, showFabricationFields } from "./panels/files.js";
+import "./panels/download.js";
+import { showFigures } from "./panels/figures.js";
 import { loadMachines } from "./panels/machine-list.js";
 import "./panels/machines.js";
+import "./panels/outcome.js";
+import "./panels/photo.js";
 import "./panels/replace.js";
+import { showRequestFields } from "./panels/request.js";
 import "./panels/solve.js";
 import "./panels/spare.js";
-import { showFigures } from "./panels/whimsies.js";
+import { showCards } from "./panels/start.js";
+import "./panels/variations.js";
+import "./panels/words.js";
 import { reporting } from "./messages.js";
 import { ask } from "./requests.js";
 import { refresh, state } from "./state.js";
+import { openView } from "./tabs.js";
 
 reporting(async () => {
-  const [{ fields, figures }] = await Promise.all([ask("choices"), loadMachines()]);
-  showDesignFields(fields.design);
-  showFabricationFields(fields.fabrication);
+  const [{ fields, figures, cards }] = await Promise.all([ask("choices"), loadMachines()]);
+  showRequestFields(fields);
   showCheckFields(fields.check);
   showPapers(fields.fabrication.find((field) => field.name === "paper").choices);
   showFigures(figures);
+  showCards(cards);
   await refresh();
-  if (state.isDownloading) followDownload();
+  openView(location.hash.slice(1) || (state.isUnstarted ? "start" : "design"));
 });

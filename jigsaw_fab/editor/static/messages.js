@@ -1,15 +1,37 @@
-// What the page tells the maker outside its forms.
+// What the page tells the maker outside its forms. It has a strip of its own, so it covers and moves nothing.
 
-import { $ } from "./dom.js";
+import { $, $$, element, notesList } from "./dom.js";
 
-const READING_MS = 4000, PER_LETTER_MS = 50;
-let timer;
+let told = [];
 
-export function notify(message, { bad = false } = {}) {
-  $("#notice").textContent = message;
-  $("#notice").classList.toggle("bad", bad);
-  clearTimeout(timer);
-  timer = setTimeout(() => { $("#notice").textContent = ""; }, READING_MS + PER_LETTER_MS * message.length);
+/** It stays until it is closed, or until the next change. `offer` is a button that goes with it. */
+export function notify(lines, { bad = false, offer = null } = {}) {
+  told = [lines].flat().filter(Boolean);
+  $("#notice").textContent = told.join(" ");
+  $("#offer").replaceChildren(...(offer ? [offer] : []));
+  $("#notices").hidden = !told.length;
+  $("#notices").classList.toggle("bad", bad);
+  offerToRead();
+}
+
+function offerToRead() {
+  $("#read-notice").hidden = $("#notice").scrollHeight <= $("#notice").clientHeight + 1;
+}
+
+export function showDetails(title, ...content) {
+  $("#details h2").textContent = title;
+  $("#details div").replaceChildren(...content);
+  if (!$("#details").open) $("#details").showModal();
+}
+
+/** Resolves to the value of the answer that is picked, or to "" for none. */
+export function question(title, answers) {
+  const dialog = $("#question");
+  $("#question h2").textContent = title;
+  $("#question div").replaceChildren(...answers.map(([value, text]) => element("button", { value }, text)));
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
 }
 
 /** That the page and the editor are out of touch. It stays until they are in touch again. */
@@ -26,7 +48,7 @@ export async function reporting(work, place = null) {
     await work();
   } catch (error) {
     if (error.isTrouble) return;
-    if (error.cancelled || !place) notify(error.message, { bad: !error.cancelled });
+    if (error.cancelled || !place || (line && !line.parentElement.checkVisibility())) notify(error.message, { bad: !error.cancelled });
     else if (!line) place(error);
     else {
       line.textContent = error.message;
@@ -35,4 +57,12 @@ export async function reporting(work, place = null) {
   }
 }
 
+/** A panel's reason is about one attempt, and is out of date after any change that works. */
+export function clearPanelReasons() {
+  for (const line of $$("[data-panel] > .error")) line.textContent = "";
+}
+
 $("#trouble button").addEventListener("click", () => location.reload());
+$("#close-notice").addEventListener("click", () => notify([]));
+$("#read-notice").addEventListener("click", () => showDetails("Please note", notesList(told)));
+new ResizeObserver(offerToRead).observe($("#notice"));

@@ -1,17 +1,18 @@
 // Why a value was refused, shown at its field.
 
-import { element } from "./dom.js";
+import { button, element } from "./dom.js";
 
-/** `scopes` hold the form's rows. Without a row of that name, the reason goes to the first scope's own line. */
-export function showReason(scopes, name, message, picture = null) {
+/** `scopes` hold the form's rows. Without a row of that name, the reason goes to their own lines. */
+export function showReason(scopes, name, message, picture = null, remedies = []) {
   clearReasons(scopes);
   const row = rowOf(scopes, name);
   if (!row) {
-    scopes[0].querySelector(".error").textContent = message;
+    for (const scope of scopes) scope.querySelector(":scope > .error").textContent = message;
     return;
   }
   const reason = element("p", { class: "error reason", role: "alert", id: `${name}-reason` }, message);
   if (picture) reason.append(element("img", { src: picture, alt: "The drawing, with each fault circled" }));
+  reason.append(...remedies.map(([label, mend]) => button(label, mend)));
   row.closest("details")?.setAttribute("open", "");
   // It takes the whole width, so it goes after the other fields of its line.
   const footOf = (node) => node.offsetTop + node.offsetHeight;
@@ -27,7 +28,7 @@ export function showReason(scopes, name, message, picture = null) {
 export function clearReasons(scopes) {
   for (const scope of scopes) {
     for (const reason of scope.querySelectorAll(".reason")) reason.remove();
-    for (const line of scope.querySelectorAll(".error")) line.textContent = "";
+    for (const line of scope.querySelectorAll(":scope > .error")) line.textContent = "";
     for (const input of scope.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
   }
 }

@@ -1,6 +1,7 @@
 // The server holds the puzzle. The page keeps only its latest answer.
 
-import { notify } from "./messages.js";
+import { button } from "./dom.js";
+import { clearPanelReasons, notify, reporting } from "./messages.js";
 import { ask, insisting, send, showing, watching, withFiles } from "./requests.js";
 
 export let state = null;
@@ -21,7 +22,7 @@ export function change(name, body = {}) {
 
 export const upload = (name, file) => change(name, withFiles([file]));
 
-export const refresh = () => inTurn("open", () => ask("state"));
+export const refresh = () => inTurn("refresh", () => ask("state"));
 
 /** Resolves when every change so far has been answered. */
 export const settled = () => queue;
@@ -45,7 +46,9 @@ function inTurn(name, request) {
   const turn = queue.then(request).then((answer) => {
     [state, cause] = [answer, name];
     showing(answer.stamp);
-    notify(answer.notices.join("\n"));
+    const [offer] = answer.offers.map(({ label, values }) => button(label, () => reporting(() => change("options", { values }))));
+    notify(answer.notices, { offer });
+    clearPanelReasons();
   }).finally(() => {
     waiting -= 1;
     document.body.classList.toggle("busy", waiting > 0);

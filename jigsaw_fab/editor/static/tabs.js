@@ -1,20 +1,23 @@
-// The four views. The address remembers which one is open.
+// The views. The address remembers which one is open.
 
 import { $, $$ } from "./dom.js";
 
-const tabs = $$("[role=tab]");
-const nameOf = (tab) => tab.getAttribute("aria-controls").replace("-view", "");
+const listeners = [];
+const nameOf = (id) => id.replace("-view", "");
 
-export const isOpen = (name) => !$(`#${name}-view`).hidden;
+export let view = null;
 
-export function openView(name) {
-  const chosen = tabs.find((tab) => nameOf(tab) === name) ?? tabs[0];
-  for (const tab of tabs) {
-    tab.setAttribute("aria-selected", tab === chosen);
-    $(`#${nameOf(tab)}-view`).hidden = tab !== chosen;
-  }
-  history.replaceState(null, "", chosen === tabs[0] ? "/" : `#${name}`);
+export function onView(listener) {
+  listeners.push(listener);
 }
 
-for (const tab of tabs) tab.addEventListener("click", () => openView(nameOf(tab)));
-openView(location.hash.slice(1));
+export function openView(name) {
+  view = $$(".view").some(({ id }) => nameOf(id) === name) ? name : "design";
+  for (const each of $$(".view")) each.hidden = nameOf(each.id) !== view;
+  for (const tab of $$("[role=tab]")) tab.setAttribute("aria-selected", nameOf(tab.getAttribute("aria-controls")) === view);
+  document.body.dataset.view = view;
+  history.replaceState(null, "", ["start", "design"].includes(view) ? "/" : `#${view}`);
+  for (const listener of listeners) listener(view);
+}
+
+for (const tab of $$("[role=tab]")) tab.addEventListener("click", () => openView(nameOf(tab.getAttribute("aria-controls"))));

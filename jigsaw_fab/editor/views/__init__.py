@@ -1,14 +1,18 @@
 """What the page is sent to draw. Paths are SVG data in millimetres with y up, which the page turns over."""
 
+import base64
+import io
 from collections.abc import Iterable
 
 import shapely
+from PIL import Image, ImageOps
 
 from jigsaw_fab.formats.drawings.svg import path_data
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_points
 
 DIGITS = 3  # decimals of a millimetre: finer than any zoom shows
+_JPEG_QUALITY = 85
 
 
 def curves_data(curves: Iterable[Curve]) -> str:
@@ -17,3 +21,10 @@ def curves_data(curves: Iterable[Curve]) -> str:
 
 def area_data(area: shapely.Geometry) -> str:
     return curves_data(Curve.through(to_points(ring)) for ring in shapely.get_rings(shapely.get_parts(area)))
+
+
+def as_address(image: Image.Image, longest_px: int) -> str:
+    small = ImageOps.contain(image, (longest_px, longest_px)).convert("RGBA")
+    on_white = Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB")
+    on_white.save(jpeg := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"

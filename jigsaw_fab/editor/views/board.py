@@ -1,19 +1,36 @@
-"""The puzzle, as the board shows it."""
+"""The puzzle's cuts, and what the tools take hold of."""
 
-from collections import Counter
+import shapely
 
+from jigsaw_fab.artwork.figures.figure import TEXT, is_lettering
+from jigsaw_fab.artwork.figures.inscription import words_in
 from jigsaw_fab.design.edits.actions import moved_sites, walls_between
-from jigsaw_fab.design.shapes.whimsies import Whimsy
+from jigsaw_fab.editor.changes.ids import ids_of
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.editor.views import DIGITS, area_data, curves_data
 from jigsaw_fab.editor.views.forms import Json
 from jigsaw_fab.geometry.chains import CurveCache, ends_of
 from jigsaw_fab.geometry.curve import Points
 from jigsaw_fab.geometry.polylines import to_xy
+from jigsaw_fab.options.design import Request
 from jigsaw_fab.options.keep_outs import is_faces
 from jigsaw_fab.options.units import show_size
+from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, is_of_drawing
 
 _path_data = CurveCache(lambda curves: (curves_data([curve]) for curve in curves))
+_ROUGH = 1.0  # mm to which the middle of a region is found
+
+
+def picture_of(version: Version) -> Json:
+    """Enough to know it by."""
+    tiling = version.saved.tiling
+    return {
+        "size": version.saved.plan.size,
+        "pieces": len(tiling.ids),
+        "outline": curves_data(tiling.outline),
+        "cuts": " ".join(_path_data([edge.curve for edge in tiling.edges])),
+        "photo": _photo(version),
+    }
 
 
 def drawing(version: Version) -> Json:
@@ -22,24 +39,14 @@ def drawing(version: Version) -> Json:
     data, ends = _path_data(curves), _pairs(ends_of(curves))
     figures = [edge for piece in tiling.whimsies for edge in tiling.edges_of[piece]]
     editable = sorted(set(tiling.inner_indices) - set(figures))
-    return {
-        "size": plan.size,
+    return picture_of(version) | {
         "sizeInWords": show_size(*plan.size),
-        "pieces": len(tiling.ids),
-        "outline": curves_data(tiling.outline),
-        "cuts": " ".join([*data, curves_data(line for lines in tiling.whimsies.values() for line in lines)]),
         "edges": [{"d": data[index], "ends": ends[index]} for index in editable],
         "sites": None if draft is None or draft.seams.sites is None else _pairs(draft.seams.sites),
-        "whimsies": _whimsies(draft.whimsies if draft else ()),
-        "engravings": _engravings(version),
-        "photo": _photo(version),
+        "placed": [each | {"id": name} for each, name in zip(_placed(version), ids_of(version), strict=True)],
+        "regions": _regions(version.saved),
         "spare": _spare(version),
     }
-
-
-def fills(version: Version, material: str) -> Json:
-    """The area of each colour, for a puzzle without a photo."""
-    return {material: curves_data(version.saved.tiling.outline)}
 
 
 def moving_cells(version: Version, at: complex, to: complex) -> Json:
@@ -48,39 +55,44 @@ def moving_cells(version: Version, at: complex, to: complex) -> Json:
     return {"walls": curves_data(new_walls)}
 
 
-def _whimsies(whimsies: tuple[Whimsy, ...]) -> list[Json]:
-    """Each has a key that stays when others come and go, so that the page can keep it selected."""
-    seen, shown = Counter[str](), []
-    for each in whimsies:
-        seen[each.figure] += 1
-        outline = curves_data(part.loop for part in each.parts)
-        shown.append({"key": f"{each.figure} {seen[each.figure]}", "name": each.name, "d": outline})
-    return shown
+def _placed(version: Version) -> list[Json]:
+    """All as it is seen from the front, with the words of those that have any."""
+    whimsies = [
+        {
+            "side": "through",
+            "name": each.name,
+            "text": each.figure[len(TEXT) :] if is_lettering(each.figure) else None,
+            "d": curves_data(part.loop for part in each.parts),
+        }
+        for each in version.whimsies
+    ]
+    engravings = [
+        {
+            "side": "back" if each.is_back else "front",
+            "name": each.name,
+            "text": words_in(each.what) if is_lettering(each.what) else None,
+            "d": area_data(each.area(version.saved.plan.size[0]).convex_hull),
+        }
+        for each in version.saved.engravings
+    ]
+    return whimsies + engravings
 
 
-def _engravings(version: Version) -> list[Json]:
-    """Those of the back are shown as if seen through the puzzle."""
-    width, seen, shown = version.saved.plan.size[0], Counter[tuple[str, bool]](), []
-    for each in version.saved.engravings:
-        seen[kind := (each.what, each.is_back)] += 1
-        loops = [loop.mirrored().placed(width, -1) for loop in each.loops] if each.is_back else each.loops
-        shown.append(
-            {
-                "key": f"engraving {kind} {seen[kind]}",
-                "name": each.name,
-                "isBack": each.is_back,
-                "letters": curves_data(loops),
-                "d": area_data(each.area(width).convex_hull),
-            }
-        )
-    return shown
+def _regions(saved: SavedPuzzle) -> list[Json]:
+    named = [piece for piece, name in enumerate(saved.tiling.ids) if name in saved.names]
+    spots = shapely.get_coordinates(shapely.maximum_inscribed_circle(saved.tiling.polygons[named], _ROUGH))[::2]
+    return [
+        {"name": saved.names[saved.tiling.ids[piece]], "at": at}
+        for piece, at in zip(named, spots.tolist(), strict=True)
+    ]
 
 
 def _spare(version: Version) -> Json:
-    guides, entries = version.saved.guides, version.saved.request.spare
-    spots = zip(guides.keep_outs, version.saved.spared, strict=True)
+    entries = Request.of(version.choices.asked).spare
+    spots = zip(version.saved.guides.keep_outs, version.saved.spared, strict=True)
     return {
         "faces": any(map(is_faces, entries)),
+        "wereSought": any(map(is_faces, version.saved.request.spare)),
         "hasPlaces": not all(map(is_faces, entries)),
         "spots": [
             {"kind": spot.kind, "d": curves_data(spot.parts), "isSpared": is_spared} for spot, is_spared in spots
@@ -96,7 +108,7 @@ def _photo(version: Version) -> Json | None:
         "id": attached.sha256,
         "name": attached.name or attached.file,
         "box": picture.bounds,
-        "dpi": round(picture.dpi),
+        "isDrawing": is_of_drawing(attached),
     }
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from jigsaw_fab.editor.messages import page_options
 from jigsaw_fab.options.commands import CheckOptions
 from jigsaw_fab.options.declaration import Option, Usual, declared, given
 from jigsaw_fab.options.design import Design
@@ -24,7 +25,7 @@ def fields() -> Json:
     """Whimsies, engraving, spared places and machines have controls of their own."""
     records = {"design": Design, "fabrication": Fabrication, "check": CheckOptions}
     return {
-        form: [_field(each) for each in declared(record).values() if each.name not in _SHOWN_OTHERWISE[record]]
+        form: [_field(each) for each in page_options(record).values() if each.name not in _SHOWN_OTHERWISE[record]]
         for form, record in records.items()
     }
 
@@ -44,7 +45,9 @@ def typed_design(request: Design) -> Json:
 def _field(option: Option) -> Json:
     value_type = option.type
     return {
-        **{key: getattr(option, key) for key in ("name", "label", "help", "group", "leading", "usual")},
+        **{key: getattr(option, key) for key in ("name", "label", "help", "group", "leading")},
+        "otherwise": option.words.get(option.usual, option.usual),
+        "words": option.words,
         "control": _control(option),
         "unit": value_type.unit,
         "range": value_type.range,

@@ -59,7 +59,7 @@ def draw_sheet(sheet: Sheet) -> Drawing:
         paths["border"] += [path for path in border if path not in pegs]
         paths["pegs"] += pegs
         paths["frame"] += _frame_cuts(placement)
-        paths["fills"] += _fill_loops(placement, placement.part.engraved[profile.mirror_cut])
+        paths["fills"] += fill_loops(placement, placement.part.engraved[profile.mirror_cut])
         paths["engraved"] += engraved_lines(placement, is_back=profile.mirror_cut)
     if profile.mirror_cut:
         paths.update({name: list(map(sheet.page.flip, some)) for name, some in paths.items()})
@@ -73,16 +73,16 @@ def draw_sheet(sheet: Sheet) -> Drawing:
 def draw_underside(sheet: Sheet) -> Drawing:
     """The side that faces down while the sheet is cut, once it is turned over left for right."""
     profile = sheet.profile.model_copy(update={"mirror_cut": not sheet.profile.mirror_cut})
-    loops = [loop for each in sheet.placements for loop in _fill_loops(each, each.part.engraved[profile.mirror_cut])]
+    loops = [loop for each in sheet.placements for loop in fill_loops(each, each.part.engraved[profile.mirror_cut])]
     lines = [line for each in sheet.placements for line in engraved_lines(each, is_back=profile.mirror_cut)]
     loops, lines = (list(map(sheet.page.flip, some)) if profile.mirror_cut else some for some in (loops, lines))
     return make_drawing(sheet.page, profile, fills=loops, engraved=lines)
 
 
-def design_drawing(tiling: Tiling) -> Drawing:
-    """The ideal shapes, for no machine in particular."""
+def design_drawing(part: Part) -> Drawing:
+    """Its ideal shapes, with what is engraved on the front, for no machine in particular."""
     profile = load_profile("laser").model_copy(update={"kerf": 0, "stroke_width": _DESIGN_STROKE})
-    return draw_sheet(nest([Part(name="puzzle", stem="", tiling=tiling, profile=profile, lines=tiling.whimsies)])[0])
+    return draw_sheet(nest([replace(part, profile=profile, frame=None, sides=(), is_registered=False)])[0])
 
 
 def cuts_of(placement: Placement, page: Page) -> tuple[list[Curve], list[Curve]]:
@@ -141,7 +141,7 @@ def _round_pegs(placement: Placement, border: Sequence[Curve]) -> list[Curve]:
     return [path for path in border if areas.distance(to_point(path.start)) <= abs(placement.rim_offset) + _FILL_FIT]
 
 
-def _fill_loops(placement: Placement, area: shapely.Geometry) -> list[Curve]:
+def fill_loops(placement: Placement, area: shapely.Geometry) -> list[Curve]:
     """On the page and face up. A piece that is made apart takes its share along, and a little to spare."""
     if area.is_empty:
         return []

@@ -19,7 +19,7 @@ from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.curve import Floats
 from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_xy
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import remedy
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.design import SHORTEST_SIDE
 from jigsaw_fab.options.units import show_size
@@ -179,9 +179,9 @@ def _too_large(what: str, size: Floats, part: Part) -> FabricationError:
     margin = 2 * STEP if profile.can.stamps else _PIECE_LEEWAY * min(profile.bed)
     scale = _scale_to_fit(size, usable_areas(profile, pictured=part.is_registered), margin, turns=profile.can.stamps)
     width, height = _shrunk(part.tiling.size, scale)
-    smaller = option_ref("size", f"{width}x{height}")
-    remedy = f"Make it with {smaller}" if min(width, height) >= SHORTEST_SIDE else "Check the profile's bed"
-    return FabricationError(f"{beyond_the_bed(what, size, profile)}\n{remedy}.")
+    smaller = remedy(size=f"{width}x{height}")
+    advice = f"Make it with {smaller}" if min(width, height) >= SHORTEST_SIDE else "Check the profile's bed"
+    return FabricationError(f"{beyond_the_bed(what, size, profile)}\n{advice}.")
 
 
 def beyond_the_bed(what: str, size: Sequence[float] | Floats, profile: Profile) -> str:

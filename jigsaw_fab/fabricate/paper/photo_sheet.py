@@ -11,10 +11,11 @@ from PIL import Image, ImageDraw
 
 from jigsaw_fab.artwork.photos.color import Press
 from jigsaw_fab.artwork.photos.picture import Raster
-from jigsaw_fab.fabricate.cut.sheet import cuts_of
+from jigsaw_fab.fabricate.cut.sheet import cuts_of, engraved_lines, fill_loops
 from jigsaw_fab.fabricate.nest.packer import Pose
 from jigsaw_fab.fabricate.nest.page import Page, Strip, mark
 from jigsaw_fab.fabricate.nest.sheets import Placement, Sheet
+from jigsaw_fab.fabricate.paper.pixels import FINER, area_mask, in_pixels
 from jigsaw_fab.fabricate.paper.sides import Side
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve
@@ -26,6 +27,7 @@ LOW_DPI = 150
 FRINGE = 0.5  # mm of bleed on a frame that has no picture, where any more would show
 TEXT_SIZE = 2.5  # mm
 CUT_LINES = ((1, 0.8), (0, 0.3))  # grey and width: black on white shows on any picture
+_INKED_LINE = 0.2  # mm: finer than a cut, so that it is not taken for one
 _LETTER = 0.55 * TEXT_SIZE  # about the width of one
 _DENSITIES = (12, 10, 8, 6, 4, 2)  # pixels to a millimetre; even, so that the page's lattice is whole pixels
 _BLANK_DENSITY = 6  # of a sheet that has only lines
@@ -83,10 +85,12 @@ def print_density(sheets: Sequence[Sheet], is_back: bool) -> int:
 def photo_sheet(sheet: Sheet, is_back: bool, density: int, press: Press | None) -> PhotoSheet:
     """As it is printed. Without a picture on that side, it has only the lines."""
     page, profile, pictured = sheet.page, sheet.profile, sides_on(sheet, is_back)
-    density = density if pictured else _BLANK_DENSITY
+    density = density if pictured or any(each.engraved.front for each in sheet.parts) else _BLANK_DENSITY
     image = blank_page(page, density, "RGB", "white")
     for placement, side in pictured:
         lay_picture(image, side.raster(density), placement, _printed_areas(placement, side, profile))
+    if profile.print_cuts and not is_back:
+        _print_engraving(image, sheet, density)
     shapes, captions = [mark(centre) for centre in page.marks], []
     for strip in page.strips:
         if length := bar_length(strip):
@@ -95,6 +99,18 @@ def photo_sheet(sheet: Sheet, is_back: bool, density: int, press: Press | None) 
     cuts = [cut for each in sheet.placements if profile.print_cuts for some in cuts_of(each, page) for cut in some]
     printed = PhotoSheet(profile, press, page, image, shapes, captions, cuts)
     return printed.mirrored() if pictured and is_back != profile.mirror_print else printed
+
+
+def _print_engraving(image: Image.Image, sheet: Sheet, density: int) -> None:
+    """A pattern for cutting by hand has it in ink."""
+    loops = [loop for each in sheet.placements for loop in fill_loops(each, each.part.engraved.front)]
+    lines = [line for each in sheet.placements for line in engraved_lines(each, is_back=False)]
+    if loops or lines:
+        area = shapely.make_valid(to_polygon(loops)) if loops else shapely.Polygon()
+        ink = area_mask(area, (FINER * image.width, FINER * image.height), FINER * density)
+        for line in in_pixels(lines, FINER * density, ink.height) if lines else ():
+            ImageDraw.Draw(ink).line(line, 255, round(_INKED_LINE * FINER * density))
+        image.paste("black", mask=ink.reduce(FINER))
 
 
 def sides_on(sheet: Sheet, is_back: bool) -> list[tuple[Placement, Side]]:

@@ -11,6 +11,7 @@ from jigsaw_fab.fabricate.solids.mesh import Mesh, as_stored, following, prism_w
 from jigsaw_fab.geometry.curve import Floats, Ints, Points
 from jigsaw_fab.geometry.polylines import to_points, to_xy
 from jigsaw_fab.geometry.shapes import TRIANGLE_HEIGHT
+from jigsaw_fab.messages import option_ref
 
 _CLEAR = 0.7  # steps from the edge to the nearest inner point, so that every stretch of the edge is a triangle's side
 _SHORTEST = 0.01  # mm of edge
@@ -40,7 +41,9 @@ def relief_mesh(face: shapely.Polygon, step: float, heights: Callable[[Points, F
         # In a sharp corner or a narrow slit, the other side is too near. Shorter stretches keep clear of it.
         flags = np.split(missing, np.cumsum([len(ring) for ring in rings])[:-1])
         rings = [_halved(ring, np.flatnonzero(some)) for ring, some in zip(rings, flags, strict=True)]
-    raise FabricationError("A piece has a corner too sharp to carry a relief. Try another seed, or a larger gap.")
+    raise FabricationError(
+        f"A piece has a corner too sharp to carry a relief. Try another {option_ref('seed')}, or a larger gap."
+    )
 
 
 def _lattice(face: shapely.Polygon, step: float) -> Points:

@@ -20,7 +20,7 @@ from jigsaw_fab.geometry.polylines import to_points, to_polygon
 from jigsaw_fab.jobs.extras import Extra
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, remedy
 from jigsaw_fab.model.tiling import Tiling
 
 _CLEARANCE = 0.4  # mm between the puzzle and the rim, on every side
@@ -51,7 +51,7 @@ class Tray(Extra):
             raise FabricationError(
                 f"{beyond_the_bed('The tray', (width, height), profile)}\n"
                 f"Leave out {option_ref('tray')}, or use a machine with a larger bed. A tray fits this one up to "
-                f"{option_ref('size', smaller)}; a design that is refused at that size can have none here.",
+                f"{remedy(size=smaller)}; a design that is refused at that size can have none here.",
                 field="tray",
             )
 

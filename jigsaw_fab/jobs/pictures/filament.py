@@ -25,7 +25,7 @@ from jigsaw_fab.jobs.outputs import Output, png_output
 from jigsaw_fab.jobs.pictures import PictureMethod, opened_first
 from jigsaw_fab.jobs.previews import preview_of
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import remedy
 from jigsaw_fab.options.fabrication import Settings
 
 _INLAY_DEPTH = 0.6  # mm: enough to hide the colour beneath
@@ -105,7 +105,7 @@ class Filament(PictureMethod):
         if profile.inlays and 1 < profile.filaments < count:
             raise InputError(
                 f"{profile.name} holds {profile.filaments} filaments, not {count}. "
-                f"Use fewer, or {option_ref('color_method', 'relief')}.",
+                f"Use fewer, or {remedy(color_method='relief')}.",
                 field="colors",
             )
         # A plain 3MF tells a slicer no filaments, and some slicers scatter its pieces.

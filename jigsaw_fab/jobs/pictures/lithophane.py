@@ -29,7 +29,7 @@ from jigsaw_fab.geometry.polylines import Geometries, to_polygon
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.jobs.pictures import PictureMethod
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, remedy
 from jigsaw_fab.options.fabrication import Settings
 
 _THINNEST = 0.8  # mm, where the picture is white
@@ -119,7 +119,7 @@ class Lithophane(PictureMethod):
         if settings.colors is not None:
             raise InputError(f"{method} is all of one pale filament, so leave out {option_ref('colors')}.")
         if profile.thickness < _LEAST_THICKNESS:
-            raise InputError(f"{method} needs {option_ref('thickness', _LEAST_THICKNESS)} or more, for its shadows.")
+            raise InputError(f"{method} needs {remedy(thickness=_LEAST_THICKNESS)} or more, for its shadows.")
         kept = (name for name in profile.formats if name in (settings.formats or ()) or not PLATES[name].is_plain)
         return profile.model_copy(update={"formats": tuple(kept), "bevel": 0})
 

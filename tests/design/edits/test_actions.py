@@ -76,7 +76,7 @@ def test_whimsies_are_dropped_moved_turned_scaled_and_removed(layout):
         lambda v: edits.add_whimsy(v, load_figure("cat"), 70 + 80j),
         lambda v: edits.move_whimsy(v, 0, 25, 0),
         lambda v: edits.move_whimsy(v, 0, 0, 90),
-        lambda v: edits.scale_whimsy(v, 0, 1.2, load_figure),
+        lambda v: edits.redraw_whimsy(v, 0, load_figure(v.draft.whimsies[0].figure), 1.2),
     ]
     bounds = []
     for step in steps:

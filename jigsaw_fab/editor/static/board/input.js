@@ -4,7 +4,7 @@ import { $ } from "../dom.js";
 import { onState, state } from "../state.js";
 import { dots } from "./drawing.js";
 import { clearPreview, press } from "./tools.js";
-import { ZOOM_STEP, fit, millimetresPerPixel, toPuzzle, toScreen, zoom } from "./viewport.js";
+import { ZOOM_STEP, fit, hold, millimetresPerPixel, toPuzzle, toScreen, zoom } from "./viewport.js";
 
 const board = $("#board");
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -17,6 +17,7 @@ let cursor = null;
 
 function begin(point, target, modifiers) {
   drag = { ...press(point, target, modifiers), start: toScreen(point), moved: false };
+  hold(true);
 }
 
 function carry(point) {
@@ -31,6 +32,7 @@ function end(point) {
   else if (drag?.moved && point) drag.drop(point);
   else if (drag) clearPreview();
   drag = null;
+  hold(false);
 }
 
 /** The second click of a double one would act on whatever the first has left there. */
@@ -57,7 +59,7 @@ board.addEventListener("pointerdown", (event) => {
   board.classList.remove("by-keys");
   fingers.set(event.pointerId, [event.clientX, event.clientY]);
   if (fingers.size > 1) end(null);
-  else begin(place(event), event.target, { alt: event.altKey, panOnly: event.button === 1 });
+  else begin(place(event), event.target, { panOnly: event.button === 1 });
   board.setPointerCapture(event.pointerId);
 });
 board.addEventListener("pointermove", (event) => {
@@ -83,8 +85,8 @@ board.addEventListener("keydown", (event) => {
     const { x, y } = toScreen(cursor);
     if (drag) end(cursor);
     else {
-      begin(cursor, document.elementFromPoint(x, y) ?? board, { alt: event.altKey });
-      if (drag.click) end(cursor);
+      begin(cursor, document.elementFromPoint(x, y) ?? board, {});
+      if (drag.click && board.dataset.tool !== "cells") end(cursor);
     }
   } else if (event.key === "Escape") end(null);
   else if ("+=-".includes(event.key)) zoom(event.key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP, cursor);

@@ -2,74 +2,74 @@
 
 import { $, $$, element } from "../dom.js";
 import { reporting } from "../messages.js";
-import { select } from "./selection.js";
+import { handleOf, select } from "./selection.js";
 import { send } from "../requests.js";
 import { change, onState, state } from "../state.js";
-import { callOut, dots, placePhoto } from "./drawing.js";
+import { callOut, dots, placePhoto, side } from "./drawing.js";
 import { millimetresPerPixel, pan } from "./viewport.js";
 
 const board = $("#board");
 const REACH = 10; // pixels within which a handle is grabbed
 const EDGE_TOOLS = ["flip", "redraw", "merge"];
 const TIPS = {
-  move: "Drag a corner, a whimsy or an engraving. Scroll to zoom.",
-  moveCells: "Drag a cell, a corner or a whimsy. Alt-click adds a cell, or removes one on its dot.",
-  cells: "Click to add a cell. Click a cell's dot to remove it.",
-  flip: "Click a joint to turn its lock the other way.",
+  arrange: "Drag a figure or some words to move them. Drag elsewhere to look around, and scroll to zoom.",
+  corners: "Drag a corner where pieces meet.",
+  cells: "Drag a dot to move its piece. Click a dot to remove its piece, or elsewhere to add one.",
+  flip: "Click a joint to turn its knob the other way.",
   redraw: "Click a joint to draw it afresh.",
   merge: "Click the joint between two pieces to make them one.",
   split: "Drag right across a piece to cut it in two.",
   spare: "Click a place to keep it whole, or drag outward from its middle. Click it again to let it go.",
   crop: "Drag the photo under the puzzle.",
-  pan: "Drag to look around.",
 };
 
 const currentTool = () => $("#tools :checked").value;
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 const within = (points, at) => points.find((point) => distance(point, at) < REACH * millimetresPerPixel());
 
-export function press(at, target, { alt, panOnly }) {
+export function press(at, target, { panOnly }) {
   const tool = currentTool();
   $("#callout").hidden = true;
-  if (panOnly || tool === "pan") return panning(at);
-  if (state.sites && (alt || tool === "cells")) {
+  $("#held").removeAttribute("d");
+  if (panOnly || side() === "apart") return panning(at);
+  if (tool === "cells") {
     const site = within(state.sites, at);
-    return { ...panning(at), click: () => edit({ action: site ? "remove-cell" : "add-cell", at: site ?? at }) };
+    const drag = $("#clip").isPointInFill(new DOMPoint(...at)) ? movingCell(at) : panning(at);
+    return { ...drag, click: () => edit({ action: site ? "remove-cell" : "add-cell", at: site ?? at }) };
   }
-  const onEdge = target.closest("#edges");
-  if (EDGE_TOOLS.includes(tool)) return { ...panning(at), click: () => onEdge && edit({ action: tool, at }) };
+  if (EDGE_TOOLS.includes(tool)) return { ...panning(at), click: () => target.closest("#edges") && edit({ action: tool, at }) };
   if (tool === "split") return drawingCut(at);
   if (tool === "spare") return sparing(at);
   if (tool === "crop") return cropping(at);
-  const onWhimsy = target.closest("#figures-placed");
-  select(onWhimsy ? target.dataset.key : null);
-  if (onWhimsy) return movingWhimsy(at, target);
-  const corner = !(state.sites && within(state.sites, at)) && within(state.edges.flatMap((edge) => edge.ends), at);
-  if (corner) return movingCorner(corner);
-  return state.sites && $("#clip").isPointInFill(new DOMPoint(...at)) ? movingCell(at) : panning(at);
+  if (tool === "corners") {
+    const corner = within(state.edges.flatMap((edge) => edge.ends), at);
+    return corner ? movingCorner(corner) : panning(at);
+  }
+  select(target.dataset.id);
+  return target.dataset.id ? movingPlaced(at, target.dataset.id) : panning(at);
 }
 
-function edit(message) {
-  return reporting(() => change("edit", message), (error) => callOut(message.to ?? message.at, error.message));
-}
+const attempt = (name, message, at) => reporting(() => change(name, message), (error) => callOut(at, error));
+const edit = (message) => attempt("edit", message, message.to ?? message.at);
+const between = (at, to) => [to[0] - at[0], to[1] - at[1]];
 
 export function clearPreview() {
   board.classList.remove("reshaping");
   for (const path of [$("#walls"), $("#held")]) path.removeAttribute("d");
-  for (const path of $$("#figures-placed path")) path.removeAttribute("transform");
+  for (const path of $$("#placed path")) path.removeAttribute("transform");
   placePhoto();
 }
 
 function panning(at) {
-  return { move: (to) => pan(to[0] - at[0], to[1] - at[1]), drop() {} };
+  return { move: (to) => pan(...between(at, to)), drop() {} };
 }
 
 function cropping(at) {
   const [left, bottom, right, top] = state.photo.box;
   const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
   return {
-    move: (to) => placePhoto(clamp(to[0] - at[0], state.size[0] - right, -left), clamp(to[1] - at[1], state.size[1] - top, -bottom)),
-    drop: (to) => edit({ action: "crop", at, to }),
+    move: (to) => placePhoto([clamp(to[0] - at[0], state.size[0] - right, -left), clamp(to[1] - at[1], state.size[1] - top, -bottom)]),
+    drop: (to) => attempt("crop", { shift: between(at, to) }, to),
   };
 }
 
@@ -85,7 +85,7 @@ function drawingCut(at) {
 }
 
 function sparing(at) {
-  const mark = (radius) => reporting(() => change("spare", { action: "place", at, radius }), (error) => callOut(at, error.message));
+  const mark = (radius) => attempt("spare", { action: "place", at, radius }, at);
   return {
     move(to) {
       const radius = distance(at, to);
@@ -97,10 +97,10 @@ function sparing(at) {
   };
 }
 
-function movingWhimsy(at, path) {
+function movingPlaced(at, id) {
   return {
-    move: (to) => path.setAttribute("transform", `translate(${to[0] - at[0]} ${to[1] - at[1]})`),
-    drop: (to) => edit({ action: `move-${path.dataset.kind}`, index: Number(path.dataset.index), at, to }),
+    move: (to) => handleOf(id)?.setAttribute("transform", `translate(${between(at, to)})`),
+    drop: (to) => attempt("arrange", { id, shift: between(at, to) }, to),
   };
 }
 
@@ -145,13 +145,18 @@ function movingCell(at) {
   };
 }
 
+/** One that does not apply stays in its place, so that the others do not move. */
 function showTool() {
-  $("#cells-tool").hidden = !state.sites;
-  $("#crop-tool").hidden = $("#spare-tool").hidden = !state.photo;
-  if ($("#tools :checked").parentElement.hidden) $("#tools input").checked = true;
+  const hasPhoto = state.photo && !state.photo.isDrawing && side() === "front";
+  const applies = { arrange: true, cells: state.sites, spare: hasPhoto && !state.unused.includes("spare"), crop: hasPhoto };
+  for (const input of $$("#tools input")) {
+    const isUsable = input.value in applies ? applies[input.value] : state.edges.length;
+    input.disabled = !isUsable || (side() === "apart" && input.value !== "arrange");
+  }
+  if ($("#tools :checked").disabled) $("#tools input").checked = true;
   const tool = currentTool();
   board.dataset.tool = tool;
-  $("#tip").textContent = TIPS[tool === "move" && state.sites ? "moveCells" : tool];
+  $("#tip").textContent = side() === "apart" ? "Drag to look around, and scroll to zoom." : TIPS[tool];
   $("#edges").replaceChildren(...(EDGE_TOOLS.includes(tool) ? state.edges.map(({ d }) => element("path", { d })) : []));
 }
 
@@ -159,4 +164,4 @@ onState(() => {
   clearPreview();
   showTool();
 });
-$("#tools").addEventListener("change", showTool);
+for (const group of [$("#tools"), $("#sides")]) group.addEventListener("change", showTool);

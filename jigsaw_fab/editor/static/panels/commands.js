@@ -1,22 +1,17 @@
-// The commands on the whole puzzle: new, open, save, print, copy, undo and redo.
+// The commands on the whole puzzle: open, save, print, copy, undo and redo.
 
 import { $, option } from "../dom.js";
 import { onFiles } from "../drops.js";
 import { notify, reporting } from "../messages.js";
 import { fetchFile, insisting, send, watching } from "../requests.js";
 import { change, onState, settled, upload } from "../state.js";
-import { isOpen, openView } from "../tabs.js";
+import { openView, view } from "../tabs.js";
 
 const LETTER_COUNTRIES = /-(US|CA|MX|PH|CL|CO)$/;
 const printing = $("#printing form").elements;
 
 const command = (id, work) => $(`#${id}`).addEventListener("click", () => reporting(() => settled().then(work)));
 
-command("new", async () => {
-  openView("design");
-  await change("new");
-  notify("This is a new puzzle. Undo brings the last one back.");
-});
 command("save", async () => notify(`Saved ${await fetchFile("puzzle.jigsaw")}.`));
 command("copy", async () => {
   const response = await send("design.svg").catch(insisting);
@@ -28,11 +23,12 @@ command("get-pdf", async () => {
   notify(`Saved ${name}. Print it at 100%, and measure its scale bars.`);
 });
 for (const name of ["undo", "redo"]) $(`#${name}`).addEventListener("click", () => reporting(() => change(name)));
+$("#close-printing").addEventListener("click", () => $("#printing").close());
 $("#print").addEventListener("click", () => $("#printing").showModal());
 
 onFiles("puzzle-file", (file) => {
   openView("design");
-  reporting(() => upload("open", file), "#photo-error");
+  reporting(() => upload("open", file));
 });
 
 export function showPapers(papers) {
@@ -48,8 +44,8 @@ onState(({ canUndo, canRedo }) => {
 
 addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || $("dialog[open]")) return;
-  const isTyping = event.target.matches("input:not([type])") && event.target.value !== "";
-  const steps = isTyping || !isOpen("design") ? {} : { z: event.shiftKey ? "redo" : "undo", y: "redo" };
+  const isTyping = event.target.matches("input:not([type]), textarea");
+  const steps = isTyping || !["design", "files"].includes(view) ? {} : { z: event.shiftKey ? "redo" : "undo", y: "redo" };
   const id = { ...steps, s: "save", p: "print" }[event.key.toLowerCase()];
   if (!id) return;
   event.preventDefault();

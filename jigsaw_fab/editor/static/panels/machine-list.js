@@ -16,8 +16,8 @@ export async function loadMachines() {
 export function machineOptions(machines) {
   const groups = { Mine: [], "Built in": [], "With this puzzle": [] };
   for (const { name, label } of machines) {
-    const group = shelf.own.includes(name) ? "Mine" : label ? "Built in" : "With this puzzle";
-    groups[group].push(option(name, label ?? name));
+    const group = shelf.own.includes(name) ? "Mine" : shelf.machines.some((each) => each.name === name) ? "Built in" : "With this puzzle";
+    groups[group].push(option(name, group === "With this puzzle" ? `${label}, as it was saved` : label));
   }
   return Object.entries(groups)
     .filter(([, options]) => options.length)

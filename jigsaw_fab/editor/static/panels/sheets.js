@@ -1,22 +1,9 @@
-// What comes out: the count, the size and the time beside the board, and every sheet in the files view.
+// Every sheet and plate that the zip will hold.
 
-import { $, counted, drawing, element, notesList } from "../dom.js";
+import { $, button, drawing, element, notesList } from "../dom.js";
 import { reporting } from "../messages.js";
-import { clearReasons, rowOf, showReason } from "../reasons.js";
-import { fetchFile, pause, watching } from "../requests.js";
-import { askAboutState, change, onState, state } from "../state.js";
-import { isOpen, openView } from "../tabs.js";
-
-const QUIET_MS = 500; // laying out waits for a lull, so that it does not slow a run of edits
-
-export function showUnfit(error) {
-  const scopes = [$("#fabrication")];
-  if ($("#fabrication .reason")?.textContent === $("#unfit p").textContent) clearReasons(scopes);
-  if (rowOf(scopes, error?.field) && !$("#fabrication .reason")) showReason(scopes, error.field, error.message);
-  $("#unfit").hidden = !error;
-  $("#unfit p").textContent = error?.message ?? "";
-  $("#refit").hidden = !error?.needsNewDesign;
-}
+import { fetchFile } from "../requests.js";
+import { problemsList } from "../verdict.js";
 
 const caption = (name, ...facts) => element("figcaption", {}, element("b", {}, name), " ", ...facts);
 
@@ -33,49 +20,18 @@ function figure({ name, facts, box, layers, picture }) {
 const pictured = (name, picture, ...facts) => element("figure", {}, element("img", { src: picture, alt: name }), caption(name, ...facts));
 
 function printedMatter({ name, picture, facts }) {
-  const button = element("button", { "aria-label": `Get ${name}.pdf` }, "Get the PDF");
-  button.addEventListener("click", () => reporting(() => fetchFile(`packaging/${name}.pdf`)));
-  return pictured(name, picture, facts, " ", button);
+  const get = button("Get the PDF", () => reporting(() => fetchFile(`packaging/${name}.pdf`)), { "aria-label": `Get ${name}.pdf` });
+  return pictured(name, picture, facts, " ", get);
 }
 
-const effortOf = ({ count, time }) => [count, time].filter(Boolean).join(", ");
-
-function show({ machines, others = [], notices }, error = null) {
-  showUnfit(error);
+export function showSheets({ verdict, efforts, machines = [], others = [] }, mend) {
   $("#loads").replaceChildren(
-    ...machines.map((machine) => element("section", {},
-      element("h2", {}, `${machine.name}: ${machine.time} `, element("small", {}, machine.stock)),
-      ...(machine.look ? [pictured("As it will look", machine.look)] : []),
+    problemsList(verdict.problems, mend),
+    ...machines.map((machine, index) => element("section", {},
+      element("h2", {}, `${efforts[index].name}: ${efforts[index].time} `, element("small", {}, efforts[index].stock)),
       ...machine.sheets.map(figure),
       ...machine.others.map(({ name, picture, facts }) => pictured(name, picture, facts)))),
     ...(others.length ? [element("section", {}, element("h2", {}, "Packaging"), ...others.map(printedMatter))] : []),
-    notesList(notices));
-  const efforts = machines.map((machine) => `${machine.name}: ${effortOf(machine)}`).join(" · ");
-  $("#effort").textContent = error ? `${state.fabrication.profiles.join(", ")}: cannot be made as it is` : efforts;
-  $("#effort").classList.toggle("bad", Boolean(error));
-  for (const each of [$("#effort"), $("#loads")]) each.classList.remove("stale");
+    notesList(verdict.notes));
+  $("#loads").classList.remove("stale");
 }
-
-let latest = 0;
-async function layOut() {
-  const mine = ++latest;
-  if (!isOpen("files")) await pause(QUIET_MS);
-  if (mine !== latest) return;
-  const answer = askAboutState("sheets");
-  try {
-    const sheets = await (isOpen("files") ? watching("sheets", answer) : answer);
-    if (sheets) show(sheets);
-  } catch (error) {
-    if (mine === latest && !error.isTrouble && !error.cancelled) show({ machines: [], notices: [] }, error);
-  }
-}
-
-onState(({ pieces, sizeInWords }, { cause, moreToCome }) => {
-  $("#count").textContent = counted(pieces, "piece");
-  $("#real-size").textContent = sizeInWords;
-  if (cause) for (const each of [$("#effort"), $("#loads")]) each.classList.add("stale");
-  if (!moreToCome && $("#loads").classList.contains("stale")) layOut();
-});
-
-$("#effort").addEventListener("click", () => openView("files"));
-$("#refit").addEventListener("click", () => reporting(() => change("design"), showUnfit));

@@ -3,13 +3,14 @@
 from jigsaw_fab.editor.messages import SpareMessage
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.options.design import Request
 from jigsaw_fab.options.keep_outs import FACES, is_faces, parse_circle
 
 _CLICKED = 0.8  # pitches across a place that is clicked, and not dragged to its size
 
 
 def changed(version: Version, message: SpareMessage) -> tuple[str, ...]:
-    entries = version.saved.request.spare
+    entries = Request.of(version.choices.asked).spare
     faces, others = tuple(filter(is_faces, entries)), tuple(entry for entry in entries if not is_faces(entry))
     if message.action == "faces":
         return (FACES, *others)
@@ -28,7 +29,7 @@ def changed(version: Version, message: SpareMessage) -> tuple[str, ...]:
 
 def tied_to_photo(version: Version) -> tuple[str, ...]:
     """The request's entries, with each place that is given on the puzzle given on the photo instead."""
-    entries = version.saved.request.spare
+    entries = Request.of(version.choices.asked).spare
     return tuple(_entry(version, *disc) if (disc := _disc(version, entry)) else entry for entry in entries)
 
 

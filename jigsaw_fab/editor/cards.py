@@ -1,0 +1,81 @@
+"""What a maker can set out to make. A card gives good defaults, and names the few controls that matter for it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from jigsaw_fab.editor.choices import FIRST
+from jigsaw_fab.editor.messages import Typed
+from jigsaw_fab.options.keep_outs import FACES
+
+
+class Card(NamedTuple):
+    """Its picture is `static/cards/NAME.jpg`."""
+
+    title: str
+    about: str
+    controls: tuple[str, ...] = ()  # options, and the page's own `photo`, `names` and `words`
+    design: Mapping[str, Any] = {}
+    of_drawing: Mapping[str, Any] = {}  # further design options, for when there are cuts of the maker's own
+    making: Typed = {}  # noqa: RUF012 (a named tuple's default)
+    words: str = ""  # to engrave
+    prints: bool = False  # it is for a 3D printer
+    needs: str = ""  # the option whose file it cannot do without
+    view: str = "design"
+
+
+_OF_A_PHOTO = ("photo", "spare", "size", "pieces")
+
+CARDS = {
+    "photo": Card(
+        "A photo puzzle",
+        "A classic cut that keeps off the faces",
+        (*_OF_A_PHOTO, "outline", "profiles"),
+        {**FIRST, "spare": (FACES,)},
+    ),
+    "heirloom": Card(
+        "An heirloom",
+        "Branching pieces, with figures among them",
+        (*_OF_A_PHOTO, "lock", "whimsies", "profiles"),
+        {
+            "size": "360",
+            "pieces": 150,
+            "layout": "voronoi",
+            "lock": "coral",
+            "whimsies": ("mixed:10",),
+            "spare": (FACES,),
+        },
+    ),
+    "map": Card(
+        "A map",
+        "A piece for each region, in a tray",
+        ("cuts", "size", "pieces", "labels", "tray", "profiles"),
+        FIRST,
+        of_drawing={"size": "300"},
+        making={"labels": True, "tray": True},
+        needs="cuts",
+    ),
+    "name": Card(
+        "A name",
+        "Letters that lift out of a board",
+        ("names", "size", "pegs", "whimsies", "profiles"),
+        {"layout": "board", "whimsies": ("text:EMMA",)},
+    ),
+    "guest-book": Card(
+        "A guest book",
+        "A piece for each guest to sign",
+        ("words", "size", "pieces", "outline", "profiles"),
+        {"size": "360", "pieces": 24, "layout": "voronoi", "whimsies": ("heart@50%,50%,33%",)},
+        words="Anna & Ben\n12 June",
+    ),
+    "printed": Card(
+        "A 3D-printed one",
+        "With the photo on paper, in filament, or lit from behind",
+        (*_OF_A_PHOTO, "picture", "profiles"),
+        {"size": "180", "pieces": 48, "spare": (FACES,)},
+        prints=True,
+    ),
+    "lost-piece": Card("A lost piece", "For any puzzle, from a photo of the hole", view="replace"),
+}
+
+UNCARDED = ("photo", "spare", "size", "pieces", "layout", "lock", "outline", "profiles")
+"""The controls for a puzzle that came from a file."""

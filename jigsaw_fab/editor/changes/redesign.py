@@ -1,0 +1,195 @@
+"""A puzzle for other choices: new pieces, or new joints on the same ones. What cannot be followed is set aside."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from jigsaw_fab.artwork.figures.figure import is_lettering
+from jigsaw_fab.artwork.figures.themes import read_theme_request
+from jigsaw_fab.design.edits.revision import rejoined
+from jigsaw_fab.design.pipeline import make_plan
+from jigsaw_fab.design.rules import KINDS
+from jigsaw_fab.design.sources import Files, load_sources
+from jigsaw_fab.editor.changes import words
+from jigsaw_fab.editor.choices import ENGRAVED, Aside, Choices
+from jigsaw_fab.editor.making import making_of
+from jigsaw_fab.editor.messages import PIECES, AsideMessage
+from jigsaw_fab.editor.version import Version
+from jigsaw_fab.errors import DesignError, FigureError, InputError, JigsawError, UnavailableError
+from jigsaw_fab.jobs.creation import back_of, create
+from jigsaw_fab.jobs.machines import choose_machines
+from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.options.declaration import Affects, affecting, declared, given
+from jigsaw_fab.options.design import Design, Request
+from jigsaw_fab.options.fabrication import Fabrication
+from jigsaw_fab.options.keep_outs import needs_photo
+from jigsaw_fab.options.values import split_place, with_place
+from jigsaw_fab.progress import Progress
+from jigsaw_fab.storage.saved_puzzle import Attachment, SavedPuzzle, attach_sources, is_of_drawing
+
+_OF_JOINTS = (*affecting(Design, Affects.JOINTS), "machine_wall", "machine_gap", "machine_radius")
+_NEVER_ASIDE = ("size", "pieces", "cuts", "whimsies", "layout", "lock")  # the puzzle would be another one
+_FEWER = 0.7  # of a theme's figures are tried next, when there is no room for all
+
+
+def with_options(version: Version, values: Mapping[str, Any], progress: Progress) -> Version:
+    """Cuts that were made by hand stay if only their joints change."""
+    choices, options = version.choices.changed(values), declared(Design)
+    shapes_stay = values and all(options[name].affects is Affects.FILES for name in values)
+    if choices.kind == version.choices.kind and (version.is_by_hand or (shapes_stay and not _has_letters(version))):
+        design = replace(version.saved.design, **{name: getattr(choices.asked, name) for name in values})
+        if kept := _keeping_pieces(version.with_choices(choices), design):
+            return kept
+    return designed(version.with_choices(choices), progress, firm=values)
+
+
+def designed(version: Version, progress: Progress, firm: Collection[str] = ()) -> Version:
+    """Drawn again from its choices. What is firm is refused, and not set aside."""
+    old = version.saved
+    saved, aside = drawn(
+        version.choices, old.files, old.picture, machines_for(version.choices, old), progress, firm, old.plan.seed
+    )
+    waiting = [each for each in version.choices.aside if each.option in ENGRAVED]
+    new = Version(
+        replace(saved, jobs=old.jobs), version.choices.having(aside=aside + waiting, notes=list(saved.notices))
+    )
+    if old.draft and old.draft.by_hand and old.origin > 1:
+        new = new.saying("The new design has replaced your hand edits. Undo brings them back.")
+    return words.carried(version, new)
+
+
+def drawn(
+    choices: Choices,
+    files: Files,
+    picture: Attachment | None,
+    machines: list[Profile],
+    progress: Progress,
+    firm: Collection[str] = (),
+    seed: int | None = None,
+) -> tuple[SavedPuzzle, list[Aside]]:
+    """With no engraving yet."""
+    design, aside = (
+        _applied(choices, has_photo=bool(picture and picture.photo and not is_of_drawing(picture))),
+        list[Aside](),
+    )
+    design = replace(design, seed=seed) if design.seed is None else design
+    while True:
+        try:
+            return create(design, files, picture, machines, progress, int(PIECES.high)).saved, aside
+        except JigsawError as error:
+            if not (eased := _eased(design, error, firm, choices.kind)):
+                raise
+            design, left_out = eased
+            aside += left_out
+
+
+def machines_for(choices: Choices, saved: SavedPuzzle | None = None) -> list[Profile]:
+    """The usual machines always count, so that the same puzzle can still be cut or printed later."""
+    return [*making_of(choices, saved).machines.named, *choose_machines(Fabrication()).named]
+
+
+def without_aside(version: Version, message: AsideMessage) -> Version:
+    """The maker no longer wants it."""
+    choices, name = version.choices, message.option
+    choices = choices.having(
+        aside=[each for each in choices.aside if (each.option, each.entry) != (name, message.entry)]
+    )
+    if name == "whimsies":
+        shown = tuple(each.request(version.saved.plan.size) for each in version.whimsies)
+        return version.with_choices(choices.with_whimsies(shown))
+    if name in declared(Design):
+        return version.with_choices(choices.changed({name: getattr(Design(), name)}))
+    return version.with_choices(
+        choices.having(making={key: value for key, value in choices.making.items() if key != name})
+    )
+
+
+def unplaced(entry: str) -> str:
+    what, place = split_place(entry)
+    return with_place(what) if place else entry
+
+
+def _has_letters(version: Version) -> bool:
+    return any(is_lettering(each.figure) for each in version.whimsies)
+
+
+def _applied(choices: Choices, *, has_photo: bool) -> Design:
+    """Without what its kind refuses, or what is asked of a photo that is not there."""
+    request = Request.of(design := choices.asked)
+    changes = {name: getattr(Design(), name) for name in choices.unused}
+    if not has_photo:
+        on_puzzle = tuple(entry for entry in request.spare if not needs_photo(entry))
+        changes = (
+            {name: getattr(Design(), name) for name in affecting(Design, Affects.PICTURE)}
+            | {"spare": on_puzzle}
+            | changes
+        )
+    if choices.placed_on != choices.kind:
+        changes["whimsies"] = tuple(map(unplaced, request.whimsies))
+    return replace(design, **changes)
+
+
+def _eased(design: Design, error: JigsawError, firm: Collection[str], kind: str) -> tuple[Design, list[Aside]] | None:
+    """The design to try next, and what that leaves out."""
+    name, reason = error.field or "", error.template.partition("\n")[0]
+    if name in firm or name not in given(design):
+        return None
+    if name == "whimsies" and isinstance(error, DesignError):
+        return _with_easier_whimsies(design, error, are_the_pieces="pieces" in KINDS[kind].refused(Request.of(design)))
+    if name in _NEVER_ASIDE or not (isinstance(error, InputError | UnavailableError) or name == "corner_radius"):
+        return None
+    return replace(design, **{name: getattr(Design(), name)}), [Aside(option=name, reason=reason)]
+
+
+def _with_easier_whimsies(
+    design: Design, error: DesignError, *, are_the_pieces: bool
+) -> tuple[Design, list[Aside]] | None:
+    """Those that have no room first lose their places. Then a theme has fewer, and only then is one left out."""
+    entries, reason = list(Request.of(design).whimsies), error.template.partition("\n")[0]
+    at_fault = [
+        at
+        for at, entry in enumerate(entries)
+        if not isinstance(error, FigureError) or split_place(entry)[0] == error.what
+    ]
+    at_fault = at_fault or list(range(len(entries)))
+    if placed := [at for at in at_fault if unplaced(entries[at]) != entries[at]]:
+        entries[placed[-1]] = unplaced(entries[placed[-1]])
+        return replace(design, whimsies=tuple(entries)), []
+    if are_the_pieces:
+        return None
+    for at in at_fault:
+        with suppress(InputError):
+            if (theme := read_theme_request(entries[at])) and theme.number > 1:
+                entries[at] = str(theme._replace(number=int(_FEWER * theme.number)))
+                return replace(design, whimsies=tuple(entries)), []
+    left_out = Aside(option="whimsies", entry=entries.pop(at_fault[-1]), reason=reason)
+    return replace(design, whimsies=tuple(entries)), [left_out]
+
+
+def _keeping_pieces(version: Version, design: Design) -> Version | None:
+    """With only the joints drawn again, if even those must be. None if the design needs other pieces."""
+    saved, seed, files = version.saved, version.saved.plan.seed, version.saved.files
+    old, new = (
+        replace(each, seed=seed if each.seed is None else each.seed) for each in (saved.request, Request.of(design))
+    )
+    changed = [name for name in declared(Design) if getattr(old, name) != getattr(new, name)]
+    drawn_again = Affects.PIECES | Affects.PICTURE if new.sees_picture else Affects.PIECES
+    if saved.draft is None or set(changed) & set(affecting(Design, drawn_again)):
+        return None
+    if new.edge == "disguised" and "lock" in changed:
+        return None  # the border has the old lock in it
+    photo = saved.picture.photo if saved.picture else None
+    wanted = make_plan(new, machines_for(version.choices, saved), load_sources(replace(new, spare=()), files, photo))
+    if wanted.keeps_cuts != saved.plan.keeps_cuts:
+        return None  # the drawn borders are to get locks, or to lose them
+    # The plan's own focus may have been chosen to keep the faces, so it stays unless another is asked for.
+    plan = replace(saved.plan, **{name: getattr(wanted, name) for name in (*_OF_JOINTS, *changed)})
+    back = back_of(new, files)
+    asked = version.with_saved(
+        design=design, plan=plan, back=back, sources=attach_sources(files, (saved.picture, back))
+    )
+    asked = words.carried(version, asked) if "font" in changed else asked
+    if all(getattr(plan, name) == getattr(saved.plan, name) for name in _OF_JOINTS):
+        return asked
+    return asked.after(rejoined(version.revision, plan))

@@ -1,0 +1,70 @@
+"""What a dropped file can be used for, judged by what it holds. Where it has several uses, the page asks."""
+
+from contextlib import suppress
+from pathlib import PurePath
+
+from jigsaw_fab.artwork.photos.photo import decode_photo
+from jigsaw_fab.errors import DrawingError, InputError, JigsawError
+from jigsaw_fab.files import is_puzzle_name
+from jigsaw_fab.storage.archive import is_archive
+
+USES = {
+    "photo": "As the puzzle's picture",
+    "back": "As the picture on the back",
+    "cuts": "A piece for each region",
+    "outline": "As the puzzle's shape",
+    "figure": "As a figure among the pieces",
+    "logo": "Engraved on it",
+    "mask": "As marks of what to keep whole",
+    "check": "Check it for faults",
+    "open": "Open it",
+    "font": "As the font",
+    "profile": "As one of my machines",
+    "icc": "As the press profile",
+}
+_FONT_STARTS = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
+_PRESS_SIGN, _PRESS_SIGN_AT = b"acsp", 36
+_OF_A_SHAPE = ["outline", "figure", "logo"]
+
+
+def uses_of(data: bytes, name: str, near: str = "") -> list[str]:
+    """The likeliest first. A drop on the control of one of them settles it; `near` is that use."""
+    uses = _uses(data, name)
+    if near in uses:
+        return [near]
+    # An opaque picture may be a logo or the back's too, though that is seldom what is meant.
+    return [near, *uses] if near in ("logo", "back") and "photo" in uses else uses
+
+
+def _uses(data: bytes, name: str) -> list[str]:
+    ending = PurePath(name).suffix.lower()
+    if is_archive(data) or is_puzzle_name(PurePath(name)):
+        return ["open"]
+    if data.startswith(_FONT_STARTS):
+        return ["font"]
+    if data.startswith(_PRESS_SIGN, _PRESS_SIGN_AT):
+        return ["icc"]
+    if ending == ".toml":
+        return ["profile"]
+    if ending == ".dxf":
+        return ["cuts", "check"]
+    if ending == ".svg":
+        return ["cuts", *_OF_A_SHAPE, "check"] if _has_regions(data, name) else [*_OF_A_SHAPE, "mask"]
+    try:
+        is_cut_out = decode_photo(data, name).alpha is not None
+    except InputError as error:
+        raise InputError(
+            f"{error.template}\nThe editor takes photos, SVG and DXF drawings, fonts and saved puzzles."
+        ) from None
+    return ["photo", *_OF_A_SHAPE, "mask"] if is_cut_out else ["photo"]
+
+
+def _has_regions(data: bytes, name: str) -> bool:
+    from jigsaw_fab.artwork.cuts.imported import read_imported_cuts  # its readers are slow to load
+
+    with suppress(JigsawError):
+        try:
+            return len(read_imported_cuts(data, name).regions) > 1
+        except DrawingError:
+            return True  # choosing that shows its faults
+    return False
