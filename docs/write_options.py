@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from jigsaw_fab.messages import with_option_names
 from jigsaw_fab.options.commands import (
     CalibrateOptions,
     CheckOptions,
@@ -13,6 +14,7 @@ from jigsaw_fab.options.commands import (
 from jigsaw_fab.options.declaration import Option, declared
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
+from jigsaw_fab.options.names import as_flag
 from jigsaw_fab.options.values import Switch
 
 HEAD = """# Options
@@ -36,7 +38,14 @@ def row(option: Option) -> str:
     kind = option.type
     flag = option.flag if isinstance(kind, Switch) else f"{option.flag} {kind.placeholder}"
     values = "; ".join(filter(None, (kind.range or kind.unit, "repeatable" if kind.repeats else "")))
-    cells = (f"`{flag}`", f"`{option.name}`", option.group, option.help, values, option.usual)
+    cells = (
+        f"`{flag}`",
+        f"`{option.name}`",
+        option.group,
+        with_option_names(option.help, as_flag),
+        values,
+        option.usual,
+    )
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 

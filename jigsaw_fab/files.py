@@ -1,6 +1,7 @@
 """Reading the files that a maker names."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 
 from jigsaw_fab.errors import InputError
@@ -11,6 +12,10 @@ ARCHIVE_ENDING = ".jigsaw"
 
 # Unlike a Path's methods, these never raise: not for a name that is too long, nor for a folder that is locked.
 exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
+
+
+Photos = str | Path | Sequence[str | Path] | None
+"""None, one, or several for a collage."""
 
 
 def home_folder() -> Path:

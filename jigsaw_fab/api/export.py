@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from jigsaw_fab.api.puzzle import Modify, Puzzle
-from jigsaw_fab.artwork.photos.photo import load_photo
-from jigsaw_fab.design.sources import free_name
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.solids.plate import Hook
 from jigsaw_fab.files import is_archive_name, is_folder, puzzle_file
@@ -21,7 +19,7 @@ from jigsaw_fab.options.design import Request
 from jigsaw_fab.options.fabrication import Fabrication, Settings
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.storage.reuse import for_next_order, left_behind
-from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, attach_photo
+from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 
 
 def export(
@@ -69,7 +67,9 @@ def export(
 
 
 def _with_photo(saved: SavedPuzzle, path: Path, focus: str | tuple[float, float] | None) -> SavedPuzzle:
-    new = for_next_order(saved, attach_photo(load_photo(path), "picture", free_name(path.name, b"", {})))
+    from jigsaw_fab.jobs.creation import Pictured, read_layers, recomposed  # any other export is quicker without it
+
+    new = recomposed(for_next_order(saved), Pictured(read_layers(path)), silent)
     if focus is not None:
         design = replace(new.design, focus=focus)
         new = replace(new, design=design, plan=replace(new.plan, focus=Request.of(design).focus))

@@ -5,7 +5,8 @@ from pathlib import Path
 from jigsaw_fab.checking.fault_pictures import faults_shown
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.jobs.creation import create_from_paths
+from jigsaw_fab.files import Photos
+from jigsaw_fab.jobs.creation import create_from_paths, paths_of
 from jigsaw_fab.jobs.delivery import deliver
 from jigsaw_fab.jobs.folder import output_folder, require_vacant
 from jigsaw_fab.jobs.job import Job
@@ -19,7 +20,7 @@ from jigsaw_fab.storage.saved_puzzle import Attachment
 
 
 def make(
-    photo: str | Path | None = None,
+    photo: Photos = None,
     design: Design | None = None,
     fabrication: Fabrication | None = None,
     *,
@@ -27,7 +28,7 @@ def make(
     force: bool = False,
     progress: Progress = silent,
 ) -> Report:
-    """Design a puzzle and write its files, by default to a fresh folder under `out/`."""
+    """Design a puzzle and write its files, by default to a fresh folder under `out/`. Several photos make a collage."""
     machines = choose_machines(fabrication or Fabrication())
     design = design or Design()
     if machines.settings.only is not None and design.seed is None:
@@ -35,7 +36,7 @@ def make(
             f"{option_ref('only')} would remake pieces of a new, random puzzle.\nUse it with 'export' instead."
         )
     with (
-        output_folder(out, Path(photo or design.cuts or "puzzle").stem) as folder,
+        output_folder(out, _name_for(paths_of(photo), design)) as folder,
         faults_shown(folder, is_named=out is not None),
     ):
 
@@ -46,3 +47,7 @@ def make(
 
         saved, survey = create_from_paths(photo, design, machines.named, progress, foresee)
         return deliver(Job(saved, survey, machines, progress), folder, force=force)
+
+
+def _name_for(photos: list[Path], design: Design) -> str:
+    return "collage" if len(photos) > 1 else Path(photos[0] if photos else design.cuts or "puzzle").stem

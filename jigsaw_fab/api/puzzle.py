@@ -14,7 +14,7 @@ from jigsaw_fab.fabricate.paper.preview import Scene, render_preview
 from jigsaw_fab.fabricate.solids.body import load_kernel
 from jigsaw_fab.fabricate.solids.plate import bodies_in_place
 from jigsaw_fab.fabricate.solids.recesses import printable
-from jigsaw_fab.files import ARCHIVE_ENDING, exists, puzzle_file
+from jigsaw_fab.files import ARCHIVE_ENDING, Photos, exists, puzzle_file
 from jigsaw_fab.jobs.machines import choose_machines
 from jigsaw_fab.machines.profile_files import load_profile
 from jigsaw_fab.measure.survey import Survey
@@ -78,7 +78,7 @@ class Puzzle:
     @classmethod
     def create(
         cls,
-        photo: str | Path | None = None,
+        photo: Photos = None,
         design: Design | None = None,
         fabrication: Fabrication | None = None,
         *,

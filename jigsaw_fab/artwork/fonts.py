@@ -3,6 +3,7 @@
 import io
 import struct
 import zlib
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.resources import files
@@ -12,14 +13,26 @@ from typing import Any, NamedTuple
 
 from jigsaw_fab.errors import InputError, UnavailableError
 from jigsaw_fab.messages import option_ref
+from jigsaw_fab.options.design import FONTS
+from jigsaw_fab.options.values import choose
 
-_BOLD = 700  # the weight that is taken from a variable font
+_BOLD, _BLACK = 700, 900  # weights
+# Each one's package, file and weight. All are under the SIL Open Font Licence.
+_PACKAGED = {
+    "rounded": ("fontpkg_nunito", "Nunito[wght].ttf", _BLACK),
+    "script": ("fontpkg_great_vibes", "GreatVibes-Regular.ttf", _BOLD),
+    "serif": ("fontpkg_lora", "Lora[wght].ttf", _BOLD),
+}
+_TO_CUT_OUT = {"script": ("fontpkg_pacifico", "Pacifico-Regular.ttf", _BOLD)}  # a pen's hairlines would snap
 _USUAL_CAPITAL = 0.73  # of the em, for a font with no H
 
 
 class Font(NamedTuple):
     data: bytes | None = None  # None for the built-in one
     name: str | None = None
+    weight: int = _BOLD  # if it has many
+    is_packaged: bool = False
+    flows: bool = False  # its letters run into each other
 
     @property
     def shaper(self) -> Any:
@@ -35,12 +48,41 @@ class Font(NamedTuple):
 
     def lacks(self, text: str) -> list[str]:
         shaper = self.shaper
-        return [letter for letter in text if letter.isprintable() and not shaper.get_nominal_glyph(ord(letter))]
+        return [letter for letter in text if _is_drawn(letter) and not shaper.get_nominal_glyph(ord(letter))]
+
+
+def font_named(
+    name: str | None, at_hand: Mapping[str, bytes], *, to_cut_out: bool = False, is_needed: bool = True
+) -> Font:
+    """One of the named ones, or a file among those. Unless it is needed, the built-in one stands in for a lost file."""
+    if name and name in at_hand:
+        return Font(at_hand[name], name)
+    if name and Path(name).suffix and is_needed:
+        raise InputError(f"The file {name} is not with this puzzle. Choose it again for {option_ref('font')}.")
+    if not name or Path(name).suffix or (word := choose(name, FONTS, option_ref("font"))) not in _PACKAGED:
+        return Font()
+    package, file, weight = (_TO_CUT_OUT if to_cut_out else _PACKAGED).get(word, _PACKAGED[word])
+    return Font(
+        _read(_folder_of(package) / "files" / file).data, word, weight, is_packaged=True, flows=word in _TO_CUT_OUT
+    )
 
 
 def font_for(text: str, font: Font) -> Font:
-    """If the built-in font lacks a letter, its wider sister is used, which looks the same."""
-    return _wider() if font.data is None and font.lacks(text) else font
+    """If a font of jigsaw-fab's own lacks a letter, the plain one's wider sister is used, which has far more."""
+    lacking = font.lacks(text)
+    return (
+        _wider() if (font.data is None and lacking) or (font.is_packaged and any(map(str.isalpha, lacking))) else font
+    )
+
+
+def sign_font(letter: str, font: Font) -> Font:
+    """A sign such as ♥ need not be in the font."""
+    return _wider() if not letter.isalpha() and font.lacks(letter) and not _wider().lacks(letter) else font
+
+
+def _is_drawn(letter: str) -> bool:
+    """A selector only asks for a sign in colour, or without."""
+    return letter.isprintable() and letter not in "\ufe0e\ufe0f"
 
 
 def any_font_for(text: str, font: Font) -> Font | None:
@@ -48,7 +90,7 @@ def any_font_for(text: str, font: Font) -> Font | None:
     for choice in (font, Font(), _wider()):
         if not choice.lacks(text):
             return choice
-    needed = {ord(letter) for letter in text if letter.isprintable()}
+    needed = {ord(letter) for letter in text if _is_drawn(letter)}
     return next((_read(path) for path, letters in _installed() if all(code in letters for code in needed)), None)
 
 
@@ -82,18 +124,24 @@ def _shaper(font: Font) -> Any:
     except (OSError, TTLibError, KeyError, ImportError, AssertionError, struct.error, zlib.error) as error:
         raise InputError(f"The font {font.name} cannot be read: {error}. Give a .ttf or .otf file.") from error
     shaper = harfbuzz().Font(harfbuzz().Face(unpacked.getvalue()))
-    shaper.set_variations({"wght": _BOLD})
+    shaper.set_variations({"wght": font.weight})
     return shaper
 
 
 def _wider() -> Font:
-    """DejaVu Sans, which comes with Matplotlib. That is slow to load, so it is only looked for."""
-    package = find_spec("matplotlib")
+    """DejaVu Sans, which comes with Matplotlib."""
+    return _read(_folder_of("matplotlib") / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf")
+
+
+@cache
+def _folder_of(name: str) -> Path:
+    """The package is only looked for, and none of its code is run."""
+    package = find_spec(name)
     assert package
-    return _read(Path(str(package.origin)).parent / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf")
+    return Path(str(package.origin)).parent
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _read(path: Path) -> Font:
     return Font(path.read_bytes(), path.name)
 

@@ -11,7 +11,7 @@ import shapely
 from fontTools.pens.basePen import BasePen
 from fontTools.unicodedata import script
 
-from jigsaw_fab.artwork.fonts import Font, font_for, harfbuzz, missing_letter
+from jigsaw_fab.artwork.fonts import Font, font_for, harfbuzz, missing_letter, sign_font
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.areas import closed, filled
 from jigsaw_fab.messages import option_ref
@@ -55,14 +55,27 @@ def letter_shapes(text: str, font: Font) -> list[shapely.Geometry]:
 
     A space is empty.
     """
-    shapes, advances, font = [], list[int](), font_for(text, font)
+    shapes, advances, font = [], list[float](), font_for(text, font)
     for run in runs_of(text):
-        letters = list(_letters(font, text, run, advances))
+        letters, start = list[shapely.Geometry](), run.start
+        stretches = []
+        for own, signs in itertools.groupby(_fonts_of(text[run.start : run.start + run.length], font)):
+            stretches.append((own, run._replace(start=start, length=len(list(signs)))))
+            start += stretches[-1][1].length
+        for own, stretch in stretches[:: -1 if run.level % 2 else 1]:
+            letters += _letters(own, text, stretch, advances)
         shapes += _joined(letters) if run.script in _JOINED_SCRIPTS else letters
     return shapes
 
 
-def _letters(font: Font, text: str, run: Run, advances: list[int]) -> Iterator[shapely.Geometry]:
+def _fonts_of(text: str, font: Font) -> Iterator[Font]:
+    """For each sign. A mark goes with the one before it."""
+    own = font
+    for sign in text:
+        yield (own := own if unicodedata.category(sign) in ("Mn", "Cf") else sign_font(sign, font))
+
+
+def _letters(font: Font, text: str, run: Run, advances: list[float]) -> Iterator[shapely.Geometry]:
     """`advances` has those of the line's glyphs so far, and gains these."""
     scale = 1 / font.capital
     for start, glyphs in itertools.groupby(_shaped(font, text, run), lambda glyph: glyph[0].cluster):
@@ -71,9 +84,9 @@ def _letters(font: Font, text: str, run: Run, advances: list[int]) -> Iterator[s
             if not info.codepoint:
                 raise missing_letter(font, text[start:])
             font.shaper.draw_glyph_with_pen(info.codepoint, pen := _FlatPen())
-            origin = complex(sum(advances) + position.x_offset, position.y_offset)
-            parts.append(filled([scale * (origin + np.array(path)) for path in pen.paths], even_odd=False))
-            advances.append(position.x_advance)
+            origin = sum(advances) + scale * complex(position.x_offset, position.y_offset)
+            parts.append(filled([origin + scale * np.array(path) for path in pen.paths], even_odd=False))
+            advances.append(scale * position.x_advance)
         letter = shapely.union_all(parts)
         if text[start].isspace() or not letter.is_empty:
             yield letter
@@ -87,7 +100,9 @@ def _shaped(font: Font, text: str, run: Run) -> Iterator[tuple[Any, Any]]:
     buffer.add_codepoints([ord(letter) for letter in text], run.start, run.length)
     buffer.direction, buffer.script, buffer.language = "rtl" if run.level % 2 else "ltr", run.script, "und"
     # An "fi" is two pieces.
-    harfbuzz().shape(font.shaper, buffer, {} if run.script in _JOINED_SCRIPTS else {"liga": False, "clig": False})
+    harfbuzz().shape(
+        font.shaper, buffer, {} if run.script in _JOINED_SCRIPTS or font.flows else {"liga": False, "clig": False}
+    )
     return zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
 
 

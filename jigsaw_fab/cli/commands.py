@@ -29,11 +29,11 @@ _INTERRUPTED = 130
 
 
 @command(Design, Fabrication, Destination)
-@click.argument("photo", required=False)
-def make(photo: str | None, **_: Any) -> None:
+@click.argument("photo", nargs=-1)
+def make(photo: tuple[str, ...], **_: Any) -> None:
     """Design a puzzle and write the files to make it.
 
-    PHOTO is a JPEG, PNG, HEIC, AVIF, WebP or TIFF file, and may be left out.
+    PHOTO is a JPEG, PNG, HEIC, AVIF, WebP, TIFF, SVG or PDF file, and may be left out. Several make a collage.
 
     Example: jigsaw-fab make photo.jpg --pieces 150 --size 300
     """

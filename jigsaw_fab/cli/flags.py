@@ -7,7 +7,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from jigsaw_fab.messages import with_option_names
 from jigsaw_fab.options.declaration import Lasts, Option, declared
+from jigsaw_fab.options.names import as_flag
 from jigsaw_fab.options.values import Switch
 
 
@@ -19,7 +21,7 @@ class Flag(click.Option):
             "repeatable" if value_type.repeats else "",
             option.usual and f"default: {option.usual}",
         )
-        text = f"{option.help} [{'; '.join(filter(None, notes))}]" if any(notes) else option.help
+        text = with_option_names(option.help, as_flag) + (f" [{'; '.join(filter(None, notes))}]" if any(notes) else "")
         if not isinstance(value_type, Switch):
             super().__init__(
                 [option.flag, option.name], metavar=value_type.placeholder, multiple=value_type.repeats, help=text

@@ -23,12 +23,14 @@ _LINE_WIDTH = 100
 
 def print_report(report: Report) -> None:
     pattern = "{} × {}".format(*report.grid) if report.grid else report.layout
-    photo = f", photo at {report.photo_dpi} dpi" if report.photo_dpi is not None else ""
+    photo = f", photo at {report.photo_dpi} dpi" if len(report.photos) == 1 else ""
     print(f"{counted(report.pieces, 'piece')} ({pattern}), {show_size(*report.size_mm)}, seed {report.seed}{photo}")
     for machine in report.machines:
         _print_machine(machine, report)
     print()
     _print_wrapped(_guarantees(report), "Measured: ")
+    if len(report.photos) > 1:
+        _print_wrapped(", ".join(f"{each.name} at {each.dpi} dpi" for each in report.photos), "Photos: ")
     if report.faces_found is not None:
         print(f"Faces: {report.faces_found} found, {report.faces_spared} spared")
     if report.model_files:

@@ -32,6 +32,7 @@ _USUAL_CAPITAL = 0.07  # of the puzzle's shorter side, at most
 _LOGO, _LEADING = 4.0, 0.65  # capitals: a logo's longer side, and the space between one inscription and the next
 _FILL = 0.88  # of the largest box, which leaves a margin
 _CENTRED_SHARES = (1, 0.9, 0.8)  # of its size
+_IN_A_FIGURE = 0.35  # of their usual size, that words must keep there
 _ROUGH = 0.1  # mm
 _WITH_BREAKS = typed_or_shown(r" with \n")
 
@@ -76,7 +77,7 @@ def engravings_for(
             is_on_backing = is_back and rules_of(plan).support is Support.BACKING
             whimsies = draft.whimsies if draft and not is_on_backing else ()
             guides = draft.guides if draft and not is_back else NO_GUIDES
-            found += _Side(tiling, plan.size[0], whimsies, guides, is_back).engravings(figures)
+            found += Side(tiling, plan.size[0], whimsies, guides, is_back).engravings(figures)
             notices += notices_of(figures)
     return tuple(found), tuple(dict.fromkeys(notices))
 
@@ -86,7 +87,11 @@ def _inscriptions(request: Request, files: Files, is_back: bool) -> list[Figure]
     return [load_inscription(entry, files, request.font, OPTIONS[is_back]) for entry in entries]
 
 
-class _Side:
+class Side:
+    """Where words go on one side of the puzzle."""
+
+    noun = "engraving"
+
     def __init__(
         self, tiling: Tiling, width: float, whimsies: Sequence[Whimsy], guides: CutGuides, is_back: bool
     ) -> None:
@@ -102,7 +107,7 @@ class _Side:
             if not is_lettering(each.figure)
         ]
         self.clear = self.whole - shapely.union_all([face for face, _ in faces]).buffer(0)
-        self.guides = guides
+        self.guides, self.option = guides, OPTIONS[is_back]
 
     def engravings(self, figures: Sequence[Figure]) -> list[Engraving]:
         """In the order in which they were asked for."""
@@ -113,14 +118,14 @@ class _Side:
         return [placed[index] for index in sorted(placed)]
 
     def _at_its_place(self, figure: Figure) -> Engraving:
-        middle, angle = figure.middle_on(self.whole, "engraving"), figure.angle_deg or 0
+        middle, angle = figure.middle_on(self.whole, self.noun), figure.angle_deg or 0
         if not (size := self._asked_size(figure)):
             around = [face for face, _ in self.figures if face.contains(to_point(middle))]
             size = self._fitting_size(figure, middle, angle, around[0] if around else self.whole)
         return self._engraving(figure, middle, size, angle)
 
     def _fitting_size(self, figure: Figure, middle: complex, angle: float, room: shapely.Geometry) -> float:
-        hull, usual = figure.shapes[0].convex_hull, self._usual_capital * _relative_size(figure)
+        hull, usual = figure.shapes[0].convex_hull, self._usual_capital * self.relative_size(figure, 0)
         sizes = np.geomspace(usual, min(_LEAST_SIZE, usual), 40).tolist()
         turn = np.exp(1j * math.radians(angle)) / _FILL
         return next((size for size in sizes if room.contains(transformed(hull, middle, size * turn))), usual)
@@ -128,13 +133,16 @@ class _Side:
     def _stacked(self, figures: list[Figure], taken: shapely.Geometry) -> list[Engraving]:
         """One under the other, as a block."""
         spans = np.array([sides_of(each.shapes[0]) for each in figures])
-        asked, relative = np.array([self._asked_size(each) for each in figures]), list(map(_relative_size, figures))
+        asked = np.array([self._asked_size(each) for each in figures])
+        relative = [self.relative_size(each, number) for number, each in enumerate(figures)]
         capital = float(np.max(asked / relative)) or self._usual_capital
         sizes = np.where(asked, asked, capital * np.array(relative))
         heights = spans[:, 1] * sizes + _LEADING * capital
         width, height = (spans[:, 0] * sizes).max(), heights.sum() - _LEADING * capital
         least = 1 if asked.any() else min(_LEGIBLE / capital, 1)
-        middle, room, angle = self._roomiest(width / height, least * height / _FILL, figures[0].angle_deg, taken)
+        middle, room, angle = self.roomiest(
+            complex(width, height) / _FILL, least * height / _FILL, figures[0].angle_deg, taken
+        )
         scale = 1 if asked.any() else min(_FILL * room / height, 1)
         steps = 1j * scale * (heights.sum() / 2 - np.cumsum(heights) + heights / 2) * np.exp(1j * math.radians(angle))
         return [
@@ -144,17 +152,23 @@ class _Side:
             for figure, step, size in zip(figures, steps, sizes, strict=True)
         ]
 
-    def _roomiest(
-        self, aspect: float, least: float, angle: float | None, taken: shapely.Geometry
+    def relative_size(self, figure: Figure, number: int) -> float:
+        """Of one in a block, in capitals."""
+        return 1 if figure.is_word else _LOGO
+
+    def roomiest(
+        self, span: complex, least: float, angle: float | None, taken: shapely.Geometry
     ) -> tuple[complex, float, float]:
-        """The middle, the height and the angle of a box: in a figure if it can be, else clear of the whimsies."""
-        largest = sorted(self.figures, key=lambda figure: -figure[0].area)[:1]
+        """The middle, the height and the angle of a box of that shape: in a figure if it can be, else clear of them."""
+        aspect, largest = span.real / span.imag, sorted(self.figures, key=lambda figure: -figure[0].area)[:1]
         heads, spared = (area.buffer(0) for area in (self.guides.surrounds, self.guides.keep_out_area))
         for room, usual in (*largest, (self.clear, 0.0), (self.whole, 0.0)):
             turned = usual if angle is None else angle
+            # Words that would be squeezed into a figure are better beside it.
+            needed = max(least, _IN_A_FIGURE * span.imag) if largest and room is largest[0][0] else least
             if (free := room - taken - heads - spared).area and (
                 box := largest_box(free, aspect, turned)
-            ).height >= least:
+            ).height >= needed:
                 return *(box if turned else self._centred(box, aspect, free, least)), turned
         return *largest_box(self.whole - spared, aspect, angle or 0), angle or 0
 
@@ -173,20 +187,20 @@ class _Side:
         return max(_USUAL_CAPITAL * min(self.whole.bounds[2:]), 2 * _LEGIBLE)
 
     def _asked_size(self, figure: Figure) -> float:
-        return figure.asked_size(self.whole, "engraving")
+        return figure.asked_size(self.whole, self.noun)
 
     def _engraving(self, figure: Figure, middle: complex, size: float, angle: float) -> Engraving:
-        option = OPTIONS[self.is_back]
+        option = self.option
         if size < _LEAST_SIZE:
             raise DesignError(
-                f"The engraving {figure.name} would be {size:.1f} mm high, and could not be read.\n"
+                f"The {self.noun} {figure.name} would be {size:.1f} mm high, and could not be read.\n"
                 f"Break it into more lines{_WITH_BREAKS}, or give it {_LEAST_SIZE:g} mm or more.",
                 field=option,
             )
         area = transformed(figure.shapes[0], middle, size * np.exp(1j * math.radians(angle)))
         if (area - without_holes(self.whole)).area > _SPECK:
             raise DesignError(
-                f"The engraving {figure.name} runs off the puzzle.\nMove it, or make it smaller"
+                f"The {self.noun} {figure.name} runs off the puzzle.\nMove it, or make it smaller"
                 + typed_or_shown(f", with {option_ref(option, f'{figure.what}@X,Y,SIZE')}.", "."),
                 field=option,
             )
@@ -195,9 +209,5 @@ class _Side:
             loop.rounded() for part in parts for loop in fit_region(part, _FIT) if abs(loop.area) > _SPECK / 4
         )
         if not loops:
-            raise DesignError(f"The engraving {figure.name} is too fine to show at {size:.1f} mm.", field=option)
+            raise DesignError(f"The {self.noun} {figure.name} is too fine to show at {size:.1f} mm.", field=option)
         return Engraving(figure.what, figure.name, self.is_back, complex(middle), round(float(size), 3), angle, loops)
-
-
-def _relative_size(figure: Figure) -> float:
-    return 1 if figure.is_word else _LOGO

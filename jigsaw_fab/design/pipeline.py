@@ -146,7 +146,9 @@ def _unsound(attempt: Attempt) -> DesignError:
     if not attempt.plain.inner_indices:
         for fault in survey(with_whimsies(attempt.plain, attempt.draft.whimsies).rounded(), attempt.limits).faults:
             return DesignError(f"In this design, {fault.message}.\n{larger}, or a bolder font.", place=fault.place)
+    needs = [f"{plan.lock} locks"] * (plan.lock != "none") + ["the figures"] * bool(attempt.draft.whimsies)
     return DesignError(
-        f"The pieces have no room for {plan.lock} locks or for the figures, between parts "
-        f"{attempt.limits.wall:.2f} mm thick.\n{larger}, or another {option_ref('lock')}."
+        f"The pieces have no room for {' or for '.join(needs) or 'their cuts'}, between parts "
+        f"{attempt.limits.wall:.2f} mm thick.\n{larger}"
+        + ("." if plan.lock == "none" else f", or another {option_ref('lock')}.")
     )

@@ -39,4 +39,4 @@ class Plan(Request):
         return (min(self.size), 0) if self.cuts and self.has_both_sides else self.size
 
     def picture(self, photo: Photo) -> Picture:
-        return Picture(photo.image, self.size, self.focus, self.window, photo.alpha)
+        return Picture(photo.image, self.size, self.focus, self.window, photo.alpha, self.zoom)

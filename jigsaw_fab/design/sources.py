@@ -2,14 +2,17 @@
 
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import shapely
+
 from jigsaw_fab.artwork.cuts.cut_file import LARGEST_CUT_FILES
 from jigsaw_fab.artwork.figures.figure import Figure, figure_outline, is_lettering, load_figure
 from jigsaw_fab.artwork.figures.themes import ThemeRequest, read_theme_request, theme_names
+from jigsaw_fab.artwork.fonts import font_named
 from jigsaw_fab.artwork.photos.photo import Photo
 from jigsaw_fab.artwork.photos.privacy import without_metadata
 from jigsaw_fab.artwork.trace.silhouette import Silhouette, silhouette_of
@@ -20,7 +23,7 @@ from jigsaw_fab.files import LARGEST_FILE, is_file, read_file
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.messages import option_ref
 from jigsaw_fab.options.declaration import Option, declared
-from jigsaw_fab.options.design import SUBJECT, Design, Request
+from jigsaw_fab.options.design import SUBJECT, Design, Request, is_subject
 from jigsaw_fab.options.keep_outs import KeepOuts, parse_circle
 from jigsaw_fab.options.values import File, Inscriptions, split_place
 
@@ -62,7 +65,13 @@ def _gathered(entry: str, option: Option, files: dict[str, bytes]) -> str:
     path, word = Path(what.strip() if option.type.repeats else what), what.strip().lower()
     is_themed = option.type.repeats and word.partition(":")[0] in theme_names() and not is_file(path)
     takes_words = bool(option.type.choices) or isinstance(option.type, Inscriptions)
-    is_word = is_themed or word in option.type.choices or is_lettering(word) or not (path.suffix or is_file(path))
+    is_word = (
+        is_themed
+        or is_subject(word)
+        or word in option.type.choices
+        or is_lettering(word)
+        or not (path.suffix or is_file(path))
+    )
     if takes_words and is_word:
         return entry
     largest = LARGEST_CUT_FILES.get(path.suffix.lower(), LARGEST_FILE)
@@ -78,11 +87,18 @@ def free_name(wanted: str, data: bytes, files: Files) -> str:
     return next(name for name in names if files.get(name, data) == data)
 
 
-def load_sources(request: Request, files: Files, photo: Photo | None = None) -> Sources:
-    """No other file is opened, whatever the request names."""
+def load_sources(
+    request: Request, files: Files, photo: Photo | None = None, subject: Callable[[], shapely.Geometry] | None = None
+) -> Sources:
+    """No other file is opened, whatever the request names. `subject` finds the photo's, in shares of it."""
     outline, font = request.outline, request.font
-    drawn_outline = outline if Path(outline or "").suffix else None
-    for option, name in (("outline", drawn_outline), ("font", font), ("back", request.back), ("cuts", request.cuts)):
+    drawn_outline = outline if Path(outline or "").suffix and not request.has_subject_outline else None
+    if request.zoom != 1 and (photo is None or request.has_subject_outline):
+        raise InputError(f"{option_ref('zoom')} needs a photo that fills the puzzle, and not a cut-out.")
+    if request.enhance and photo is None:
+        raise InputError(f"{option_ref('enhance')} needs a photo.")
+    font_named(font, files)
+    for option, name in (("outline", drawn_outline), ("back", request.back), ("cuts", request.cuts)):
         if name and name not in files:
             raise InputError(f"The file {name} is not with this puzzle. Choose it again for {option_ref(option)}.")
     themed = [(whimsy, None if whimsy in files else read_theme_request(whimsy)) for whimsy in request.whimsies]
@@ -90,7 +106,7 @@ def load_sources(request: Request, files: Files, photo: Photo | None = None) -> 
     drawn = silhouette_of(files[outline], outline) if outline and outline in files else figure_outline(figure)
     return Sources(
         photo,
-        _subject(photo) if request.has_subject_outline else drawn,
+        _subject(photo, subject) if request.has_subject_outline else drawn,
         cut_out=photo is not None and (request.has_subject_outline or _is_same(files.get(outline or ""), photo.data)),
         cuts=_imported_cuts(request.cuts, files, request.size or ()) if request.cuts else None,
         keep_out=read_keep_out_request(request.spare, files, photo),
@@ -105,12 +121,10 @@ def _imported_cuts(name: str, files: Files, sides: tuple[float, ...]) -> "Import
     return read_imported_cuts(files[name], name, sides)
 
 
-def _subject(photo: Photo | None) -> Silhouette:
-    from jigsaw_fab.artwork.trace.subject import subject_of  # OpenCV is slow to load
-
-    if photo is None:
+def _subject(photo: Photo | None, find: Callable[[], shapely.Geometry] | None) -> Silhouette:
+    if photo is None or find is None:
         raise InputError(f"{option_ref('outline', SUBJECT)} needs a photo.")
-    return subject_of(photo)
+    return Silhouette(shapely.transform(find(), lambda xy: xy * (photo.aspect, -1) + (0, 1)), SUBJECT)
 
 
 def _is_same(file: bytes | None, photo: bytes) -> bool:

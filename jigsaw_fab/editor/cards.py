@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from jigsaw_fab.editor.choices import FIRST
 from jigsaw_fab.editor.messages import Typed
-from jigsaw_fab.options.keep_outs import FACES
+from jigsaw_fab.options.design import SUBJECT, Request
+from jigsaw_fab.options.keep_outs import FACES, PETS
 
 
 class Card(NamedTuple):
@@ -13,7 +14,7 @@ class Card(NamedTuple):
 
     title: str
     about: str
-    controls: tuple[str, ...] = ()  # options, and the page's own `photo`, `names` and `words`
+    controls: tuple[str, ...] = ()  # options, and the page's own panels
     design: Mapping[str, Any] = {}
     of_drawing: Mapping[str, Any] = {}  # further design options, for when there are cuts of the maker's own
     making: Typed = {}  # noqa: RUF012 (a named tuple's default)
@@ -29,8 +30,20 @@ CARDS = {
     "photo": Card(
         "A photo puzzle",
         "A classic cut that keeps off the faces",
-        (*_OF_A_PHOTO, "outline", "profiles"),
+        (*_OF_A_PHOTO, "zoom", "outline", "captions", "profiles"),
         {**FIRST, "spare": (FACES,)},
+    ),
+    "collage": Card(
+        "A collage",
+        "Up to thirty photos, in any shape",
+        (*_OF_A_PHOTO, "outline", "captions", "profiles"),
+        {"size": "360", "pieces": 150, "spare": (FACES,)},
+    ),
+    "pet": Card(
+        "A pet",
+        "Cut out in its own shape, with its eyes whole",
+        ("photo", "subject", "spare", "size", "pieces", "outline", "profiles"),
+        {"size": "300", "pieces": 50, "layout": "voronoi", "outline": SUBJECT, "spare": (PETS,)},
     ),
     "heirloom": Card(
         "An heirloom",
@@ -57,13 +70,13 @@ CARDS = {
     "name": Card(
         "A name",
         "Letters that lift out of a board",
-        ("names", "size", "pegs", "whimsies", "profiles"),
+        ("names", "font", "size", "pegs", "whimsies", "profiles"),
         {"layout": "board", "whimsies": ("text:EMMA",)},
     ),
     "guest-book": Card(
         "A guest book",
         "A piece for each guest to sign",
-        ("words", "size", "pieces", "outline", "profiles"),
+        ("words", "font", "size", "pieces", "outline", "profiles"),
         {"size": "360", "pieces": 24, "layout": "voronoi", "whimsies": ("heart@50%,50%,33%",)},
         words="Anna & Ben\n12 June",
     ),
@@ -77,5 +90,12 @@ CARDS = {
     "lost-piece": Card("A lost piece", "For any puzzle, from a photo of the hole", view="replace"),
 }
 
-UNCARDED = ("photo", "spare", "size", "pieces", "layout", "lock", "outline", "profiles")
-"""The controls for a puzzle that came from a file."""
+_UNCARDED = (*_OF_A_PHOTO, "layout", "lock", "outline", "profiles")  # for a puzzle that came from a file
+
+
+def controls_for(card: Card | None, request: Request) -> list[str]:
+    """With those for what the maker has chosen since."""
+    controls = [*["cuts"] * bool(request.cuts), *(card.controls if card else _UNCARDED)]
+    if request.has_subject_outline:
+        controls.insert(1, "subject")
+    return list(dict.fromkeys(controls))

@@ -15,7 +15,7 @@ Given = dict[str, _Scalar | Annotated[list[_Scalar], AfterValidator(tuple)] | tu
 """The design options that are not at their defaults."""
 
 FIRST: Given = {"size": "300", "pieces": 150}
-ENGRAVED = ("engrave", "engrave_back")  # these are not held here: each engraving knows its own request
+INSCRIBED = ("engrave", "engrave_back", "caption")  # these are not held here: each inscription knows its own request
 
 
 class Aside(BaseModel):
@@ -37,7 +37,7 @@ class Choices(BaseModel):
     making: Typed = {}  # the fabrication options
     by_machine: dict[str, Typed] = {}  # those of them that were typed for a machine which is not chosen now
     notes: list[str] = []  # what was told when the design was drawn
-    ids: list[str] = []  # of the whimsies, and then of the engravings
+    ids: list[str] = []  # of the whimsies, and then of the inscriptions
 
     @classmethod
     def of(cls, design: Design, **more: Any) -> Self:
@@ -72,7 +72,7 @@ class Choices(BaseModel):
         """What chooses the kind comes first, since the rest is asked of that kind."""
         choices, options = self, declared(Design)
         for name in sorted(values, key=lambda name: (not options[name].selects, not _chooses_kind(name))):
-            if name in ENGRAVED:
+            if name in INSCRIBED:
                 continue
             kind = choices.kind
             if name in KINDS[kind].decides:

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from pathlib import PurePath
 
-from jigsaw_fab.artwork.photos.photo import decode_photo
+from jigsaw_fab.artwork.compose.pages import page_ending
+from jigsaw_fab.artwork.photos.photo import DECODING_FAULTS, PHOTO_SUFFIXES, decode_photo, open_photo
 from jigsaw_fab.errors import DrawingError, InputError, JigsawError
 from jigsaw_fab.files import is_puzzle_name
 from jigsaw_fab.storage.archive import is_archive
@@ -46,15 +47,19 @@ def _uses(data: bytes, name: str) -> list[str]:
         return ["icc"]
     if ending == ".toml":
         return ["profile"]
+    if page_ending(data, name) == "pdf":
+        return ["photo"]
     if ending == ".dxf":
         return ["cuts", "check"]
     if ending == ".svg":
-        return ["cuts", *_OF_A_SHAPE, "check"] if _has_regions(data, name) else [*_OF_A_SHAPE, "mask"]
+        return ["cuts", *_OF_A_SHAPE, "photo", "check"] if _has_regions(data, name) else [*_OF_A_SHAPE, "photo", "mask"]
     try:
-        is_cut_out = decode_photo(data, name).alpha is not None
-    except InputError as error:
+        is_cut_out = open_photo(data).has_transparency_data and decode_photo(data, name).alpha is not None
+    except DECODING_FAULTS:
+        if ending in PHOTO_SUFFIXES or data.startswith((b"II", b"MM")):
+            return ["photo"]  # using it tells what is wrong with it
         raise InputError(
-            f"{error.template}\nThe editor takes photos, SVG and DXF drawings, fonts and saved puzzles."
+            f"{name} cannot be used. Give a photo, a PDF, an SVG or DXF drawing, a font or a saved puzzle."
         ) from None
     return ["photo", *_OF_A_SHAPE, "mask"] if is_cut_out else ["photo"]
 

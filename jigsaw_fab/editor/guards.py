@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from jigsaw_fab.editor.wording import reason_for
 from jigsaw_fab.errors import JigsawError
 
-LARGEST_UPLOAD = 200_000_000  # bytes
+LARGEST_UPLOAD = 1_000_000_000  # bytes: thirty large photos
 _UNCHANGING = "/api/photo/"  # it is named by its digest
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",

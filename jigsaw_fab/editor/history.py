@@ -85,7 +85,7 @@ class History:
     def fetch(self, wanted: Attachment) -> Attachment:
         """Attachments are kept by their digests. A puzzle saved from other work here finds its own in that folder."""
         for version in self._versions.values():
-            for each in (*version.saved.photos, *version.saved.sources):
+            for each in (*version.saved.photos, *version.saved.layers, *version.saved.sources):
                 if each == wanted and each.data is not None:
                     return each
         for path in sorted(self.folder.parent.glob(f"*/{wanted.sha256}"))[:1]:

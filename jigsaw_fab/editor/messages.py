@@ -64,7 +64,18 @@ class EditMessage(_Message):
 
 
 class CropMessage(_Message):
-    shift: Point
+    at: Point
+    to: Point
+
+
+class PhotoMessage(_Message):
+    name: _Text = ""  # of one in a collage
+
+
+class SubjectMessage(_Message):
+    action: Literal["pick", "add", "remove"]
+    stroke: list[Point] = Field(min_length=1, max_length=5000)
+    radius: float = Field(1, gt=0, le=LONGEST_SIDE)
 
 
 class CardMessage(_Message):
@@ -87,7 +98,7 @@ _Words = Annotated[str, Field(max_length=10_000)]  # the product's own limits ar
 class AddMessage(_Message):
     """`letters` are cut out one by one, a `word` in one piece, and `words` are engraved."""
 
-    kind: Literal["figure", "theme", "letters", "word", "words", "logo"]
+    kind: Literal["figure", "theme", "letters", "word", "words", "logo", "caption"]
     value: _Words  # the name of a figure, a theme or an upload; or else the text itself
     count: int = Field(1, ge=1, le=1000)  # of a theme
     at: Point | None = None
@@ -106,7 +117,7 @@ class ArrangeMessage(_Message):
 
 
 class SpareMessage(_Message):
-    action: Literal["faces", "no-faces", "place", "no-places"]
+    action: Literal["faces", "no-faces", "pets", "no-pets", "place", "no-places"]
     at: Point = (0, 0)
     radius: float = Field(0, ge=0, le=LONGEST_SIDE)  # 0 for a click, which also takes a place away
 

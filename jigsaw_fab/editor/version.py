@@ -6,8 +6,10 @@ from typing import Any
 
 from jigsaw_fab.artwork.figures.figure import Figure, load_figure
 from jigsaw_fab.artwork.photos.picture import Picture
+from jigsaw_fab.design.captions import CAPTION
 from jigsaw_fab.design.edits.draft_map import DraftMap
 from jigsaw_fab.design.edits.revision import Revision
+from jigsaw_fab.design.engravings import OPTIONS, Engraving
 from jigsaw_fab.design.rules import own_limits
 from jigsaw_fab.design.shapes.whimsies import Whimsy
 from jigsaw_fab.design.sources import Files
@@ -51,6 +53,12 @@ class Version:
         return self.saved.draft.whimsies if self.saved.draft else ()
 
     @property
+    def inscriptions(self) -> list[tuple[str, Engraving]]:
+        """The engravings and then the captions, each after the option that asks for it."""
+        engravings = [(OPTIONS[each.is_back], each) for each in self.saved.engravings]
+        return [*engravings, *((CAPTION, each) for each in self.saved.captions)]
+
+    @property
     def is_by_hand(self) -> bool:
         """Whether its request alone would not give its cuts again."""
         return self.saved.draft is None or self.saved.draft.by_hand
@@ -67,6 +75,10 @@ class Version:
         return replace(
             self, saved=replace(self.saved, **changes), known_survey=vars(self).get("measured", self.known_survey)
         )
+
+    def with_picture_of(self, saved: SavedPuzzle) -> "Version":
+        """That has the same cuts."""
+        return replace(self.with_saved(), saved=saved)
 
     def with_choices(self, choices: Choices) -> "Version":
         return replace(self.with_saved(), choices=choices)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from jigsaw_fab.artwork.figures.inscription import asking_for
+from jigsaw_fab.artwork.photos.findings import Findings
 from jigsaw_fab.editor.cards import CARDS, Card
 from jigsaw_fab.editor.changes import photos, words
 from jigsaw_fab.editor.changes.ids import with_ids
@@ -17,6 +18,7 @@ from jigsaw_fab.editor.messages import Typed, option_values
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import DesignError, InputError, JigsawError
 from jigsaw_fab.files import is_puzzle_name, read_file
+from jigsaw_fab.jobs.creation import Pictured
 from jigsaw_fab.jobs.machines import Machines
 from jigsaw_fab.messages import option_ref
 from jigsaw_fab.options.declaration import declared
@@ -24,7 +26,7 @@ from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
 from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.storage.archive import load_puzzle
-from jigsaw_fab.storage.saved_puzzle import Attachment, SavedPuzzle
+from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 
 UNSTARTED = "unstarted"  # in place of a card, until the maker has picked one
 
@@ -38,8 +40,8 @@ class Workspace:
         if start and is_puzzle_name(start):
             self.greeting += self.open(load_puzzle(start))
         else:
-            picture = photos.attached(read_file(start, "photo"), start.name) if start else None
-            self.keep(_started(UNSTARTED, Card("", "", design=FIRST), None, picture, silent))
+            layers = photos.attached([(read_file(start, "photo"), start.name)], silent) if start else []
+            self.keep(_started(UNSTARTED, Card("", "", design=FIRST), None, Pictured(layers), silent))
 
     @property
     def version(self) -> Version:
@@ -91,7 +93,7 @@ class Workspace:
         """The photo that the editor was started on stays for the first card."""
         wants_photo = self.version.choices.card == UNSTARTED and "photo" in CARDS[card].controls
         return self.keep(
-            _started(card, CARDS[card], self.version, self.saved.picture if wants_photo else None, progress)
+            _started(card, CARDS[card], self.version, Pictured.of(self.saved) if wants_photo else Pictured(), progress)
         )
 
     def open(self, saved: SavedPuzzle) -> list[str]:
@@ -110,14 +112,17 @@ def with_typed(version: Version, typed: Typed, progress: Progress) -> Version:
     return with_options(version, design, progress) if design else version
 
 
-def _started(name: str, card: Card, last: Version | None, picture: Attachment | None, progress: Progress) -> Version:
+def _started(name: str, card: Card, last: Version | None, pictured: Pictured, progress: Progress) -> Version:
     making = for_new_order(last.choices if last else Choices(), prints=card.prints) | card.making
     choices = Choices.of(Design(**card.design), card=name, making=making)
     choices = choices.having(by_kind=choices.by_kind | {"imported": dict(card.of_drawing)})
+    findings = Findings(pictured.found, progress)
     try:
-        saved, aside = drawn(choices, {}, picture, machines_for(choices), progress)
+        saved, aside = drawn(choices, {}, pictured, machines_for(choices), findings)
     except (DesignError, InputError):
-        # The machine of the last puzzle may need larger pieces than a first design has.
-        saved, aside = drawn(choices, {}, picture, machines_for(Choices()), progress)
+        # The machine of the last puzzle may need larger pieces than a first design has, and so may the photo.
+        saved, aside = drawn(choices, {}, Pictured(), machines_for(Choices()), findings)
     new = Version(saved, choices.having(aside=aside))
-    return words.added(new, asking_for(card.words), on_back=False) if card.words else new
+    if pictured.layers and not saved.picture:
+        new = photos.with_photos(new, pictured.layers, progress)
+    return words.added(new, asking_for(card.words), "engrave") if card.words else new

@@ -25,9 +25,9 @@ from jigsaw_fab.jobs.machine_job import REMAKES, MachineJob
 from jigsaw_fab.jobs.notices import notices_for
 from jigsaw_fab.jobs.outputs import Output, write_outputs
 from jigsaw_fab.jobs.previews import look_of, preview_of
-from jigsaw_fab.jobs.report import MachineReport, Report, measurements
+from jigsaw_fab.jobs.report import MachineReport, PhotoReport, Report, measurements
 from jigsaw_fab.messages import option_ref, some_of
-from jigsaw_fab.options.keep_outs import is_faces
+from jigsaw_fab.options.keep_outs import is_heads
 from jigsaw_fab.options.names import Notice
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 from jigsaw_fab.storage.writer import to_json
@@ -109,10 +109,18 @@ def _as_held(saved: SavedPuzzle, held: SavedPuzzle | None) -> SavedPuzzle:
     at_hand = {each.file: each for each in saved.attachments}
     picture, back = (side and at_hand.get(side.file, side) for side in (held.picture, held.back))
     sources = tuple(at_hand.get(each.file, each) if each.data is None else each for each in held.sources)
+    layers = tuple(at_hand.get(each.file, each) if each.data is None else each for each in held.layers)
     jobs = {**saved.jobs, **held.jobs}
     sources += tuple(each for each in saved.sources if each.name not in {source.name for source in sources})
     return replace(
-        held, tiling=saved.tiling, picture=picture, back=back, sources=sources, jobs=jobs, notices=saved.notices
+        held,
+        tiling=saved.tiling,
+        picture=picture,
+        back=back,
+        sources=sources,
+        layers=layers,
+        jobs=jobs,
+        notices=saved.notices,
     )
 
 
@@ -168,7 +176,8 @@ def _write_preview(job: Job, stage: Path, folder: Path, held: SavedPuzzle | None
 
 def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models: tuple[str, ...]) -> Report:
     plan, faces = job.saved.plan, [is_spared for each, is_spared in job.keep_outs if each.kind == "face"]
-    looked_for_faces, measured = any(map(is_faces, plan.spare)), measurements(job.survey)
+    looked_for_faces, measured = any(map(is_heads, plan.spare)), measurements(job.survey)
+    photos = tuple(PhotoReport(name=name, dpi=round(dpi)) for name, dpi in job.saved.resolutions)
     return Report(
         **asdict(measured if job.unheld else replace(measured, loose_pieces=0)),
         folder=folder,
@@ -178,7 +187,8 @@ def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models:
         grid=job.grid,
         size_mm=(round(plan.size[0], 2), round(plan.size[1], 2)),
         pitch_mm=round(job.saved.tiling.pitch, 2),
-        photo_dpi=next((round(side.picture.dpi) for side in job.sides if not side.is_back), None),
+        photo_dpi=min((each.dpi for each in photos), default=None),
+        photos=photos,
         machines=machines,
         model_files=models,
         need_tray=tuple(job.unheld),

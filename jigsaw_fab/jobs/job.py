@@ -77,8 +77,7 @@ class Job:
     @cached_property
     def sides(self) -> tuple[Side, ...]:
         bleed = max((max(each.profile.bleed, each.profile.piece_bleed) for each in self.machines.writing), default=0)
-        front, back = self.saved.laid(self.saved.picture), self.saved.laid(self.saved.back)
-        pictures = ((front, False), (back and replace(back, window=None), True))
+        pictures = ((self.saved.laid(self.saved.picture), False), (self.saved.laid(self.saved.back), True))
         outline = to_polygon(self.saved.tiling.outline)
         return tuple(Side(picture, is_back, bleed, outline) for picture, is_back in pictures if picture)
 

@@ -39,7 +39,8 @@ def notices_for(job: Job) -> Iterator[str]:
     yield from job.machines.notices
     least_dpi = max((LOW_DPI if work.prints else work.method.least_dpi for work in job.works), default=0)
     for side in job.sides:
-        yield from _picture_notices(side.picture, "back photo" if side.is_back else "photo", least_dpi)
+        photos = [("back photo", side.picture.dpi)] if side.is_back else job.saved.resolutions
+        yield from _picture_notices(side.picture, "back photo" if side.is_back else "photo", photos, least_dpi)
     yield from _keep_out_notices(job)
     yield from _joint_notices(job)
     for work in job.works:
@@ -86,13 +87,18 @@ def _joint_notices(job: Job) -> Iterator[str]:
         yield f"There was no room for a lock on {counted(plain, 'edge')}. Every piece is still held."
 
 
-def _picture_notices(picture: Picture, name: str, least_dpi: float) -> Iterator[str]:
-    if picture.dpi < least_dpi:
+def _picture_notices(
+    picture: Picture, name: str, photos: Sequence[tuple[str, float]], least_dpi: float
+) -> Iterator[str]:
+    """With the name and the resolution of each photo in it."""
+    if soft := sorted((dpi, each) for each, dpi in photos if dpi < least_dpi):
+        dpi, which = soft[0][0], f"the {name}" if len(photos) == 1 else some_of([each for _, each in soft])
+        gives = f"give as little as {dpi:.0f}" if len(soft) > 1 else f"gives {dpi:.0f}"
         yield Flaw(
-            f"Low resolution: the {name} gives {picture.dpi:.0f} dpi at this size, and will print soft. "
-            f"It reaches {least_dpi} dpi at {remedy(size=math.floor(max(picture.size) * picture.dpi / least_dpi))}."
+            f"Low resolution: {which} {gives} dpi at this size, and will print soft. "
+            f"It reaches {least_dpi} dpi at {remedy(size=math.floor(max(picture.size) * dpi / least_dpi))}."
         )
-    if picture.cropped_away > _NOTABLE_CROP and not picture.window:
+    if picture.cropped_away > _NOTABLE_CROP and not picture.window and picture.zoom == 1:
         means = typed_or_shown(option_ref("focus"), "The Crop tool")
         yield f"{picture.cropped_away:.0%} of the {name} is cropped away. {means} chooses what stays."
 

@@ -61,6 +61,12 @@ class Measurements:
 
 
 @dataclass(frozen=True, kw_only=True)
+class PhotoReport:
+    name: str
+    dpi: int  # at the size that it has on the puzzle
+
+
+@dataclass(frozen=True, kw_only=True)
 class Report(Measurements):
     """The result of `make` or `export`."""
 
@@ -71,9 +77,10 @@ class Report(Measurements):
     grid: tuple[int, int] | None
     size_mm: tuple[float, float]
     pitch_mm: float
-    photo_dpi: int | None
+    photo_dpi: int | None  # of a collage, the least
     machines: tuple[MachineReport, ...]
     model_files: tuple[str, ...]
+    photos: tuple[PhotoReport, ...] = ()
     need_tray: tuple[str, ...] = ()  # the ids of the pieces that no joints hold
     faces_found: int | None = None  # None unless they were asked for
     faces_spared: int | None = None

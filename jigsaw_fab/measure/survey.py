@@ -103,6 +103,14 @@ def faults_among(tiling: Tiling, pieces: Ints, limits: Limits) -> list[Fault]:
     return [*_piece_faults(tiling, pieces, limits), *(_bend_faults(edges, limits)[1] if edges else ())]
 
 
+def shape_faults(tiling: Tiling, limits: Limits) -> list[Fault]:
+    """The same for every piece, as strictly as a survey judges them."""
+    if faults := faults_among(tiling, np.arange(len(tiling.ids)), limits):
+        return faults
+    wall, neck = narrowest_walls(tiling.polygons, limits.precision)
+    return _thinnest_fault(tiling, wall if limits.limbs else neck, limits)
+
+
 def _shares(tiling: Tiling) -> Floats:
     """Each piece's area over the median. Whimsies count as 1."""
     areas = shapely.area(tiling.polygons)

@@ -1,13 +1,16 @@
 """The options that decide the shapes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from jigsaw_fab.catalogue import builtin_figures, figures_by_theme, names_in
+from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.options.declaration import Affects, Usual, option, parse
-from jigsaw_fab.options.keep_outs import FACES, KeepOuts
+from jigsaw_fab.options.keep_outs import FACES, PETS, KeepOuts
+from jigsaw_fab.options.places import Point, read_point
 from jigsaw_fab.options.units import Length, Size
 from jigsaw_fab.options.values import (
     Choice,
@@ -19,17 +22,24 @@ from jigsaw_fab.options.values import (
     Position,
     Sides,
     Switch,
+    Texts,
     WholeNumber,
 )
 
 MOST_PIECES = 100_000
 SHORTEST_SIDE, LONGEST_SIDE = 5, 10_000  # mm
 SUBJECT = "subject"  # the outline that is read off the photo
+FONTS = ("plain", "rounded", "script", "serif")
 DEEPEST = 9  # levels of a gasket; one more is over MOST_PIECES in most outlines
 
 _SIZE, _SHAPE, _FIGURES, _PICTURE, _GUARANTEES = "Size and count", "Shape", "Figures", "Picture", "Guarantees"
 _ENGRAVING = "Engraving"
 _DRAWINGS = (".svg", ".png")
+
+
+def is_subject(outline: str) -> bool:
+    """With or without its point. A file's name has an ending."""
+    return bool(re.fullmatch(rf"\s*{SUBJECT}\s*(@[^/\\]*)?(?<!\.png)(?<!\.svg)", outline, re.IGNORECASE))
 
 
 def _option(*declaration: Any, affects: Affects = Affects.PIECES, **more: Any) -> Any:
@@ -45,7 +55,7 @@ class Design:
         _SIZE,
         Sides(SHORTEST_SIDE, LONGEST_SIDE),
         "300x200, 12x8in, A4, or the longer side alone.",
-        otherwise="to suit the count",
+        otherwise="to suit the pieces",
         leading=True,
     )
     pieces: int | None = _option(
@@ -87,7 +97,8 @@ class Design:
         None,
         _SHAPE,
         File(_DRAWINGS, (*names_in("jigsaw_fab.design.outlines"), SUBJECT), "NAME|FILE"),
-        "The puzzle's shape: also a built-in figure, the photo's subject, an SVG, or a PNG with transparency.",
+        "The puzzle's shape: also a built-in figure, the photo's subject, an SVG, or a PNG with transparency."
+        + typed_or_shown(" subject@X,Y is the one at that point of the photo."),
         otherwise="the layout's own",
         label="Shape",
         words={SUBJECT: "cut-out"},
@@ -129,8 +140,10 @@ class Design:
     font: str | Path | None = _option(
         None,
         _FIGURES,
-        File((".ttf", ".otf")),
-        "A font for letters, engraving and names. Letters that are cut out need a bold one.",
+        File((".ttf", ".otf"), FONTS, "NAME|FILE"),
+        "For letters, engraving, captions and names. Letters that are cut out need a bold one.",
+        otherwise=FONTS[0],
+        pictured=True,
         affects=Affects.FILES,
     )
     engrave: str | Path | Sequence[str | Path] = _option(
@@ -151,8 +164,8 @@ class Design:
     spare: str | Path | Sequence[str | Path] = _option(
         (),
         _PICTURE,
-        KeepOuts(_DRAWINGS, (FACES,), "faces|X,Y,SIZE|MASK", repeats=True),
-        "Keep cuts, scattered figures and the crop off the faces, a round place, or what a PNG or SVG marks.",
+        KeepOuts(_DRAWINGS, (FACES, PETS), "faces|pets|X,Y,SIZE|MASK", repeats=True),
+        "Keep cuts, scattered figures and the crop off the faces, pets, a round place, or what a PNG or SVG marks.",
         label="Keep whole",
         affects=Affects.PIECES | Affects.PICTURE,
     )
@@ -174,6 +187,24 @@ class Design:
         Position(),
         "The point of the photo that a crop keeps, from the left and the top.",
         affects=Affects.PICTURE,
+    )
+    zoom: float = _option(
+        1,
+        _PICTURE,
+        Number(1, 10),
+        "Show the photo this many times as close, about the focus.",
+        leading=True,
+        affects=Affects.PICTURE,
+    )
+    enhance: bool = _option(
+        False, _PICTURE, Switch(), "Brighten and balance a dull photo for paper.", affects=Affects.FILES
+    )
+    caption: str | Sequence[str] = _option(
+        (),
+        _PICTURE,
+        Texts(),
+        "Words that are printed in the picture, with \\n between their lines; then optionally @X,Y,SIZE,ANGLE.",
+        affects=Affects.FILES,
     )
     knob_size: float | None = _option(
         None,
@@ -203,7 +234,7 @@ class Design:
     back: str | Path | None = _option(
         None,
         _GUARANTEES,
-        File(("image/*", ".heic"), placeholder="PHOTO"),
+        File(("image/*", ".heic", ".pdf"), placeholder="PHOTO"),
         "A second photo, for the back. It makes the puzzle double-sided.",
         label="Back photo",
         affects=Affects.FILES,
@@ -243,6 +274,7 @@ class Request(Design):
     engrave: tuple[str, ...] = ()
     engrave_back: tuple[str, ...] = ()
     spare: tuple[str, ...] = ()
+    caption: tuple[str, ...] = ()
     focus: tuple[float, float] = (0.5, 0.5)
     back: str | None = None
     min_wall: float | None = None  # None: a share of the pitch
@@ -254,7 +286,12 @@ class Request(Design):
 
     @property
     def has_subject_outline(self) -> bool:
-        return str(self.outline).strip().lower() == SUBJECT
+        return is_subject(str(self.outline))
+
+    @property
+    def subject_point(self) -> Point | None:
+        _, at, place = str(self.outline).partition("@")
+        return read_point(place, option_ref("outline")) if at and self.has_subject_outline else None
 
     @property
     def sees_picture(self) -> bool:

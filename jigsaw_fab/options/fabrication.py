@@ -30,7 +30,7 @@ _PICTURE, _EXTRAS, _OUTPUT = "Printed picture", "Extras", "Output"
 
 def _setting(key: str, group: str, kind: ValueType, help: str, **more: Any) -> Any:
     """An option that overrides a key of each profile."""
-    return option(None, group, kind, help, sets=key, otherwise="the machine's", **more)
+    return option(None, group, kind, help, sets=key, **{"otherwise": "the machine's"} | more)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +72,7 @@ class Fabrication:
         Choice(names_in("jigsaw_fab.jobs.pictures")),
         "How the photo gets onto the pieces: on paper, burnt in, in filament, as a lithophane, or in UV ink.",
         label="The picture",
+        otherwise="paper, as a rule",
         words={"print": "on paper", "engrave": "burnt in", "filament": "in filament", "uv": "in UV ink"},
         leading=True,
         lasts=Lasts.PRODUCT,

@@ -1,6 +1,7 @@
-"""The entries of `--spare`: faces, round places and masks."""
+"""The entries of `--spare`: faces, pets, round places and masks."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from jigsaw_fab.errors import InputError
@@ -8,14 +9,18 @@ from jigsaw_fab.messages import listed
 from jigsaw_fab.options.units import parse_share
 from jigsaw_fab.options.values import File
 
-FACES = "faces"
+FACES, PETS = "faces", "pets"
 _CIRCLE = re.compile(r"(photo:|)@?([-+\d.][^/\\]*,[^/\\]*)(?<!\.png)(?<!\.svg)", re.IGNORECASE)
 
 Bounds = tuple[float, float, float, float]
 
 
-def is_faces(entry: str) -> bool:
-    return entry.strip().lower() == FACES
+def heads_asked_for(entries: Iterable[str]) -> list[str]:
+    return [kind for kind in (FACES, PETS) if kind in (entry.strip().lower() for entry in entries)]
+
+
+def is_heads(entry: str) -> bool:
+    return bool(heads_asked_for([entry]))
 
 
 class Circle(NamedTuple):
@@ -47,11 +52,11 @@ def parse_circle(text: str, name: str) -> Circle | None:
 
 
 def needs_photo(entry: str) -> bool:
-    return is_faces(entry) or bool((circle := parse_circle(entry, "A place")) and circle.on_photo)
+    return is_heads(entry) or bool((circle := parse_circle(entry, "A place")) and circle.on_photo)
 
 
 class KeepOuts(File):
-    """Faces, places, and masks."""
+    """Faces, pets, places, and masks."""
 
     def read(self, value: Any, name: str) -> tuple[str, ...]:
         entries = super().read(value, name)

@@ -41,6 +41,13 @@ class PointList(ValueType):
         )
 
 
+def read_point(text: str, name: str) -> Point:
+    """Two fractions are shares, as they are for a focus: nobody means the first pixel."""
+    point = Point(*_fields(text, 2, name, "X,Y, like 840,615 or 42%,30%"))
+    is_shares = all(re.fullmatch(r"0?\.\d+|[01](\.0*)?", each) for each in point)
+    return Point(*(f"{100 * float(each):g}%" for each in point)) if is_shares else point
+
+
 class TwoPointsAndLength(ValueType):
     placeholder = "X1,Y1,X2,Y2,LENGTH"
 

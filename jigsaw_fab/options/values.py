@@ -198,6 +198,10 @@ class Names(ValueType):
         return (value,) if isinstance(value, str) else tuple(map(str, value))
 
 
+class Texts(Names):
+    placeholder = "TEXT"
+
+
 def split_place(request: str) -> tuple[str, str]:
     """What is asked for, and the `@X,Y,SIZE,ANGLE` that may follow it."""
     placed = _PLACED.fullmatch(request)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -42,10 +41,9 @@ class Layer:
         return y
 
 
-def normalised(image: Tensor, side: int) -> Tensor:
-    """An RGB picture as a square input."""
-    way = cv2.INTER_AREA if min(image.shape[:2]) > side else cv2.INTER_CUBIC
-    return (cv2.resize(image, (side, side), interpolation=way) - _MEAN) / _SPREAD
+def normalised(image: Tensor) -> Tensor:
+    """An RGB picture as an input."""
+    return (image - _MEAN) / _SPREAD
 
 
 def gelu(x: Tensor) -> Tensor:

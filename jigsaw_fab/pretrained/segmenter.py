@@ -20,6 +20,7 @@ SEGMENTER = Model(
     otherwise="Or take the picture on plain paper of a strong colour, in even light.",
 )
 SIDE = 448  # pixels. It was trained at 1024, but this is a sixth of the work, and fills its windows exactly
+WHOLE = 1  # among its answers
 _STAGES = ((1, 8), (2, 4), (7, 14), (2, 7))  # the blocks of each, and the side of its windows
 _UNWINDOWED = (5, 7, 9)  # blocks
 _PATCH, _STRIDE, _HEAD = 7, 4, 96  # pixels; and channels to a head
@@ -30,12 +31,12 @@ _DECODER_HEADS, _MASKS = 8, 4
 class Segmenter:
     """Looking at the picture takes most of the time, and each question after that takes little."""
 
-    def __init__(self, image: Tensor) -> None:
+    def __init__(self, image: Tensor, side: int = SIDE) -> None:
+        """The side is a multiple of the usual one."""
         model, self._size = _model(), complex(image.shape[1], image.shape[0])
-        stages, neck = (
-            _stages(model["vision_encoder.backbone"], normalised(image, SIDE)),
-            model["vision_encoder.neck.convs"],
-        )
+        way = cv2.INTER_AREA if min(image.shape[:2]) > side else cv2.INTER_CUBIC
+        square = normalised(cv2.resize(image, (side, side), interpolation=way))
+        stages, neck = _stages(model["vision_encoder.backbone"], square), model["vision_encoder.neck.convs"]
         fine, middle, coarse, top = (neck[len(stages) - 1 - at].linear(stage) for at, stage in enumerate(stages))
         coarse += top.repeat(2, axis=0).repeat(2, axis=1) + model.tensor("no_memory_embedding")
         self._image = (coarse + model["prompt_encoder.no_mask_embed"].tensor()).reshape(1, -1, coarse.shape[-1])
@@ -44,7 +45,7 @@ class Segmenter:
         self._places = _encoded((along + 1j * along[:, None]).ravel())[None]
 
     def segments(self, inside: Sequence[complex]) -> list[Tensor]:
-        """For points in pixels: its best single answer, and then three from a part to the whole.
+        """For points in pixels: its best single answer, and then the whole, a small part and a larger one.
 
         Each is the logarithm of the odds of belonging, on a grid over the picture.
         """

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
+from jigsaw_fab.artwork.compose.collage import Frame
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.rules import kind_asked_for
 from jigsaw_fab.errors import InputError
@@ -20,8 +21,8 @@ from jigsaw_fab.model.tiling import OUTSIDE, Tiling
 from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.options.design import LONGEST_SIDE, Design
 from jigsaw_fab.options.fabrication import Fabrication
-from jigsaw_fab.storage.records import FileRecord, JobRecord, PuzzleRecord
-from jigsaw_fab.storage.saved_puzzle import VERSION, Attachment, EarlierJob, SavedPuzzle, digest_of
+from jigsaw_fab.storage.records import CollageRecord, FileRecord, JobRecord, PuzzleRecord
+from jigsaw_fab.storage.saved_puzzle import VERSION, Attachment, Collage, EarlierJob, SavedPuzzle, digest_of
 from jigsaw_fab.storage.writer import FORMAT
 
 Fetch = Callable[[Attachment], Attachment]
@@ -63,7 +64,7 @@ def parse_puzzle(data: bytes, name: str, fetch: Fetch = lambda attachment: attac
         return now
 
     picture, back = (attached(side) if side else None for side in (record.picture, record.back))
-    sources = tuple(map(attached, record.sources))
+    sources, layers = (tuple(map(attached, some)) for some in (record.sources, record.layers))
     request: dict[str, Any] = record.request
     # No option asks for a replacement. It alone has no draft, and no two pieces that touch.
     kind = kind_asked_for(record.design) if record.draft or tiling.inner_indices else "replacement"
@@ -82,7 +83,16 @@ def parse_puzzle(data: bytes, name: str, fetch: Fetch = lambda attachment: attac
         ),
         tuple(each.engraving() for each in record.engravings),
         record.names,
+        layers,
+        _collage(record.collage) if record.collage else None,
+        tuple(each.engraving() for each in record.captions),
+        {key: tuple(map(tuple, things)) for key, things in record.found.items()},
     )
+
+
+def _collage(record: CollageRecord) -> Collage:
+    frames = tuple(Frame(each.box, each.photo) for each in record.frames)
+    return Collage(record.shape, frames, tuple(each.width_px for each in record.frames))
 
 
 def damaged(name: str, problem: str) -> InputError:

@@ -15,6 +15,7 @@ from pydantic import (
     model_validator,
 )
 
+from jigsaw_fab.artwork.compose.collage import Box
 from jigsaw_fab.artwork.cuts.names import LONGEST_NAME, is_id
 from jigsaw_fab.design.draft import Draft, Edit
 from jigsaw_fab.design.engravings import Engraving
@@ -30,6 +31,7 @@ from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.options.design import DEEPEST, LONGEST_SIDE, Design
 
 _OVERSHOOT = 1.05  # of the design's size, that the edges may span
+_FARTHEST_PHOTO = 100  # times the picture's side
 _Coordinate = Annotated[float, Field(ge=-100 * LONGEST_SIDE, le=100 * LONGEST_SIDE)]
 _Bulge = Annotated[float, Field(ge=-1000, le=1000)]
 _Length = Annotated[float, Field(ge=0, le=LONGEST_SIDE)]
@@ -209,6 +211,30 @@ class _DraftRecord(_Record):
         )
 
 
+def _box(box: Box) -> Box:
+    if not (box[0] < box[2] and box[1] < box[3] and max(map(abs, box)) < _FARTHEST_PHOTO):
+        raise ValueError("it is not a box")
+    return box
+
+
+def _area(text: str) -> shapely.Geometry:
+    area = shapely.from_wkt(text, on_invalid="ignore")
+    if not (isinstance(area, shapely.Polygon | shapely.MultiPolygon) and 0 < area.area < _FARTHEST_PHOTO):
+        raise ValueError("it is not an area")
+    return area
+
+
+class _FrameRecord(_Record):
+    box: Annotated[Box, AfterValidator(_box)]
+    photo: Annotated[Box, AfterValidator(_box)]
+    width_px: int = Field(ge=0)
+
+
+class CollageRecord(_Record):
+    shape: str
+    frames: list[_FrameRecord] = Field(min_length=2)
+
+
 class JobRecord(_Record):
     profile: dict[str, Any]
     options: _Given = {}
@@ -223,6 +249,9 @@ class PuzzleRecord(_Record):
     request: _Given = {}
     design: StoredPlan
     picture: FileRecord | None = None
+    layers: list[FileRecord] = []
+    collage: CollageRecord | None = None
+    found: dict[str, list[Annotated[list[Annotated[str, AfterValidator(_area)]], Field(min_length=1)]]] = {}
     back: FileRecord | None = None
     sources: list[FileRecord] = []
     jobs: list[JobRecord] = []
@@ -230,6 +259,7 @@ class PuzzleRecord(_Record):
     pieces: list[Annotated[str, AfterValidator(_id)]] = Field(min_length=1)
     names: dict[str, Annotated[str, Field(max_length=LONGEST_NAME)]] = {}
     engravings: list[_EngravingRecord] = []
+    captions: list[_EngravingRecord] = []
     edges: list[_EdgeRecord]
     draft: _DraftRecord | None = None
 
@@ -237,6 +267,12 @@ class PuzzleRecord(_Record):
         whimsies = {whimsy.piece: _curves(whimsy.engraving) for whimsy in self.whimsies}
         curves = _curves([edge.path for edge in self.edges])
         return Tiling(tuple(map(_EdgeRecord.edge, self.edges, curves)), tuple(self.pieces), whimsies)
+
+    @model_validator(mode="after")
+    def _has_a_frame_for_each(self) -> "PuzzleRecord":
+        if len(self.collage.frames if self.collage else self.layers[:1]) != len(self.layers):
+            raise ValueError("its collage does not match its layers")
+        return self
 
     @field_validator("design")
     @classmethod
@@ -247,6 +283,7 @@ class PuzzleRecord(_Record):
             "size": 0 < min(design.size) <= max(design.size) <= 2 * LONGEST_SIDE,
             "focus": all(0 <= fraction <= 1 for fraction in design.focus),
             "window": all(-1 <= low < high - COINCIDENT <= 2 for low, high in ((left, right), (top, bottom))),
+            "zoom": 1 <= design.zoom <= _FARTHEST_PHOTO,
             "depth": 0 <= (design.depth or 0) <= 2 * DEEPEST,
         }
         for key, is_usable in usable.items():

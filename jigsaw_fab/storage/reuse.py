@@ -11,12 +11,14 @@ from jigsaw_fab.messages import listed
 from jigsaw_fab.options.declaration import Affects, affecting, declared
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.values import File, split_place
-from jigsaw_fab.storage.saved_puzzle import Attachment, SavedPuzzle, attach_sources
+from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, attach_sources
 
 
-def with_picture(saved: SavedPuzzle, picture: Attachment | None) -> SavedPuzzle:
-    """The cuts stay, but nothing is asked of the picture any more, and nothing of the last one is left."""
-    options = {name: getattr(Design(), name) for name in affecting(Design, Affects.PICTURE)}
+def without_picture(saved: SavedPuzzle) -> SavedPuzzle:
+    """The cuts stay, but nothing is asked of the picture any more, and nothing of it is left."""
+    options: dict[str, Any] = {name: getattr(Design(), name) for name in affecting(Design, Affects.PICTURE)} | {
+        "caption": ()
+    }
     design, plan, files = replace(saved.design, **options), replace(saved.plan, **options, window=None), saved.files
     if saved.request.has_subject_outline:
         design = replace(design, outline=None)
@@ -25,21 +27,23 @@ def with_picture(saved: SavedPuzzle, picture: Attachment | None) -> SavedPuzzle:
         design, plan, files = replace(design, outline=name), replace(plan, outline=name), {**files, name: shape}
     lines = () if saved.request.follow_picture else saved.guides.lines
     draft = saved.draft and replace(saved.draft, guides=CutGuides(lines=lines))
-    return _with_files(replace(saved, picture=picture, design=design, plan=plan, draft=draft, notices=()), files)
+    bare = replace(saved, picture=None, layers=(), collage=None, found={}, captions=())
+    return _with_files(replace(bare, design=design, plan=plan, draft=draft, notices=()), files)
 
 
-def for_next_order(saved: SavedPuzzle, picture: Attachment) -> SavedPuzzle:
-    """Only the shapes and the machines' settings: no back, no engraving, and no picture within a drawing."""
+def for_next_order(saved: SavedPuzzle) -> SavedPuzzle:
+    """Only the shapes and the machines' settings: no photo, no engraving, and no picture within a drawing."""
     nothing: dict[str, Any] = {name: getattr(Design(), name) for name in ("back", "engrave", "engrave_back")}
     jobs = {name: job._replace(modified=False) for name, job in saved.jobs.items()}
     design, plan = replace(saved.design, **nothing), replace(saved.plan, **nothing)
-    new = with_picture(replace(saved, back=None, engravings=(), design=design, plan=plan, jobs=jobs), picture)
+    new = without_picture(replace(saved, back=None, engravings=(), design=design, plan=plan, jobs=jobs))
     return _with_files(new, {name: only_shapes(data) for name, data in new.files.items()})
 
 
 def left_behind(saved: SavedPuzzle) -> tuple[str, ...]:
     """Notices of what the next order will lack."""
-    own = [what for what, is_there in (("back photo", saved.back), ("engraving", saved.engravings)) if is_there]
+    had = {"back photo": saved.back, "engraving": saved.engravings, "caption": saved.captions}
+    own = [what for what, is_there in had.items() if is_there]
     notices = [f"Only the cut is used again: the first puzzle's {listed(own, 'and')} stayed behind."] if own else []
     unheeding = "The cuts were drawn for the first photo, and take no heed of this one's faces and shapes."
     return (*notices, *[unheeding] * saved.request.sees_picture)

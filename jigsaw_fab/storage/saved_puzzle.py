@@ -10,8 +10,12 @@ from typing import Any, NamedTuple
 
 import shapely
 
-from jigsaw_fab.artwork.fonts import Font
-from jigsaw_fab.artwork.photos.photo import Photo, decode_photo, suffix_of
+from jigsaw_fab.artwork.compose.collage import Frame
+from jigsaw_fab.artwork.compose.pages import decode_picture
+from jigsaw_fab.artwork.fonts import Font, font_named
+from jigsaw_fab.artwork.photos.findings import Found
+from jigsaw_fab.artwork.photos.ink import Lettering
+from jigsaw_fab.artwork.photos.photo import Photo, suffix_of
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.artwork.photos.privacy import without_metadata
 from jigsaw_fab.design.draft import Draft
@@ -27,6 +31,7 @@ from jigsaw_fab.messages import option_ref, show_place
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.design import Design, Request
+from jigsaw_fab.options.units import MM_PER_INCH
 from jigsaw_fab.progress import Progress
 
 _LONGEST_STEM, _LONGEST_ENDING = 40, 8  # characters
@@ -47,7 +52,7 @@ class Attachment:
     def photo(self) -> Photo | None:
         if self.decoded or self.data is None:
             return self.decoded
-        return decode_photo(self.data, self.name or self.file, is_stored=True)
+        return decode_picture(self.data, self.name or self.file, is_stored=True)
 
     def bare(self) -> "Attachment":
         """Without its metadata. For that, a photo may be saved in another format."""
@@ -80,6 +85,17 @@ def attach_sources(files: Files, photos: Sequence[Attachment | None] = ()) -> tu
     return tuple(attached)
 
 
+class Collage(NamedTuple):
+    shape: str  # of the puzzle that it was arranged for
+    frames: tuple[Frame, ...]  # one for each layer
+    widths_px: tuple[int, ...]  # of the layers; 0 for a page, which is as fine as it is drawn
+
+    def dpi(self, width: float) -> list[float | None]:
+        """Of each photo, in a picture that is so wide."""
+        across = (width * (frame.photo[2] - frame.photo[0]) / MM_PER_INCH for frame in self.frames)
+        return [pixels / inches or None for pixels, inches in zip(self.widths_px, across, strict=True)]
+
+
 class EarlierJob(NamedTuple):
     """How a machine's files were last written."""
 
@@ -103,6 +119,10 @@ class SavedPuzzle:
     notices: tuple[str, ...] = ()  # from making or opening it; they are not kept
     engravings: tuple[Engraving, ...] = ()
     names: Mapping[str, str] = field(default_factory=dict)  # as the drawing calls its regions, by their ids
+    layers: tuple[Attachment, ...] = ()  # that the picture was composed from, unless it is just a photo
+    collage: Collage | None = None
+    captions: tuple[Engraving, ...] = ()
+    found: Found = field(default_factory=dict)
 
     def name_of(self, piece: str) -> str:
         """For its id, which is its name too unless that is a region's. A further piece of a region has a number."""
@@ -125,7 +145,22 @@ class SavedPuzzle:
 
     def laid(self, side: Attachment | None) -> Picture | None:
         """The front's or the back's photo, cropped to the puzzle, if its file is at hand."""
-        return self.plan.picture(side.photo) if side and side.photo else None
+        if not (side and side.photo):
+            return None
+        picture = self.plan.picture(side.photo)
+        if side is self.back:
+            return replace(picture, window=None, zoom=1)
+        return replace(picture, lettering=tuple(Lettering(each.area(0), each.size) for each in self.captions))
+
+    @property
+    def resolutions(self) -> list[tuple[str, float]]:
+        """The name and the dpi of each photo on the front."""
+        if not (self.picture and (picture := self.laid(self.picture))):
+            return []
+        if not self.collage:
+            return [((self.layers or [self.picture])[0].name, picture.dpi)]
+        own = self.collage.dpi(picture.bounds[2] - picture.bounds[0])
+        return [(layer.name, min(dpi or picture.dpi, picture.dpi)) for layer, dpi in zip(self.layers, own, strict=True)]
 
     @property
     def kept_limits(self) -> Limits:
@@ -148,7 +183,7 @@ class SavedPuzzle:
 
     @property
     def attachments(self) -> list[Attachment]:
-        return list({each.file: each for each in (*self.sources, *self.photos)}.values())
+        return list({each.file: each for each in (*self.sources, *self.layers, *self.photos)}.values())
 
     @property
     def files(self) -> Files:
@@ -157,14 +192,18 @@ class SavedPuzzle:
 
     @property
     def font(self) -> Font:
-        return Font(self.files.get(self.request.font or ""), self.request.font)
+        return font_named(self.request.font, self.files, is_needed=False)
 
     @property
     def fingerprint(self) -> str:
         """Equal for puzzles with the same shapes, and the same picture and engraving on them."""
         sides = [side and (side.was or side.sha256, self.plan.focus) for side in (self.picture, self.back)]
         engraved = (bytes([each.is_back]) + loop.points.tobytes() for each in self.engravings for loop in each.loops)
-        return hashlib.sha256(b"".join([repr(sides).encode(), self.tiling.to_bytes(), *engraved])).hexdigest()[:12]
+        printed = [loop.points.tobytes() for each in self.captions for loop in each.loops]
+        zoom = [repr(float(self.plan.zoom)).encode()] * (self.plan.zoom != 1)
+        return hashlib.sha256(
+            b"".join([repr(sides).encode(), self.tiling.to_bytes(), *engraved, *printed, *zoom])
+        ).hexdigest()[:12]
 
 
 def recheck(saved: SavedPuzzle, name: str, progress: Progress) -> Survey:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pydantic_core
+import shapely
 
 from jigsaw_fab.design.draft import Draft
 from jigsaw_fab.design.engravings import Engraving
@@ -15,7 +16,7 @@ from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.model.tiling import OUTSIDE, Edge
 from jigsaw_fab.options.declaration import given
 from jigsaw_fab.storage.records import plan_record
-from jigsaw_fab.storage.saved_puzzle import VERSION, Attachment, EarlierJob, SavedPuzzle
+from jigsaw_fab.storage.saved_puzzle import VERSION, Attachment, Collage, EarlierJob, SavedPuzzle
 
 FORMAT = "jigsaw-fab puzzle"
 
@@ -29,6 +30,9 @@ def to_json(saved: SavedPuzzle) -> str:
         "request": given(saved.design),
         "design": plan_record(saved.plan),
         "picture": saved.picture,
+        "layers": saved.layers,
+        "collage": saved.collage and _collage(saved.collage),
+        "found": {key: [shapely.to_wkt(areas).tolist() for areas in things] for key, things in saved.found.items()},
         "back": saved.back,
         "sources": saved.sources,
         "jobs": list(map(_job, saved.jobs.values())),
@@ -36,6 +40,7 @@ def to_json(saved: SavedPuzzle) -> str:
         "names": saved.names,
         "whimsies": [{"piece": piece, "engraving": lines} for piece, lines in saved.tiling.whimsies.items()],
         "engravings": list(map(_engraving, saved.engravings)),
+        "captions": list(map(_engraving, saved.captions)),
     }
     keys = "".join(f"{json.dumps(key)}: {json.dumps(value, default=_plain)},\n" for key, value in head.items())
     paths = _paths([edge.curve for edge in saved.tiling.edges])
@@ -48,6 +53,14 @@ def _job(job: EarlierJob) -> dict[str, Any]:
     own = job.own and {key: value for key, value in job.own.model_dump().items() if value != keys[key]}
     profile = job.profile.model_dump(exclude_defaults=True)
     return {"profile": profile, "options": job.options, "modified": job.modified, "own": own}
+
+
+def _collage(collage: Collage) -> dict[str, Any]:
+    frames = zip(collage.frames, collage.widths_px, strict=True)
+    return {
+        "shape": collage.shape,
+        "frames": [{"box": each.box, "photo": each.photo, "width_px": width} for each, width in frames],
+    }
 
 
 def _plain(value: object) -> Any:

@@ -135,7 +135,7 @@ def test_a_name_is_typed_varied_and_seen_from_all_sides(page, serve):
     start(page, "A name")
     page.locator("#names input").fill("IVY")
     page.keyboard.press("Enter")
-    expect(page.locator("#count")).to_have_text("4 pieces")
+    expect(page.locator("#count")).to_have_text("3 pieces in a board")
     page.get_by_role("button", name="Variations").click()
     oval = page.locator("#variations button", has_text="Ellipse")
     expect(oval).to_be_enabled()

@@ -83,7 +83,7 @@ def test_sparing_faces_outlasts_any_change_of_photo(client, models, samples, pos
     change(client, "no-photo")
     assert len(change(client, "photo", file=family)["spare"]["spots"]) == 3
     kept = change(client, "other-photo", file=position_photo)
-    assert (kept["spare"]["faces"], [each["option"] for each in kept["aside"]]) == (True, ["spare"])
+    assert (kept["spare"]["heads"] == ["faces"], [each["option"] for each in kept["aside"]]) == (True, ["spare"])
     assert len(change(client, "photo", file=family)["spare"]["spots"]) == 3
 
 
@@ -91,7 +91,7 @@ def test_a_crop_through_an_eye_is_told_and_can_be_mended(client, models, samples
     change(client, "photo", file=samples / "faces/2008_001322.jpg")
     ask_for(client, size="240x300", pieces="60", seed="1")
     change(client, "spare", action="faces")
-    assert sum(each["isSpared"] for each in change(client, "crop", shift=[42, 0])["spare"]["spots"]) == 2
+    assert sum(each["isSpared"] for each in change(client, "crop", at=[0, 0], to=[42, 0])["spare"]["spots"]) == 2
     [problem] = (each for each in verdict(client)["problems"] if "face" in each["text"])
     assert problem["places"][0][0] > 200
     assert all(each["isSpared"] for each in ask_for(client, **problem["buttons"][0]["values"])["spare"]["spots"])

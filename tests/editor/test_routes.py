@@ -80,7 +80,7 @@ def test_uploads_are_limited_and_bad_ones_change_nothing(client):
 def test_a_restart_takes_up_the_work_with_its_history(client, workspace):
     design(client, **SMALL | {"size": "60x60"})
     upload(client, "change/photo", photo(300, 200), "a.png")
-    assert change(client, "crop", shift=[6, 0])["photo"]["box"] == pytest.approx([-9, 0, 81, 60], abs=0.01)
+    assert change(client, "crop", at=[0, 0], to=[6, 0])["photo"]["box"] == pytest.approx([-9, 0, 81, 60], abs=0.01)
     edit(client, "merge", at=[20, 30])
     client.post("/api/change/undo")
     again = Workspace(History(workspace.history.folder), None)
@@ -148,7 +148,7 @@ def test_a_photo_shapes_the_puzzle_unless_its_cuts_were_made_by_hand(client):
 def test_a_crop_that_cannot_move_says_so_and_leaves_the_photo_centred(client):
     design(client, **SMALL)
     upload(client, "change/photo", photo(300, 200), "a.png")
-    assert "nothing moves" in change(client, "crop", 422, shift=[30, 0])["error"]
+    assert "nothing moves" in change(client, "crop", 422, at=[0, 0], to=[30, 0])["error"]
     assert design(client, size="60x60")["photo"]["box"] == pytest.approx([-15, 0, 75, 60])
 
 
@@ -167,6 +167,7 @@ def test_every_option_is_on_the_page(client):
         "spare",
         "engrave",
         "engrave_back",
+        "caption",
     }
     assert declared(Fabrication).keys() - {field["name"] for field in fields["fabrication"]} == {"profiles"}
     for field in (field for field in fields["design"] if field["control"] == "pictures"):

@@ -6,7 +6,7 @@ from PIL import Image
 
 from jigsaw_fab import Design, Fabrication, export, make
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.jobs.creation import create
+from jigsaw_fab.jobs.creation import Pictured, create
 from jigsaw_fab.machines.profile_files import load_profile
 from jigsaw_fab.progress import silent
 from jigsaw_fab.storage.archive import load_puzzle
@@ -72,7 +72,7 @@ def test_the_request_is_kept_as_given_with_its_drawings(tmp_path):
     assert saved.files["my shape.svg"] == outline.read_bytes()
     assert str(tmp_path) not in (tmp_path / "out/puzzle.json").read_text()
     profiles = [load_profile("laser"), load_profile("fdm")]
-    again = create(replace(saved.design, seed=saved.plan.seed), saved.files, None, profiles, silent)
+    again = create(replace(saved.design, seed=saved.plan.seed), saved.files, Pictured(), profiles, silent)
     assert again.saved.fingerprint == saved.fingerprint
 
 

@@ -1,5 +1,6 @@
 """What `--whimsy` asks for: a figure or a word, and perhaps its place."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -11,7 +12,8 @@ from typing import Any
 import shapely
 
 from jigsaw_fab.artwork.figures.themes import theme_names
-from jigsaw_fab.artwork.fonts import Font
+from jigsaw_fab.artwork.figures.words import in_one_piece, with_marks_seated
+from jigsaw_fab.artwork.fonts import font_named
 from jigsaw_fab.artwork.trace.silhouette import Silhouette, silhouette_of
 from jigsaw_fab.catalogue import builtin_figures
 from jigsaw_fab.errors import InputError, suggest
@@ -21,8 +23,6 @@ from jigsaw_fab.options.units import parse_share
 from jigsaw_fab.options.values import split_place
 
 TEXT, WORD = "text:", "word:"  # a piece a letter; and all in one piece
-_BAR, _BAR_RISE = 0.17, 0.03  # of a capital: the bar that a word stands on, and how far it reaches into the letters
-_LETTER_SPACE = 0.1  # of a capital, added between the letters of such a word so that their sides stay open
 _LONGEST_WORD = 40
 _FIGURE_PX = 1200  # along a drawing's longer side: a twentieth of a millimetre on a figure of 60
 _RIM = 0.004  # of a figure's size: a marking stops this far short of the edge, so that it takes no bite
@@ -99,19 +99,16 @@ def _word(what: str, files: Mapping[str, bytes], font: str | None) -> Figure:
             "A word that is cut out cannot have a line break.\n"
             f"Ask for each line by itself{typed_or_shown(f', as in {each}')}."
         )
-    shapes = letter_shapes(text, Font(files[font] if font else None, font)) if len(text) <= _LONGEST_WORD else []
+    face = font_named(font, files, to_cut_out=True)
+    shapes = letter_shapes(text, face) if len(text) <= _LONGEST_WORD else []
     if all(shape.is_empty for shape in shapes):
         raise InputError(f"A word that is cut out needs from 1 to {_LONGEST_WORD} letters.", field="whimsies")
-    return Figure(what, text, (_on_a_bar(shapes),) if what.lower().startswith(WORD) else tuple(shapes))
-
-
-def _on_a_bar(letters: list[shapely.Geometry]) -> shapely.Geometry:
-    """Letters that run into each other need none."""
-    spaced = [transformed(letter, index * _LETTER_SPACE) for index, letter in enumerate(letters) if letter.area]
-    if len(spaced) == 1:
-        return spaced[0]
-    left, _, right, _ = shapely.total_bounds(spaced)
-    return shapely.union_all([*spaced, shapely.box(left, -_BAR, right, _BAR_RISE)])
+    if what.lower().startswith(WORD):
+        return Figure(what, text, (in_one_piece(shapes, flows=face.flows),))
+    if face.flows:  # its letters would look broken apart, so each word is a piece
+        runs = itertools.groupby(shapes, lambda shape: shape.is_empty)
+        shapes = [next(run) if is_space else in_one_piece(list(run), flows=True) for is_space, run in runs]
+    return Figure(what, text, tuple(map(with_marks_seated, shapes)))
 
 
 def _drawn(what: str, files: Mapping[str, bytes]) -> Figure:

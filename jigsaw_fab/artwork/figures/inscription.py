@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.artwork.figures.figure import TEXT, Figure, is_lettering, read_place
-from jigsaw_fab.artwork.fonts import Font
+from jigsaw_fab.artwork.fonts import Font, font_named
 from jigsaw_fab.artwork.photos.photo import decode_image
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.areas import middle_of, sides_of, transformed
@@ -23,7 +23,7 @@ _LEADING = 1.65  # heights of a capital, from one line to the next
 _LOGO_PX = 1600  # along its longer side
 _BREAK = re.compile(r"(?<!\\)\\n|\r\n|[\n\r\u2028]")  # a shell makes a real line break awkward to type
 _ESCAPE = r"\n", r"\\n"  # those two signs themselves, and how to ask for them
-_ADDRESS = re.compile(r"@[^\W\d]")  # no place starts with a letter
+_ADDRESS = re.compile(r"@[^\W\d]|@\s")  # no place starts with a letter or a space
 
 
 def load_inscription(request: str, files: Mapping[str, bytes], font: str | None, option: str) -> Figure:
@@ -35,9 +35,7 @@ def load_inscription(request: str, files: Mapping[str, bytes], font: str | None,
         lines = [line.strip() for line in unicodedata.normalize("NFC", words_in(what)).strip().split("\n")]
         if not 0 < len("".join(lines)) <= _LONGEST_TEXT:
             raise InputError(f"{option_ref(option)} needs from 1 to {_LONGEST_TEXT:,} letters.")
-        figure = Figure(
-            what, " ".join(filter(None, lines)), (set_lines(lines, Font(files[font] if font else None, font)),)
-        )
+        figure = Figure(what, " ".join(filter(None, lines)), (set_lines(lines, font_named(font, files)),))
     elif (name := what.strip()) in files:
         area, notices = _logo(files[name], name)
         figure = Figure(name, Path(name).stem, (area,), notices=notices)

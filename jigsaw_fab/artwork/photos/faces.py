@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+import shapely
 from PIL import Image, ImageOps
 
+from jigsaw_fab.artwork.photos.heads import Head, oval
+from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.pretrained.models import Model
 
@@ -14,6 +17,12 @@ _LOOKS_PX = 1280, 384
 _LEAST_SCORE = 0.7
 _SAME_FACE = 0.3  # the overlap of two boxes, over their union
 _BORDER = 0.15  # of the longer side, round the second look: a face that fills the frame is found only with one
+
+# In spans of a face, which is about the distance between its eyes. They allow for the detector's error.
+_EYE, _LIPS, _LIPS_DROP = (0.76, 0.58), 0.37, 0.14  # a laugh opens downward
+_LIPS_LENGTH = 0.62  # of the way between its corners, as the allowance reaches past both
+_SPAN_OVER_DROP = 0.85  # of the way from eyes to mouth: a face in profile has its eyes close together
+_HEAD, _HEAD_RISE = 1.45, 0.12  # of a face's box, with its hair
 
 DETECTOR = Model(
     repository="opencv/face_detection_yunet",
@@ -48,6 +57,19 @@ def find_faces(image: Image.Image) -> tuple[Face, ...]:
     rows = np.concatenate([_look(detector, image, fine, 0), _look(detector, image, coarse, round(_BORDER * coarse))])
     kept = cv2.dnn.NMSBoxes(rows[:, :4].tolist(), rows[:, -1].tolist(), _LEAST_SCORE, _SAME_FACE)
     return tuple(_face(rows[index]) for index in sorted(kept, key=lambda index: rows[index, 0]))
+
+
+def head_of(face: Face) -> Head:
+    drop = sum(face.mouth) / 2 - sum(face.eyes) / 2
+    down, span = (
+        complex(np.exp(1j * np.angle(drop))),
+        max(abs(face.eyes[1] - face.eyes[0]), _SPAN_OVER_DROP * abs(drop)),
+    )
+    eyes = [oval(eye, *_EYE, span * 1j * down) for eye in face.eyes]
+    middle, half = sum(face.mouth) / 2 + _LIPS_DROP * span * down, _LIPS_LENGTH * (face.mouth[1] - face.mouth[0]) / 2
+    lips = shapely.LineString(to_xy(middle + np.array([-half, half]))).buffer(_LIPS * span, quad_segs=6)
+    whole = oval(face.middle - _HEAD_RISE * face.height * down, face.width, face.height, _HEAD)
+    return Head(oval(face.middle, face.width, face.height), whole, (*eyes, lips))
 
 
 def _look(detector: cv2.FaceDetectorYN, image: Image.Image, pixels: int, border: int) -> np.ndarray:

@@ -1,16 +1,19 @@
 """A photo laid over a puzzle: cropped, never stretched."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import shapely
 from PIL import Image
 
+from jigsaw_fab.artwork.photos.ink import Ink, Lettering, ink_for, print_on
 from jigsaw_fab.options.units import MM_PER_INCH
 
 _ROUNDING = 1e-6  # pixels of error that must not add or lose a whole one
 _FOCUS_DIGITS = 4  # decimals: about a pixel of a large photo
+_GLANCE_PX = 800  # along the longer side, in judging the ground of a caption
 _REDUCING_GAP = 3  # Pillow first shrinks cheaply to this many times the size, with no loss that shows
 
 
@@ -40,13 +43,15 @@ class Picture:
     focus: tuple[float, float]  # kept as near the middle as the crop allows
     window: tuple[float, float, float, float] | None = None  # a fixed crop, in fractions from the top left
     alpha: Image.Image | None = None  # where the photo had clear parts
+    zoom: float = 1
+    lettering: tuple[Lettering, ...] = ()  # printed over it, as finely as it is drawn
 
     @property
     def density(self) -> float:
         """The photo's own pixels to a millimetre."""
         if self.window:
             return (self.window[2] - self.window[0]) * self.image.width / self.size[0]
-        return min(self.image.width / self.size[0], self.image.height / self.size[1])
+        return min(self.image.width / self.size[0], self.image.height / self.size[1]) / self.zoom
 
     @property
     def dpi(self) -> float:
@@ -79,6 +84,14 @@ class Picture:
         left, _, _, top = self.bounds
         return shapely.transform(area, lambda xy: xy * (1, -1) / self.density + (left, top))
 
+    def from_shares(self, area: shapely.Geometry) -> shapely.Geometry:
+        """The same from shares of the photo."""
+        return self.on_plane(shapely.transform(area, lambda xy: xy * self.image.size))
+
+    def to_shares(self, place: complex) -> complex:
+        left, bottom, right, top = self.bounds
+        return complex((place.real - left) / (right - left), (top - place.imag) / (top - bottom))
+
     def focus_after(self, shift: complex) -> tuple[float, float]:
         """The focus that moves the photo by so much under the puzzle."""
         left, bottom, right, top = self.bounds
@@ -98,7 +111,18 @@ class Picture:
         pad = max(0, math.ceil(beyond + _ROUNDING))
         box = (x + pad, y + pad, x + pad + columns * step, y + pad + rows * step)
         image = _reflected(self.image, pad).resize((columns, rows), Image.Resampling.BICUBIC, box, _REDUCING_GAP)
-        return Raster(image, density, -margin, rows - margin)
+        raster = Raster(image, density, -margin, rows - margin)
+        for lettering, ink in zip(self.lettering, self._inks, strict=True):
+            print_on(image, lettering, ink, density, raster.corner)
+        return raster
+
+    @cached_property
+    def _inks(self) -> list[Ink]:
+        """They are chosen once, so that a preview has those of the print."""
+        if not self.lettering:
+            return []
+        ground = replace(self, lettering=()).raster(_GLANCE_PX / max(self.size))
+        return [ink_for(each, ground.image, ground.density, ground.corner) for each in self.lettering]
 
 
 def _reflected(image: Image.Image, pad: int) -> Image.Image:

@@ -70,7 +70,9 @@ class Renderer:
         self._text = ElementTree.tostring(root, encoding="unicode")
         self.has_strokes = "stroke" in self._text
 
-    def render(self, frame: Viewport, pixels: int, *, hidden: Iterable[int] = (), css: str = "") -> Pixels:
+    def render(
+        self, frame: Viewport, pixels: int, *, hidden: Iterable[int] = (), css: str = "", has_effects: bool = False
+    ) -> Pixels:
         """Rows of RGBA from the top, with that many pixels along the longer side, and without those ranks."""
         pixel = frame.pixel(pixels)
         columns, rows = (max(1, round(side / pixel)) for side in (frame.width, frame.height))
@@ -79,10 +81,10 @@ class Renderer:
         def band(within: NDArray[np.int_]) -> Pixels:
             view = f"{frame.left} {frame.top + within[0] * pixel} {columns * pixel} {len(within) * pixel}"
             page = f'<svg xmlns="{SVG[1:-1]}" width="{columns}" height="{len(within)}" viewBox="{view}">'
-            return self._drawn(f"{page}{self._text}</svg>", _NO_FILTERS + hiding + css)
+            return self._drawn(f"{page}{self._text}</svg>", _NO_FILTERS * (not has_effects) + hiding + css)
 
         # Most of a large picture's time goes on packing it as a PNG, which resvg does on one core.
-        bands = np.array_split(np.arange(rows), 2 if columns * rows > _WORTH_HALVING else 1)
+        bands = np.array_split(np.arange(rows), 2 if columns * rows > _WORTH_HALVING and not has_effects else 1)
         return np.concatenate(list(on_all_cores(band, bands)))
 
     def _drawn(self, svg: str, css: str) -> Pixels:

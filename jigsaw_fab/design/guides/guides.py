@@ -83,9 +83,10 @@ class CutGuides:
         def is_spared(spot: KeepOut) -> bool:
             # The parts have a margin, so a cut that only grazes one has missed what matters.
             area = _area(spot.parts).buffer(-_ON_LINE)
-            within = _area(spot.features or spot.parts) if spot.kind == "face" else area.centroid
+            # In a profile that is cut out, the nose reaches the border.
+            within = shapely.centroid([_area([each]) for each in spot.features] or [area])
             is_marked = len(cuts.query(area, "intersects")) or area.intersects(engraved)
-            return spot.is_whole and whole.contains(within) and not is_marked
+            return spot.is_whole and bool(shapely.contains(whole, within).all()) and not is_marked
 
         return list(map(is_spared, self.keep_outs))
 

@@ -1,33 +1,25 @@
 """What `--spare` asks for: faces and named places, as keep-outs of a size that one piece can hold."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 import shapely
 
+from jigsaw_fab.artwork.photos.heads import Head
 from jigsaw_fab.artwork.photos.photo import Photo
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.design.guides.guides import KeepOut
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.areas import closed, polygons_of, transformed
 from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.geometry.polylines import to_point, to_points, to_xy
-from jigsaw_fab.geometry.shapes import stretched
+from jigsaw_fab.geometry.polylines import to_point, to_points
 from jigsaw_fab.messages import option_ref, typed_or_shown
-from jigsaw_fab.options.keep_outs import FACES, Circle, is_faces, needs_photo, parse_circle
+from jigsaw_fab.options.keep_outs import FACES, PETS, Circle, is_heads, needs_photo, parse_circle
 
-if TYPE_CHECKING:
-    from jigsaw_fab.artwork.photos.faces import Face
-
-
-# In spans of a face, which is about the distance between its eyes. They allow for the detector's error.
-_EYE, _LIPS, _LIPS_DROP = (0.38, 0.29), 0.37, 0.14  # a laugh opens downward
-_LIPS_LENGTH = 0.62  # of the way between its corners, as the allowance reaches past both
-_SPAN_OVER_DROP = 0.85  # of the way from eyes to mouth: a face in profile has its eyes close together
 _BARE = 0.7  # of a feature with its allowance, across: the feature itself
-_HEAD, _HEAD_RISE = 1.45, 0.12  # of a face's box, with its hair
 _MARGIN = 0.7  # mm round a feature, for a print that is not quite in register
 # In pitches.
 _LARGEST_FACE, _LONGEST_FACE = 1.35, 1.6  # an area, and a length
@@ -36,52 +28,45 @@ _KIND = 0.85  # of that, across, for a feature that cannot be whole in any case
 _PASSAGE = 0.15  # between two faces, for a cut
 _STROKES = 0.25  # a mask's marks that are closer are one keep-out, as the letters of a signature are
 _FLATNESS = 0.05  # mm
-_ROUND = np.exp(2j * np.pi * np.arange(32) / 32)
 _CROPS = 41  # tried along the side that is cropped
 
 
 @dataclass(frozen=True)
 class KeepOutRequest:
-    faces: "tuple[Face, ...] | None" = None  # None if they were not asked for
+    heads: tuple[Head, ...] | None = None  # in shares of the photo; None if they were not asked for
     circles: tuple[Circle, ...] = ()
     masks: tuple[shapely.Polygon, ...] = ()  # in fractions of the photo from its top left; without one, of the puzzle
 
 
-def read_keep_out_request(entries: Sequence[str], files: Mapping[str, bytes], photo: Photo | None) -> KeepOutRequest:
-    faces, circles, masks = None, [], []
+def read_keep_out_request(
+    entries: Sequence[str], files: Mapping[str, bytes], photo: Photo | None, heads: tuple[Head, ...] | None = None
+) -> KeepOutRequest:
+    circles, masks = [], []
     for entry in entries:
         circle = None if entry in files else parse_circle(entry, option_ref("spare"))
         if entry not in files and needs_photo(entry) and not photo:
             raise InputError(
                 f"{typed_or_shown(option_ref('spare', entry), 'Keeping faces and places whole')} needs a photo."
             )
-        if is_faces(entry) and photo:
-            faces = _faces_in(photo)
-        elif circle:
+        if circle:
             circles.append(circle)
         elif entry in files:
             from jigsaw_fab.artwork.trace.masks import masked  # OpenCV is slow to load
 
             masks += polygons_of(masked(files[entry], entry, photo.aspect if photo else None))
-        else:
+        elif not is_heads(entry):
             raise InputError(
                 f"{option_ref('spare')} '{entry}' is not known."
-                + typed_or_shown(f" Give {FACES}, X,Y,SIZE, or a mask.")
+                + typed_or_shown(f" Give {FACES}, {PETS}, X,Y,SIZE, or a mask.")
             )
-    return KeepOutRequest(faces, tuple(circles), tuple(masks))
-
-
-def _faces_in(photo: Photo) -> "tuple[Face, ...]":
-    from jigsaw_fab.artwork.photos.faces import find_faces
-
-    return find_faces(photo.image)
+    return KeepOutRequest(heads, tuple(circles), tuple(masks))
 
 
 def keep_outs_of(
     asked: KeepOutRequest, picture: Picture | None, size: tuple[float, float], pitch: float
 ) -> Iterator[KeepOut]:
-    if picture and asked.faces:
-        yield from _face_keep_outs(asked.faces, picture, pitch)
+    if picture and asked.heads:
+        yield from _face_keep_outs([head.mapped(picture.from_shares) for head in asked.heads], pitch)
     places = [_disc(circle, picture, size) for circle in asked.circles]
     places += polygons_of(closed(_masked(asked, picture, size), _STROKES * pitch))
     for place in places:
@@ -91,7 +76,7 @@ def keep_outs_of(
 def best_focus(asked: KeepOutRequest, picture: Picture, outline: shapely.Polygon) -> tuple[float, float]:
     """That of the crop which keeps the most of what is spared, and of those the nearest to the picture's own."""
     on_photo = [_disc(circle, picture, picture.size) for circle in asked.circles if circle.on_photo]
-    heads = [picture.on_plane(_oval(face, _HEAD, _HEAD_RISE)) for face in asked.faces or ()]
+    heads = [picture.from_shares(head.whole) for head in asked.heads or ()]
     areas = np.array([*heads, *on_photo, *polygons_of(_masked(asked, picture, picture.size))])
     left, bottom, right, top = picture.bounds
     is_wide = right - left - picture.size[0] > top - bottom - picture.size[1]
@@ -104,53 +89,33 @@ def best_focus(asked: KeepOutRequest, picture: Picture, outline: shapely.Polygon
         return round(float(np.sum(np.sqrt(shapely.area(areas)) * shares**4)), 1)  # half a head is worth next to nothing
 
     choices = [(along, y) if is_wide else (x, along) for along in np.linspace(0, 1, _CROPS).round(3).tolist()]
+    if picture.zoom > 1:
+        choices = list(itertools.product(np.linspace(0, 1, _CROPS // 2 + 1).round(3).tolist(), repeat=2))
     return max(sorted([(x, y), *choices], key=lambda focus: abs(focus[0] - x) + abs(focus[1] - y)), key=kept)
 
 
-def _face_keep_outs(faces: "tuple[Face, ...]", picture: Picture, pitch: float) -> Iterator[KeepOut]:
-    features = [[picture.on_plane(part).buffer(_MARGIN) for part in _features(face)] for face in faces]
+def _face_keep_outs(heads: Sequence[Head], pitch: float) -> Iterator[KeepOut]:
+    features = [[part.buffer(_MARGIN) for part in head.features] for head in heads]
     masks = [shapely.MultiPolygon(parts).convex_hull for parts in features]
-    wholes = np.array(
-        [(picture.on_plane(_oval(face)) | mask).convex_hull for face, mask in zip(faces, masks, strict=True)]
-    )
-    for face, parts, mask, whole in zip(faces, features, masks, wholes, strict=True):
-        head = picture.on_plane(_oval(face, _HEAD, _HEAD_RISE))
+    wholes = np.array([(head.face | mask).convex_hull for head, mask in zip(heads, masks, strict=True)])
+    for head, parts, mask, whole in zip(heads, features, masks, wholes, strict=True):
         with_neighbours = shapely.union_all(wholes[shapely.dwithin(wholes, whole, _PASSAGE * pitch)]).convex_hull
         if _fitting_scale(with_neighbours, pitch, _LARGEST_FACE, _LONGEST_FACE) >= 1:
-            found = _keep_out("face", [whole], head)
+            found = _keep_out("face", [whole], head.whole)
         elif _fitting_scale(mask, pitch, _LARGEST_FACE, _LONGEST_FACE) >= 1:
-            found = _keep_out("face", [mask], head)
+            found = _keep_out("face", [mask], head.whole)
         else:
             scales = [min(_fitting_scale(part, pitch, _LARGEST_PART, _LONGEST_PART), 1) for part in parts]
             is_whole = bool(min(scales) >= _BARE)
             scales = [scale if scale >= _BARE else _KIND * scale for scale in scales]
             shrunk = [shapely.affinity.scale(part, scale, scale) for part, scale in zip(parts, scales, strict=True)]
-            found = _keep_out("face", shrunk, head)._replace(is_whole=is_whole)
-        bare = (shapely.affinity.scale(picture.on_plane(part), _BARE, _BARE) for part in _features(face))
+            found = _keep_out("face", shrunk, head.whole)._replace(is_whole=is_whole)
+        bare = (shapely.affinity.scale(part, _BARE, _BARE) for part in head.features)
         yield found._replace(features=tuple(map(_loop, bare)))
 
 
 def _fitting_scale(area: shapely.Geometry, pitch: float, largest: float, longest: float) -> float:
     return min(pitch * np.sqrt(largest / area.area), longest * pitch / (2 * shapely.minimum_bounding_radius(area)))
-
-
-def _axes(face: "Face") -> tuple[complex, float]:
-    """Which way is down on it, and its span."""
-    drop = sum(face.mouth) / 2 - sum(face.eyes) / 2
-    return complex(np.exp(1j * np.angle(drop))), max(abs(face.eyes[1] - face.eyes[0]), _SPAN_OVER_DROP * abs(drop))
-
-
-def _features(face: "Face") -> list[shapely.Polygon]:
-    down, span = _axes(face)
-    eyes = [shapely.Polygon(to_xy(eye + span * 1j * down * stretched(_ROUND, *_EYE))) for eye in face.eyes]
-    middle, half = sum(face.mouth) / 2 + _LIPS_DROP * span * down, _LIPS_LENGTH * (face.mouth[1] - face.mouth[0]) / 2
-    lips = shapely.LineString(to_xy(middle + np.array([-half, half])))
-    return [*eyes, lips.buffer(_LIPS * span, quad_segs=6)]
-
-
-def _oval(face: "Face", scale: float = 1, rise: float = 0) -> shapely.Polygon:
-    middle = face.middle - rise * face.height * _axes(face)[0]
-    return shapely.Polygon(to_xy(middle + scale * stretched(_ROUND, face.width, face.height) / 2))
 
 
 def _disc(circle: Circle, picture: Picture | None, size: tuple[float, float]) -> shapely.Polygon:

@@ -40,10 +40,11 @@ def read_guides(plan: Plan, sources: Sources, border: Region, pitch: float) -> G
         raise InputError(
             f"{option_ref('spare')} covers {share:.0%} of the puzzle, which leaves too little to cut. Mark less."
         )
-    if sources.keep_out.faces == ():
+    if sources.keep_out.heads == ():
         notices.append(
             typed_or_shown(
-                f"No face was found. For a pet or a drawing, name its place with {option_ref('spare', 'X,Y,SIZE')}."
+                f"No face was found. For a pet, use {option_ref('spare', 'pets')}. "
+                f"For anything else, name its place with {option_ref('spare', 'X,Y,SIZE')}."
             )
         )
     if picture and plan.follow_picture:

@@ -23,7 +23,7 @@ from jigsaw_fab.errors import DesignError, DrawingError
 from jigsaw_fab.geometry.areas import fitting_scale, transformed
 from jigsaw_fab.geometry.polylines import Geometries, to_point, to_points
 from jigsaw_fab.measure.hold import grips
-from jigsaw_fab.measure.survey import Fault, faults_among
+from jigsaw_fab.measure.survey import Fault, shape_faults
 from jigsaw_fab.messages import counted, option_ref
 from jigsaw_fab.model.limits import LEAST_OVERLAP, Limits
 from jigsaw_fab.model.tiling import Tiling
@@ -56,6 +56,8 @@ def fit_regions(cuts: ImportedCuts, plan: Plan, limits: Limits) -> Fitted:
     drawn = np.array([region.area for region in cuts.regions], object)
     scale = _scale(drawn, plan, wall) if cuts.is_resized else 1
     drawn = transformed(drawn, turn=scale)
+    is_broken = ~shapely.is_valid(drawn)  # rounding can cross a border that only just missed itself
+    drawn[is_broken] = shapely.make_valid(drawn[is_broken], method="structure", keep_collapsed=False)
     true = knitted(drawn, cuts.hairline)
     areas, scraps = without_scraps(true, wall, reach=_SLIT)
     _require_pieces(areas, cuts)
@@ -65,7 +67,7 @@ def fit_regions(cuts: ImportedCuts, plan: Plan, limits: Limits) -> Fitted:
     is_true = np.abs(shapely.area(true) - shapely.area(drawn)).max() < _UNCHANGED
     if is_true and not is_small(*parts_of_each(areas), wall).any():
         found = _mapped(found, plan, cuts, limits, is_curved=not is_grainy or _is_finely_drawn(rings))
-        if not (faults := _faults(found.tiling, limits)):
+        if not (faults := shape_faults(found.tiling, limits)):
             return found
         if _is_finely_drawn(rings) and _is_too_fine(found.tiling, faults):
             raise _unmakeable(cuts, found.tiling, faults, "too many to mend without spoiling the joints")
@@ -117,16 +119,12 @@ def _mended(
         _require_pieces(areas, cuts)
         found = found._replace(areas=areas, scraps=found.scraps + scraps, is_mended=found.is_mended or is_seen)
         found = _mapped(found, plan, cuts, limits, is_curved=is_curved)
-        if not (faults := _faults(found.tiling, limits)):
+        if not (faults := shape_faults(found.tiling, limits)):
             return found
         faulty = found.tiling.polygons[[fault.pieces[0] for fault in faults]]
         suspects = np.unique(owners_at(found.areas, shapely.point_on_surface(faulty)).clip(0))
         thinness = thinness._replace(wall=_BOLDER * thinness.wall)
     raise _unmakeable(cuts, found.tiling, faults, "and they could not be mended")
-
-
-def _faults(tiling: Tiling, limits: Limits) -> list[Fault]:
-    return faults_among(tiling, np.arange(len(tiling.ids)), limits)
 
 
 def _unmakeable(cuts: ImportedCuts, tiling: Tiling, faults: list[Fault], why: str) -> DrawingError:

@@ -1,35 +1,59 @@
-"""Adding, arranging and removing what is placed on a puzzle: whimsies, and engraved words and logos."""
+"""Adding, arranging and removing what is placed on a puzzle: whimsies, engravings and captions."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from jigsaw_fab.artwork.figures.figure import TEXT, WORD
+from jigsaw_fab.artwork.figures.figure import TEXT, WORD, is_lettering
 from jigsaw_fab.artwork.figures.inscription import asking_for
 from jigsaw_fab.artwork.figures.themes import ThemeRequest, chosen_figures, theme_names
+from jigsaw_fab.design.captions import CAPTION
 from jigsaw_fab.design.edits import actions
 from jigsaw_fab.design.edits.revision import Revision
+from jigsaw_fab.design.engravings import OPTIONS
 from jigsaw_fab.editor.changes import boards, words
 from jigsaw_fab.editor.changes.ids import ids_of
+from jigsaw_fab.editor.changes.redesign import designed
 from jigsaw_fab.editor.messages import AddMessage, ArrangeMessage
 from jigsaw_fab.editor.version import Version
-from jigsaw_fab.errors import DesignError, InputError
+from jigsaw_fab.errors import DesignError, FigureError, InputError
 from jigsaw_fab.options.values import choose, with_place
 from jigsaw_fab.progress import Progress
 
 
 def added(version: Version, message: AddMessage, progress: Progress) -> Version:
     kind, value = message.kind, message.value
-    if kind in ("words", "logo"):
-        return words.added(version, asking_for(value) if kind == "words" else value, on_back=message.on_back)
+    if kind in ("words", "logo", "caption"):
+        option = CAPTION if kind == "caption" else OPTIONS[message.on_back]
+        return words.added(version, value if kind == "logo" else asking_for(value), option)
     if kind == "theme":
         return _with_theme(version, ThemeRequest(choose(value, theme_names(), "The theme"), message.count), progress)
     what = {"letters": TEXT, "word": WORD}.get(kind, "") + value
     if version.saved.rules.lifts_whimsies and message.at is None:
         return boards.with_one_more(version, what, progress)
     upright = replace(version.figure(what), angle_deg=0)
-    return _after(version, actions.add_whimsy(version.revision, upright, message.at and complex(*message.at)))
+    try:
+        return _after(version, actions.add_whimsy(version.revision, upright, message.at and complex(*message.at)))
+    except FigureError:
+        if message.at or version.is_by_hand or not (roomier := _with_others_moved(version, what, progress)):
+            raise
+        return roomier
+
+
+def _with_others_moved(version: Version, what: str, progress: Progress) -> Version | None:
+    """The figures are placed afresh round it. Words stay."""
+    entries = [
+        each.request(version.saved.plan.size) if is_lettering(each.figure) else with_place(each.figure)
+        for each in version.whimsies
+    ]
+    if all(is_lettering(each.figure) for each in version.whimsies):
+        return None
+    new = designed(version.with_choices(version.choices.with_whimsies((with_place(what, ",,,0"), *entries))), progress)
+    if sum(each.figure == what for each in new.whimsies) <= sum(each.figure == what for each in version.whimsies):
+        return None
+    pinned = tuple(each.request(new.saved.plan.size) for each in new.whimsies)
+    return new.with_choices(new.choices.with_whimsies(pinned)).saying("The other figures have moved, to make room.")
 
 
 def arranged(version: Version, message: ArrangeMessage, progress: Progress) -> Version:
@@ -37,7 +61,7 @@ def arranged(version: Version, message: ArrangeMessage, progress: Progress) -> V
         raise InputError("That is no longer on the puzzle.")
     if (index := ids.index(message.id)) < len(version.whimsies):
         return _whimsy_arranged(version, index, message, progress)
-    engraving = version.saved.engravings[index := index - len(version.whimsies)]
+    _, engraving = version.inscriptions[index := index - len(version.whimsies)]
     if message.action == "remove":
         return words.removed(version, index)
     if message.action == "retype":

@@ -11,16 +11,16 @@ from jigsaw_fab.editor.version import Version
 class Mark(NamedTuple):
     """What one is known by."""
 
-    side: str  # "through" for a whimsy
+    side: str  # "through" for a whimsy, and otherwise the option that asks for it
     what: str
     place: complex  # in shares of the puzzle's sides
 
 
 def marks_of(version: Version) -> list[Mark]:
-    """The whimsies', and then the engravings'."""
+    """The whimsies', and then the inscriptions'."""
     width, height = version.saved.plan.size
     found = [("through", each.figure, each.middle) for each in version.whimsies]
-    found += [("back" if each.is_back else "front", each.what, each.middle) for each in version.saved.engravings]
+    found += [(option, each.what, each.middle) for option, each in version.inscriptions]
     return [Mark(side, what, complex(middle.real / width, middle.imag / height)) for side, what, middle in found]
 
 

@@ -7,53 +7,76 @@ from typing import Any
 
 from jigsaw_fab.artwork.figures.figure import is_lettering
 from jigsaw_fab.artwork.figures.themes import read_theme_request
+from jigsaw_fab.artwork.photos.findings import Findings
 from jigsaw_fab.design.edits.revision import rejoined
 from jigsaw_fab.design.pipeline import make_plan
 from jigsaw_fab.design.rules import KINDS
+from jigsaw_fab.design.shapes.cutouts import footprint
 from jigsaw_fab.design.sources import Files, load_sources
 from jigsaw_fab.editor.changes import words
-from jigsaw_fab.editor.choices import ENGRAVED, Aside, Choices
+from jigsaw_fab.editor.choices import INSCRIBED, Aside, Choices
 from jigsaw_fab.editor.making import making_of
-from jigsaw_fab.editor.messages import PIECES, AsideMessage
+from jigsaw_fab.editor.messages import PIECES, AsideMessage, option_values
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import DesignError, FigureError, InputError, JigsawError, UnavailableError
-from jigsaw_fab.jobs.creation import back_of, create
+from jigsaw_fab.jobs.composing import Composition
+from jigsaw_fab.jobs.creation import Pictured, back_of, create, recomposed
 from jigsaw_fab.jobs.machines import choose_machines
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.messages import listed, option_ref, remedies_in
 from jigsaw_fab.options.declaration import Affects, affecting, declared, given
 from jigsaw_fab.options.design import Design, Request
 from jigsaw_fab.options.fabrication import Fabrication
 from jigsaw_fab.options.keep_outs import needs_photo
 from jigsaw_fab.options.values import split_place, with_place
 from jigsaw_fab.progress import Progress
-from jigsaw_fab.storage.saved_puzzle import Attachment, SavedPuzzle, attach_sources, is_of_drawing
+from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, attach_sources
 
 _OF_JOINTS = (*affecting(Design, Affects.JOINTS), "machine_wall", "machine_gap", "machine_radius")
 _NEVER_ASIDE = ("size", "pieces", "cuts", "whimsies", "layout", "lock")  # the puzzle would be another one
 _FEWER = 0.7  # of a theme's figures are tried next, when there is no room for all
 
 
-def with_options(version: Version, values: Mapping[str, Any], progress: Progress) -> Version:
+def with_options(
+    version: Version, values: Mapping[str, Any], progress: Progress, *, may_adapt: bool = False
+) -> Version:
     """Cuts that were made by hand stay if only their joints change."""
     choices, options = version.choices.changed(values), declared(Design)
-    shapes_stay = values and all(options[name].affects is Affects.FILES for name in values)
-    if choices.kind == version.choices.kind and (version.is_by_hand or (shapes_stay and not _has_letters(version))):
+    shapes_stay = values and all(options[name].affects in (Affects.FILES, Affects.PICTURE) for name in values)
+    if "font" in values and _has_letters(version):
+        return designed(version.with_choices(choices), progress, firm=values)  # the letters are other shapes
+    if choices.kind == version.choices.kind and (version.is_by_hand or shapes_stay):
         design = replace(version.saved.design, **{name: getattr(choices.asked, name) for name in values})
-        if kept := _keeping_pieces(version.with_choices(choices), design):
+        if kept := _keeping_pieces(version.with_choices(choices), design, progress):
             return kept
-    return designed(version.with_choices(choices), progress, firm=values)
+    return designed(version.with_choices(choices), progress, firm=values, may_adapt=may_adapt)
 
 
-def designed(version: Version, progress: Progress, firm: Collection[str] = ()) -> Version:
-    """Drawn again from its choices. What is firm is refused, and not set aside."""
-    old = version.saved
-    saved, aside = drawn(
-        version.choices, old.files, old.picture, machines_for(version.choices, old), progress, firm, old.plan.seed
-    )
-    waiting = [each for each in version.choices.aside if each.option in ENGRAVED]
-    new = Version(
-        replace(saved, jobs=old.jobs), version.choices.having(aside=aside + waiting, notes=list(saved.notices))
-    )
+def designed(
+    version: Version,
+    progress: Progress,
+    firm: Collection[str] = (),
+    pictured: Pictured | None = None,
+    *,
+    may_adapt: bool = False,
+) -> Version:
+    """Drawn again from its choices. What is firm is refused, and not set aside.
+
+    A new file may adapt the choices, as a refusal advises: they were made before anyone had seen it.
+    """
+    old, choices, pictured = version.saved, version.choices, pictured or Pictured.of(version.saved)
+    findings = Findings(pictured.found, progress)
+    try:
+        saved, aside = drawn(choices, old.files, pictured, machines_for(choices, old), findings, firm, old.plan.seed)
+    except DesignError as error:
+        if not (may_adapt and (remedies := remedies_in(error.template))):
+            raise
+        adapted = version.with_choices(choices.changed(option_values(Design, dict(remedies[0]))))
+        told = listed((option_ref(*change) for change in remedies[0].items()), "and")
+        pictured = pictured._replace(found=findings.about([each.sha256 for each in pictured.layers]))
+        return designed(adapted, progress, firm, pictured).saying(f"{_first_line(error)} So it now has {told}.")
+    waiting = [each for each in choices.aside if each.option in INSCRIBED]
+    new = Version(replace(saved, jobs=old.jobs), choices.having(aside=aside + waiting, notes=list(saved.notices)))
     if old.draft and old.draft.by_hand and old.origin > 1:
         new = new.saying("The new design has replaced your hand edits. Undo brings them back.")
     return words.carried(version, new)
@@ -62,26 +85,35 @@ def designed(version: Version, progress: Progress, firm: Collection[str] = ()) -
 def drawn(
     choices: Choices,
     files: Files,
-    picture: Attachment | None,
+    pictured: Pictured,
     machines: list[Profile],
-    progress: Progress,
+    findings: Findings,
     firm: Collection[str] = (),
     seed: int | None = None,
 ) -> tuple[SavedPuzzle, list[Aside]]:
-    """With no engraving yet."""
-    design, aside = (
-        _applied(choices, has_photo=bool(picture and picture.photo and not is_of_drawing(picture))),
-        list[Aside](),
-    )
+    """With no inscriptions yet. A whimsy that would lie on what is spared gets another place."""
+    design, aside = _applied(choices, has_photo=any(each.data for each in pictured.layers)), list[Aside]()
     design = replace(design, seed=seed) if design.seed is None else design
     while True:
         try:
-            return create(design, files, picture, machines, progress, int(PIECES.high)).saved, aside
+            saved = create(
+                design, files, pictured, machines, findings.progress, int(PIECES.high), findings=findings
+            ).saved
         except JigsawError as error:
             if not (eased := _eased(design, error, firm, choices.kind)):
                 raise
             design, left_out = eased
             aside += left_out
+            continue
+        on_heads = {
+            each.figure
+            for each in (saved.draft.whimsies if saved.draft and saved.guides.keep_outs else ())
+            if footprint(each.parts).intersects(saved.guides.keep_out_area)
+        }
+        entries = tuple(unplaced(each) if split_place(each)[0] in on_heads else each for each in saved.request.whimsies)
+        if entries == saved.request.whimsies:
+            return saved, aside
+        design = replace(design, whimsies=entries)
 
 
 def machines_for(choices: Choices, saved: SavedPuzzle | None = None) -> list[Profile]:
@@ -110,6 +142,10 @@ def unplaced(entry: str) -> str:
     return with_place(what) if place else entry
 
 
+def _first_line(error: JigsawError) -> str:
+    return error.template.partition("\n")[0]
+
+
 def _has_letters(version: Version) -> bool:
     return any(is_lettering(each.figure) for each in version.whimsies)
 
@@ -125,6 +161,7 @@ def _applied(choices: Choices, *, has_photo: bool) -> Design:
             | {"spare": on_puzzle}
             | changes
         )
+        changes |= {"enhance": False} | ({"outline": None} if request.has_subject_outline else {})
     if choices.placed_on != choices.kind:
         changes["whimsies"] = tuple(map(unplaced, request.whimsies))
     return replace(design, **changes)
@@ -132,7 +169,7 @@ def _applied(choices: Choices, *, has_photo: bool) -> Design:
 
 def _eased(design: Design, error: JigsawError, firm: Collection[str], kind: str) -> tuple[Design, list[Aside]] | None:
     """The design to try next, and what that leaves out."""
-    name, reason = error.field or "", error.template.partition("\n")[0]
+    name, reason = error.field or "", _first_line(error)
     if name in firm or name not in given(design):
         return None
     if name == "whimsies" and isinstance(error, DesignError):
@@ -146,7 +183,7 @@ def _with_easier_whimsies(
     design: Design, error: DesignError, *, are_the_pieces: bool
 ) -> tuple[Design, list[Aside]] | None:
     """Those that have no room first lose their places. Then a theme has fewer, and only then is one left out."""
-    entries, reason = list(Request.of(design).whimsies), error.template.partition("\n")[0]
+    entries, reason = list(Request.of(design).whimsies), _first_line(error)
     at_fault = [
         at
         for at, entry in enumerate(entries)
@@ -167,7 +204,7 @@ def _with_easier_whimsies(
     return replace(design, whimsies=tuple(entries)), [left_out]
 
 
-def _keeping_pieces(version: Version, design: Design) -> Version | None:
+def _keeping_pieces(version: Version, design: Design, progress: Progress) -> Version | None:
     """With only the joints drawn again, if even those must be. None if the design needs other pieces."""
     saved, seed, files = version.saved, version.saved.plan.seed, version.saved.files
     old, new = (
@@ -179,8 +216,13 @@ def _keeping_pieces(version: Version, design: Design) -> Version | None:
         return None
     if new.edge == "disguised" and "lock" in changed:
         return None  # the border has the old lock in it
-    photo = saved.picture.photo if saved.picture else None
-    wanted = make_plan(new, machines_for(version.choices, saved), load_sources(replace(new, spare=()), files, photo))
+    pictured, photo = Pictured.of(saved), saved.picture.photo if saved.picture else None
+    if (new.enhance or new.zoom != 1) and not pictured.layers:
+        return None  # they wait for a photo
+    subject = Composition(pictured.layers, new, Findings(saved.found, progress), progress).subject
+    wanted = make_plan(
+        new, machines_for(version.choices, saved), load_sources(replace(new, spare=()), files, photo, subject)
+    )
     if wanted.keeps_cuts != saved.plan.keeps_cuts:
         return None  # the drawn borders are to get locks, or to lose them
     # The plan's own focus may have been chosen to keep the faces, so it stays unless another is asked for.
@@ -189,6 +231,7 @@ def _keeping_pieces(version: Version, design: Design) -> Version | None:
     asked = version.with_saved(
         design=design, plan=plan, back=back, sources=attach_sources(files, (saved.picture, back))
     )
+    asked = asked.with_picture_of(recomposed(asked.saved, pictured, progress)) if "enhance" in changed else asked
     asked = words.carried(version, asked) if "font" in changed else asked
     if all(getattr(plan, name) == getattr(saved.plan, name) for name in _OF_JOINTS):
         return asked

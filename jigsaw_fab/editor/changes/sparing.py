@@ -4,20 +4,18 @@ from jigsaw_fab.editor.messages import SpareMessage
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.options.design import Request
-from jigsaw_fab.options.keep_outs import FACES, is_faces, parse_circle
+from jigsaw_fab.options.keep_outs import heads_asked_for, is_heads, parse_circle
 
 _CLICKED = 0.8  # pitches across a place that is clicked, and not dragged to its size
 
 
 def changed(version: Version, message: SpareMessage) -> tuple[str, ...]:
     entries = Request.of(version.choices.asked).spare
-    faces, others = tuple(filter(is_faces, entries)), tuple(entry for entry in entries if not is_faces(entry))
-    if message.action == "faces":
-        return (FACES, *others)
-    if message.action == "no-faces":
-        return others
+    heads, others = heads_asked_for(entries), tuple(entry for entry in entries if not is_heads(entry))
     if message.action == "no-places":
-        return faces
+        return tuple(heads)
+    if (kind := message.action.removeprefix("no-")) != "place":
+        return (*(each for each in heads if each != kind), *[kind] * (kind == message.action), *others)
     at = complex(*message.at)
     if not message.radius and (clicked := [entry for entry in others if _covers(version, entry, at)]):
         return tuple(entry for entry in entries if entry != clicked[-1])

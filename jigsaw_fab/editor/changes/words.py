@@ -1,4 +1,4 @@
-"""Engraved words and logos. Each keeps its place through a new design, and one on a whimsy goes where that goes."""
+"""Engravings and captions. Each keeps its place through a new design, and one on a whimsy goes where that goes."""
 
 import cmath
 import math
@@ -7,13 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from jigsaw_fab.design.engravings import OPTIONS, Engraving, engravings_for
+from jigsaw_fab.design.captions import CAPTION
+from jigsaw_fab.design.engravings import Engraving, engravings_for
 from jigsaw_fab.design.shapes.cutouts import footprint
 from jigsaw_fab.design.shapes.whimsies import Whimsy
 from jigsaw_fab.editor.changes.ids import marks_of, successors
-from jigsaw_fab.editor.choices import ENGRAVED, Aside
+from jigsaw_fab.editor.choices import INSCRIBED, Aside
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import DesignError
+from jigsaw_fab.jobs.creation import Pictured, captioned
 from jigsaw_fab.options.values import split_place, with_place
 
 _MOSTLY = 0.8  # of an engraving, for it to be on a whimsy
@@ -21,11 +23,11 @@ _MOSTLY = 0.8  # of an engraving, for it to be on a whimsy
 
 class Entry(NamedTuple):
     request: str
-    is_back: bool
+    option: str
 
 
-def added(version: Version, what: str, *, on_back: bool) -> Version:
-    return _engraved(version, [*_entries(version), Entry(with_place(what), on_back)])
+def added(version: Version, what: str, option: str) -> Version:
+    return _engraved(version, [*_entries(version), Entry(with_place(what), option)])
 
 
 def removed(version: Version, index: int) -> Version:
@@ -34,18 +36,18 @@ def removed(version: Version, index: int) -> Version:
 
 def moved(version: Version, index: int, shift: complex, turn_deg: float, scale: float) -> Version:
     """The shift and the turn are as they are seen from the front."""
-    old, (width, height) = version.saved.engravings[index], version.saved.plan.size
+    old, (width, height) = version.inscriptions[index][1], version.saved.plan.size
     middle = _from_front(old, width) + shift
     if not (0 <= middle.real <= width and 0 <= middle.imag <= height):
-        raise DesignError(f"The engraving {old.name} would be off the puzzle.", place=middle)
+        raise DesignError(f"{old.name} would be off the puzzle.", place=middle)
     return _with_one(version, index, _posed(old, middle, turn_deg, scale, width).request(version.saved.plan.size))
 
 
 def retyped(version: Version, index: int, what: str) -> Version:
     """In the same place. On a whimsy it is sized to fit that, and elsewhere it shrinks only if it must."""
-    old, size = version.saved.engravings[index], version.saved.plan.size
+    old, size = version.inscriptions[index][1], version.saved.plan.size
     _, place = split_place(same := old._replace(what=what).request(size))
-    if _host(old, version) is None:
+    if index >= len(version.saved.engravings) or _host(old, version) is None:
         with suppress(DesignError):
             return _with_one(version, index, same)
     x, y, _, angle = place[1:].split(",")
@@ -64,12 +66,15 @@ def carried(old: Version, new: Version) -> Version:
     for at, each in enumerate(old.saved.engravings):
         if (host := _host(each, old)) is not None and host in heirs:
             following = _following(each, old.whimsies[host], new.whimsies[heirs[host]], old.saved.plan.size[0], size[0])
-            entries[at] = Entry(following.request(size), each.is_back)
-    entries += [
-        Entry(each.entry, each.option == OPTIONS[True]) for each in old.choices.aside if each.option in ENGRAVED
-    ]
+            entries[at] = entries[at]._replace(request=following.request(size))
+    entries += [Entry(each.entry, each.option) for each in old.choices.aside if each.option in INSCRIBED]
+    if _layers(old) != _layers(new):  # a caption's place was chosen for the last picture
+        entries = [
+            each._replace(request=with_place(split_place(each.request)[0])) if each.option == CAPTION else each
+            for each in entries
+        ]
     new = new.with_choices(
-        new.choices.having(aside=[each for each in new.choices.aside if each.option not in ENGRAVED])
+        new.choices.having(aside=[each for each in new.choices.aside if each.option not in INSCRIBED])
     )
     if not entries:
         return new
@@ -81,15 +86,19 @@ def carried(old: Version, new: Version) -> Version:
     return new
 
 
+def _layers(version: Version) -> set[str]:
+    return {each.sha256 for each in Pictured.of(version.saved).layers}
+
+
 def _fitted(version: Version, entry: Entry) -> Version:
     with suppress(DesignError):
         return _engraved(version, [*_entries(version), entry])
     try:
-        fitted = added(version, split_place(entry.request)[0], on_back=entry.is_back)
+        fitted = added(version, split_place(entry.request)[0], entry.option)
     except DesignError as error:
-        aside = Aside(option=OPTIONS[entry.is_back], entry=entry.request, reason=error.template.partition("\n")[0])
+        aside = Aside(option=entry.option, entry=entry.request, reason=error.template.partition("\n")[0])
         return version.with_choices(version.choices.having(aside=[*version.choices.aside, aside]))
-    return fitted.saying("An engraving had no room where it was, and has a new place.")
+    return fitted.saying("Some words had no room where they were, and have a new place.")
 
 
 def _host(engraving: Engraving, version: Version) -> int | None:
@@ -121,7 +130,7 @@ def _posed(engraving: Engraving, middle: complex, turn_deg: float, scale: float,
 
 
 def _entries(version: Version) -> list[Entry]:
-    return [Entry(each.request(version.saved.plan.size), each.is_back) for each in version.saved.engravings]
+    return [Entry(each.request(version.saved.plan.size), option) for option, each in version.inscriptions]
 
 
 def _with_one(version: Version, index: int, request: str) -> Version:
@@ -135,7 +144,7 @@ def _engraved(version: Version, entries: Sequence[Entry]) -> Version:
 
     def asking(version: Version, entries: Sequence[Entry]) -> Version:
         asked: dict[str, Any] = {
-            option: tuple(each.request for each in entries if each.is_back == side) for side, option in OPTIONS.items()
+            option: tuple(each.request for each in entries if each.option == option) for option in INSCRIBED
         }
         return version.with_saved(
             design=replace(version.saved.design, **asked), plan=replace(version.saved.plan, **asked)
@@ -143,5 +152,7 @@ def _engraved(version: Version, entries: Sequence[Entry]) -> Version:
 
     saved = asking(version, entries).saved
     engravings, notices = engravings_for(saved.request, saved.files, saved.tiling, saved.plan, saved.draft)
-    engraved = version.with_saved(engravings=engravings).saying(*notices)
+    if saved.request.caption and not version.picture:
+        raise DesignError("A caption is printed in a photo, and there is none.", field=CAPTION)
+    engraved = version.with_picture_of(captioned(replace(saved, engravings=engravings))).saying(*notices)
     return asking(engraved, _entries(engraved))

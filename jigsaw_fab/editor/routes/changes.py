@@ -6,8 +6,8 @@ from functools import partial
 from flask import Blueprint, abort, request
 
 from jigsaw_fab.design.sources import free_name
-from jigsaw_fab.editor.cards import CARDS, UNCARDED
-from jigsaw_fab.editor.changes import cuts, figures, photos, sparing
+from jigsaw_fab.editor.cards import CARDS, controls_for
+from jigsaw_fab.editor.changes import cuts, figures, photos, sparing, subject
 from jigsaw_fab.editor.changes.redesign import designed, with_options, without_aside
 from jigsaw_fab.editor.drops import USES, uses_of
 from jigsaw_fab.editor.making import carried_machines, typed_making
@@ -19,7 +19,9 @@ from jigsaw_fab.editor.messages import (
     CropMessage,
     EditMessage,
     FormMessage,
+    PhotoMessage,
     SpareMessage,
+    SubjectMessage,
     VariationMessage,
 )
 from jigsaw_fab.editor.state import editor_state, uploads
@@ -28,6 +30,7 @@ from jigsaw_fab.editor.views import board, forms
 from jigsaw_fab.editor.views.forms import Json
 from jigsaw_fab.editor.wording import on_page, remedy_button
 from jigsaw_fab.editor.workspace import UNSTARTED, Workspace, with_typed
+from jigsaw_fab.jobs.creation import Pictured
 from jigsaw_fab.messages import remedies_in
 from jigsaw_fab.options.design import Design, Request
 from jigsaw_fab.options.names import OPTIONS
@@ -86,7 +89,7 @@ def _changes(version: Version, progress: Progress) -> dict[str, Callable[[], Ver
     def use_file(option: str) -> Version:
         new, name = with_upload()
         value = (*Request.of(version.choices.asked).spare, name) if option == "spare" else name
-        return with_options(new, {option: value}, progress)
+        return with_options(new, {option: value}, progress, may_adapt=True)
 
     def add_file(kind: str, *, on_back: bool = False) -> Version:
         new, name = with_upload()
@@ -94,16 +97,26 @@ def _changes(version: Version, progress: Progress) -> dict[str, Callable[[], Ver
             new, AddMessage.model_validate({"kind": kind, "value": name, "on_back": on_back}), progress
         )
 
+    def crop() -> Version:
+        message = CropMessage.model_validate(request.json)
+        return photos.dragged(version, complex(*message.at), complex(*message.to), progress)
+
     return {
         "options": lambda: with_typed(version, FormMessage.model_validate(request.json).values, progress),
         "refit": lambda: with_options(version, {}, progress),
         "redraw": lambda: designed(version.with_choices(version.choices.changed({"focus": Design.focus})), progress),
         "forget": lambda: without_aside(version, AsideMessage.model_validate(request.json)),
         "variation": lambda: editor_state().variation(version, VariationMessage.model_validate(request.json), progress),
-        "photo": lambda: photos.with_photo(version, photos.attached(*uploads()[0]), progress),
-        "other-photo": lambda: photos.on_same_cut(version, photos.attached(*uploads()[0])),
-        "no-photo": lambda: photos.without_photo(version),
-        "crop": lambda: photos.cropped(version, complex(*CropMessage.model_validate(request.json).shift), progress),
+        "photo": lambda: photos.with_photos(version, photos.attached(uploads(), progress), progress),
+        "more-photos": lambda: photos.with_photos(
+            version, photos.attached(uploads(), progress, Pictured.of(version.saved).layers), progress
+        ),
+        "other-photo": lambda: photos.on_same_cut(version, photos.attached(uploads(), progress), progress),
+        "no-photo": lambda: photos.without_photo(
+            version, PhotoMessage.model_validate(request.get_json(silent=True) or {}).name, progress
+        ),
+        "crop": crop,
+        "subject": lambda: subject.changed(version, SubjectMessage.model_validate(request.json), progress),
         "edit": lambda: cuts.edited(version, EditMessage.model_validate(request.json)),
         "spare": lambda: with_options(
             version, {"spare": sparing.changed(version, SpareMessage.model_validate(request.json))}, progress
@@ -126,7 +139,7 @@ def _state(workspace: Workspace, notices: list[str]) -> Json:
         "isByHand": version.is_by_hand,
         "isUnstarted": choices.card == UNSTARTED,
         "title": card.title if card else "",
-        "controls": list(dict.fromkeys([*["cuts"] * bool(choices.asked.cuts), *(card.controls if card else UNCARDED)])),
+        "controls": controls_for(card, Request.of(choices.asked)),
         "needs": card.needs if card and card.needs and not getattr(choices.asked, card.needs) else "",
         "values": forms.typed_design(choices.asked) | typed_making(choices, saved),
         "unused": choices.unused,

@@ -3,7 +3,7 @@
 import { drawing, element, option, setChildren } from "./dom.js";
 import { ask } from "./requests.js";
 
-const SLIDER_STEPS = 20;
+const SLIDER_STEPS = 20, COARSEST_STEP = 0.1;
 
 const titled = (field) => (field.unit ? `${field.label} (${field.unit})` : field.label);
 const helpOf = (field) => [field.help, field.control === "text" && field.range].filter(Boolean).join(" ");
@@ -19,7 +19,7 @@ function text(field) {
 
 function slider(field) {
   const [min, max] = field.bounds;
-  const input = element("input", { type: "range", min, max, step: (max - min) / SLIDER_STEPS });
+  const input = element("input", { type: "range", min, max, step: Math.min((max - min) / SLIDER_STEPS, COARSEST_STEP) });
   // A saved value may lie between two steps, and must not change until the slider is moved.
   let exact = null;
   input.addEventListener("input", () => { exact = null; });
@@ -56,15 +56,16 @@ function choice(field, onFile) {
 function pictures(field, onFile) {
   const tiles = element("div", { class: "pictures" });
   const node = element("fieldset", { title: field.help }, element("legend", {}, field.label), tiles);
-  const own = field.endings.length ? picker(field, "My own drawing…", onFile) : [];
+  const own = field.endings.length ? picker(field, field.endings.includes(".svg") ? "My own drawing…" : "My own…", onFile) : [];
   const made = new Map();
   function write(value, files, values = {}) {
-    const hasUsual = !field.default || (field.isOverruled && values.cuts);
+    const standsIn = field.choices.includes(field.otherwise) && !field.default; // one of its choices is the default
+    const hasUsual = !(field.default || standsIn) || (field.isOverruled && values.cuts);
     const names = [...(hasUsual ? [""] : []), ...offered(field, value, files)];
     for (const name of names) if (!made.has(name)) made.set(name, tile(field, name));
     const wanted = [...names.map((name) => made.get(name)), ...own];
     setChildren(tiles, wanted);
-    made.get(value).querySelector("input").checked = true;
+    made.get(value || (standsIn ? field.otherwise : "")).querySelector("input").checked = true;
   }
   return { node, read: () => tiles.querySelector(":checked").value, write };
 }

@@ -34,20 +34,28 @@ async function usesOf(file, near = "") {
 async function take(files, near) {
   if (view in FOR_THE_VIEW) {
     const uses = (await usesOf(files[0])).map(({ use }) => use);
-    const isOwn = view === "check" ? !uses.includes("photo") : true;
+    const isOwn = (view === "check") !== (uses[0] === "photo");
     if (isOwn && uses.some((use) => FOR_THE_VIEW[view].includes(use))) return give(near === "box" ? near : view, files);
   }
-  const known = await Promise.all(files.map(async (file) => ({ file, uses: await usesOf(file, near) })));
+  let known = [];
+  for (const file of files) known.push({ files: [file], uses: await usesOf(file, near) });
+  const pictures = known.filter(({ uses }) => uses.some(({ use }) => use === "photo"));
+  // Several pictures at once are a collage, if any of them can only be a picture.
+  if (pictures.length > 1 && pictures.some(({ uses }) => uses[0].use === "photo")) {
+    known = [...known.filter((each) => !pictures.includes(each)), { files: pictures.flatMap((each) => each.files), uses: [{ use: "photo" }] }];
+  } else if (pictures.length === 1 && view === "design" && state.photo?.frames.length && !$("#keep-cuts").checked) {
+    pictures[0].uses = [{ use: "more-photos", label: "As one more photo in the collage" }, ...pictures[0].uses];
+  }
   // A puzzle is opened first, so that a photo dropped with it goes under its pieces.
   known.sort((one, other) => (other.uses[0].use === "open") - (one.uses[0].use === "open"));
-  for (const { file, uses } of known) {
-    const use = uses.length === 1 ? uses[0].use : await question(`How shall ${file.name} be used?`, uses.map((each) => [each.use, each.label]));
+  for (const { files: some, uses } of known) {
+    const use = uses.length === 1 ? uses[0].use : await question(`How shall ${some[0].name} be used?`, uses.map((each) => [each.use, each.label]));
     if (!use) continue;
     if (OF_THE_DESIGN.includes(use)) {
-      if (view === "start") await change("start", { card: use === "cuts" ? "map" : "photo" });
+      if (view === "start") await change("start", { card: use === "cuts" ? "map" : some.length > 1 ? "collage" : "photo" });
       openView("design");
     }
-    give(use, [file]);
+    give(use, some);
     await settled();
   }
 }

@@ -1,8 +1,14 @@
 // What the page tells the maker outside its forms. It has a strip of its own, so it covers and moves nothing.
 
-import { $, $$, element, notesList } from "./dom.js";
+import { $, $$, button, element, notesList } from "./dom.js";
 
 let told = [];
+let enterValues = null;
+
+/** How a remedy's values are asked for, before the work that was refused is tried again. */
+export function mendBy(enter) {
+  enterValues = enter;
+}
 
 /** It stays until it is closed, or until the next change. `offer` is a button that goes with it. */
 export function notify(lines, { bad = false, offer = null } = {}) {
@@ -51,7 +57,8 @@ export async function reporting(work, place = null) {
     if (error.cancelled || !place || (line && !line.parentElement.checkVisibility())) notify(error.message, { bad: !error.cancelled });
     else if (!line) place(error);
     else {
-      line.textContent = error.message;
+      const mend = (values) => reporting(() => enterValues(values).then(work), place);
+      line.replaceChildren(error.message, ...(error.buttons ?? []).map(({ label, values }) => button(label, () => mend(values))));
       line.scrollIntoView({ block: "nearest" });
     }
   }

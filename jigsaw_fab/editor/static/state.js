@@ -1,7 +1,7 @@
 // The server holds the puzzle. The page keeps only its latest answer.
 
 import { button } from "./dom.js";
-import { clearPanelReasons, notify, reporting } from "./messages.js";
+import { clearPanelReasons, mendBy, notify, reporting } from "./messages.js";
 import { ask, insisting, send, showing, watching, withFiles } from "./requests.js";
 
 export let state = null;
@@ -21,6 +21,8 @@ export function change(name, body = {}) {
 }
 
 export const upload = (name, file) => change(name, withFiles([file]));
+
+mendBy((values) => change("options", { values }));
 
 export const refresh = () => inTurn("refresh", () => ask("state"));
 

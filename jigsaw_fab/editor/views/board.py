@@ -4,6 +4,7 @@ import shapely
 
 from jigsaw_fab.artwork.figures.figure import TEXT, is_lettering
 from jigsaw_fab.artwork.figures.inscription import words_in
+from jigsaw_fab.design.captions import CAPTION
 from jigsaw_fab.design.edits.actions import moved_sites, walls_between
 from jigsaw_fab.editor.changes.ids import ids_of
 from jigsaw_fab.editor.version import Version
@@ -12,8 +13,9 @@ from jigsaw_fab.editor.views.forms import Json
 from jigsaw_fab.geometry.chains import CurveCache, ends_of
 from jigsaw_fab.geometry.curve import Points
 from jigsaw_fab.geometry.polylines import to_xy
+from jigsaw_fab.messages import counted
 from jigsaw_fab.options.design import Request
-from jigsaw_fab.options.keep_outs import is_faces
+from jigsaw_fab.options.keep_outs import heads_asked_for, is_heads
 from jigsaw_fab.options.units import show_size
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, is_of_drawing
 
@@ -27,6 +29,10 @@ def picture_of(version: Version) -> Json:
     return {
         "size": version.saved.plan.size,
         "pieces": len(tiling.ids),
+        # As a customer counts them: a board, and what is glued to it, are none.
+        "count": f"{counted(len(tiling.whimsies), 'piece')} in a board"
+        if version.saved.rules.lifts_whimsies
+        else counted(len(tiling.ids), "piece"),
         "outline": curves_data(tiling.outline),
         "cuts": " ".join(_path_data([edge.curve for edge in tiling.edges])),
         "photo": _photo(version),
@@ -69,11 +75,12 @@ def _placed(version: Version) -> list[Json]:
     engravings = [
         {
             "side": "back" if each.is_back else "front",
+            "isPrinted": option == CAPTION,
             "name": each.name,
             "text": words_in(each.what) if is_lettering(each.what) else None,
             "d": area_data(each.area(version.saved.plan.size[0]).convex_hull),
         }
-        for each in version.saved.engravings
+        for option, each in version.inscriptions
     ]
     return whimsies + engravings
 
@@ -91,9 +98,9 @@ def _spare(version: Version) -> Json:
     entries = Request.of(version.choices.asked).spare
     spots = zip(version.saved.guides.keep_outs, version.saved.spared, strict=True)
     return {
-        "faces": any(map(is_faces, entries)),
-        "wereSought": any(map(is_faces, version.saved.request.spare)),
-        "hasPlaces": not all(map(is_faces, entries)),
+        "heads": heads_asked_for(entries),
+        "wereSought": any(map(is_heads, version.saved.request.spare)),
+        "hasPlaces": not all(map(is_heads, entries)),
         "spots": [
             {"kind": spot.kind, "d": curves_data(spot.parts), "isSpared": is_spared} for spot, is_spared in spots
         ],
@@ -101,7 +108,7 @@ def _spare(version: Version) -> Json:
 
 
 def _photo(version: Version) -> Json | None:
-    picture, attached = version.picture, version.saved.picture
+    picture, attached, collage = version.picture, version.saved.picture, version.saved.collage
     if not (picture and attached):
         return None
     return {
@@ -109,6 +116,11 @@ def _photo(version: Version) -> Json | None:
         "name": attached.name or attached.file,
         "box": picture.bounds,
         "isDrawing": is_of_drawing(attached),
+        "isCutOut": picture.window is not None,
+        "layers": [{"name": name, "dpi": round(dpi)} for name, dpi in version.saved.resolutions],
+        "frames": [picture.from_shares(shapely.box(*frame.box)).bounds for frame in collage.frames]
+        if collage and picture.zoom == 1
+        else [],
     }
 
 

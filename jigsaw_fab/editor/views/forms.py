@@ -3,9 +3,10 @@
 from typing import Any
 
 from jigsaw_fab.editor.messages import page_options
+from jigsaw_fab.editor.wording import on_page
 from jigsaw_fab.options.commands import CheckOptions
 from jigsaw_fab.options.declaration import Option, Usual, declared, given
-from jigsaw_fab.options.design import Design
+from jigsaw_fab.options.design import SUBJECT, Design, is_subject
 from jigsaw_fab.options.fabrication import Fabrication
 from jigsaw_fab.options.values import Choice, File, Number, Position, Switch, ValueType
 
@@ -15,7 +16,7 @@ UPLOADED = [name for name, each in declared(Design).items() if isinstance(each.t
 """The options whose value is one file."""
 
 _SHOWN_OTHERWISE: dict[type, tuple[str, ...]] = {
-    Design: ("whimsies", "engrave", "engrave_back", "spare"),
+    Design: ("whimsies", "engrave", "engrave_back", "spare", "caption"),
     Fabrication: ("profiles",),
     CheckOptions: ("profile", "picture", "force"),
 }
@@ -39,13 +40,15 @@ def typed_values(record: Design | Fabrication) -> Json:
 def typed_design(request: Design) -> Json:
     """With a drawing, a default is a choice of its own."""
     overruled = [name for name, each in declared(Design).items() if request.cuts and isinstance(each.default, Usual)]
-    return dict.fromkeys(overruled, "") | typed_values(request)
+    cut_out = {"outline": SUBJECT} if is_subject(str(request.outline)) else {}  # its point is picked by a click
+    return dict.fromkeys(overruled, "") | typed_values(request) | cut_out
 
 
 def _field(option: Option) -> Json:
     value_type = option.type
     return {
-        **{key: getattr(option, key) for key in ("name", "label", "help", "group", "leading")},
+        "help": on_page(option.help),
+        **{key: getattr(option, key) for key in ("name", "label", "group", "leading")},
         "otherwise": option.words.get(option.usual, option.usual),
         "words": option.words,
         "control": _control(option),

@@ -18,6 +18,8 @@ from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 _MOST_PLACES = 200
 _LEAST_PITCH = 18  # mm: a remedy that shrinks the puzzle takes pieces away to keep this
 _CROPPED = 0.05  # of a photo
+_LEAST_SCALE = 0.6
+_SHARPER = {"label": "Choose a sharper photo…", "pick": "photo-file"}
 _REFIT = {"label": "Draw it again for this machine", "change": "refit"}
 _REDRAW = {"label": "Draw the cuts again", "change": "redraw"}
 
@@ -26,18 +28,18 @@ def verdict(job: Job, version: Version) -> Json:
     saved, notices, faults = job.saved, list(notices_for(job)), version.measured.faults
     problems = [problem(f"{fault.message}.", [each.place for each in faults], [_REDRAW]) for fault in faults[:1]]
     missed = {each.parts[0].points.mean() for each, is_spared in job.keep_outs if not is_spared}
-    for flaw in (each for each in notices if isinstance(each, Flaw)):
+    for flaw in sorted((each for each in notices if isinstance(each, Flaw)), key=lambda flaw: not flaw.places):
         again = _ways_to_spare(version) if missed & set(flaw.places) else []
-        problems.append(problem(flaw, flaw.places, [*again, *_buttons(flaw, saved)]))
+        problems.append(problem(flaw, flaw.places, [*again, *_flaw_buttons(flaw, saved)]))
     profiles = [work.profile for work in job.works] or job.machines.named
     ready = " and ".join(dict.fromkeys("cut" if each.cuts else "print" for each in profiles))
     rows = figures(
         measurements(job.survey), max(each.play for each in profiles), min(each.wall_needed for each in profiles)
     )
     rows = [row for row in rows if row["name"] != "Loose pieces"] + [_loose(len(job.unheld), is_bad=False)]
-    if picture := version.picture:
+    for name, dpi in saved.resolutions:
         about = f"How sharp the photo is at this size. A print is crisp from {LOW_DPI} dpi."
-        rows.append(_figure("Photo", f"{picture.dpi:.0f} dpi", about, is_bad=picture.dpi < LOW_DPI))
+        rows.append(_figure(name, f"{dpi:.0f} dpi", about, is_bad=dpi < LOW_DPI))
     return {
         "level": "doubt" if problems else "ready",
         "headline": f"Look before you {ready}" if problems else f"Ready to {ready}",
@@ -106,6 +108,18 @@ def _sentence(message: str) -> str:
     return text if ":" in text.partition(" ")[0] else text[:1].upper() + text[1:]
 
 
+def _flaw_buttons(flaw: Flaw, saved: SavedPuzzle) -> list[Json]:
+    """Only a soft photo is mended by a smaller puzzle. One that is far smaller would be another product."""
+    scales = [_scale(changes, saved) for changes in remedies_in(flaw) if "size" in changes]
+    if not scales or scales[0] >= 1:
+        return _buttons(flaw, saved)
+    return [*_buttons(flaw, saved) * (scales[0] > _LEAST_SCALE), _SHARPER]
+
+
+def _scale(changes: dict[str, str], saved: SavedPuzzle) -> float:
+    return max(map(float, changes["size"].split("x"))) / max(saved.plan.size)
+
+
 def _buttons(message: str, saved: SavedPuzzle) -> list[Json]:
     return [remedy_button(_in_proportion(changes, saved)) for changes in remedies_in(message)]
 
@@ -114,7 +128,7 @@ def _in_proportion(changes: dict[str, str], saved: SavedPuzzle) -> dict[str, str
     """Another size keeps the puzzle's shape, and its pieces stay large enough to make."""
     if "size" not in changes:
         return changes
-    scale, plan = max(map(float, changes["size"].split("x"))) / max(saved.plan.size), saved.plan
+    scale, plan = _scale(changes, saved), saved.plan
     if plan.has_both_sides:
         changes = changes | {"size": "x".join(f"{round(side * scale, 1):g}" for side in plan.size)}
     if (share := scale * saved.tiling.pitch / min(saved.tiling.pitch, _LEAST_PITCH)) < 1 and saved.request.pieces:

@@ -12,7 +12,7 @@ from jigsaw_fab.fabricate.cut.drawing import Drawing, make_drawing
 from jigsaw_fab.fabricate.cut.order import nearest_first
 from jigsaw_fab.fabricate.cut.strokes import inner_strokes
 from jigsaw_fab.fabricate.engraving import clear_of, shares
-from jigsaw_fab.fabricate.labels import backwards, labels
+from jigsaw_fab.fabricate.labels import backwards, is_number, labels
 from jigsaw_fab.fabricate.nest.nesting import nest
 from jigsaw_fab.fabricate.nest.page import Page
 from jigsaw_fab.fabricate.nest.sheets import Placement, Sheet
@@ -129,7 +129,10 @@ def _labels(placement: Placement, details: Mapping[int, Sequence[Curve]]) -> lis
     faces = clear_of(polygons, shares(placement.part.engraved[is_back], polygons))
     for piece in (piece for piece in placement.tiling.whimsies if details.get(piece)):
         faces[piece] -= shapely.multilinestrings(to_lines(details[piece])).buffer(_ENGRAVED_REACH)
-    return [backwards(each) if is_back else each for each in labels(placement.tiling.ids, faces, _LABEL_MARGIN)]
+    written = labels(placement.tiling.ids, faces, _LABEL_MARGIN)
+    if not (is_back or all(map(is_number, placement.part.tiling.ids))):  # a figure's number would spoil a map's face
+        written = [[] if piece in placement.tiling.whimsies else each for piece, each in enumerate(written)]
+    return [backwards(each) if is_back else each for each in written]
 
 
 def _round_pegs(placement: Placement, border: Sequence[Curve]) -> list[Curve]:

@@ -74,7 +74,7 @@ def print_density(sheets: Sequence[Sheet], is_back: bool) -> int:
     """305 dpi, unless that is both costly and more than the photos have."""
     pictures = [side.picture for sheet in sheets for _, side in sides_on(sheet, is_back)]
     area = max([*(math.prod(each.size) for each in pictures), *(each.page.width * each.page.height for each in sheets)])
-    finest = max((picture.density for picture in pictures), default=0)
+    finest = max((math.inf if each.lettering else each.density for each in pictures), default=0)
     for density in _DENSITIES:
         pixels = area * density**2
         if pixels <= _CHEAP_PIXELS or (pixels <= _MOST_PIXELS and density - 2 < finest):

@@ -55,7 +55,7 @@ def raster_with_bleed(picture: Picture, outline: shapely.Polygon, density: float
     if not picture.alpha:
         return raster
     fringe = _FRINGE_PX / picture.density
-    alpha = np.asarray(replace(picture, image=picture.alpha).raster(density, bleed).image)
+    alpha = np.asarray(replace(picture, image=picture.alpha, lettering=()).raster(density, bleed).image)
     opaque = scipy.ndimage.minimum_filter(alpha, 2 * math.ceil(fringe * density) + 1) >= _OPAQUE
     kept = opaque | _covered(raster, outline.buffer(-fringe - _SLACK))
     background = np.argwhere(_covered(raster, outline.buffer(bleed + _SLACK)) & ~kept)

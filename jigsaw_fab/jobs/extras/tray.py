@@ -51,7 +51,7 @@ class Tray(Extra):
             raise FabricationError(
                 f"{beyond_the_bed('The tray', (width, height), profile)}\n"
                 f"Leave out {option_ref('tray')}, or use a machine with a larger bed. A tray fits this one up to "
-                f"{remedy(size=smaller)}; a design that is refused at that size can have none here.",
+                f"{remedy(size=smaller)}.",
                 field="tray",
             )
 

@@ -9,12 +9,21 @@ const CALLOUT = { halfWidth: 170, height: 130 }; // pixels that it needs within 
 const PLAIN = { material: "#E6CB9C", isPhoto: true, engraved: "", lines: "", markColor: "#000", surround: [], margin: 0 };
 let look = PLAIN; // the latest, which stands in until the next has come
 let apartBox = null;
+let showsWholePhoto = false;
+let lastPhoto = "";
 
 export const dots = (points) => points.map(([x, y]) => `M${x} ${y}h0`).join("");
 export const side = () => $("#sides :checked").value;
 
 export function showSide(name) {
   if (name !== side()) $(`#sides [value=${name}]`).click();
+}
+
+export function showWholePhoto(isWanted) {
+  if (isWanted === showsWholePhoto) return;
+  showsWholePhoto = isWanted;
+  board.classList.toggle("whole-photo", isWanted);
+  paint();
 }
 
 function place(image, href, [left, bottom, right, top], [dx, dy] = [0, 0]) {
@@ -59,7 +68,7 @@ function paint() {
   setAttributes($("#engraved-lines"), { d: lines, stroke: markColor });
   $("#surround").replaceChildren(...surround.map(({ d, color }) => element("path", { d, fill: color ?? "url(#face-fill)" })));
   placePhoto();
-  const bounds = (side() === "apart" && apartBox) || [-margin, -margin, width + margin, height + margin];
+  const bounds = (side() === "apart" && apartBox) || (showsWholePhoto && state.photo?.box) || [-margin, -margin, width + margin, height + margin];
   showBounds(bounds.map((each) => Math.round(each)), Math.sqrt((width * height) / state.pieces));
 }
 
@@ -90,7 +99,9 @@ onState((next, { cause, moreToCome }) => {
     $("#callout").hidden = true;
     board.classList.add("stale-look");
     if (["start", "open"].includes(cause)) [look, $("#sides input").checked] = [PLAIN, true];
-    if (!look.picture) look = { ...look, isPhoto: true };
+    const photo = String([next.photo?.id, next.photo?.box, next.size]);
+    if (!look.picture || photo !== lastPhoto) look = { ...look, picture: null, isPhoto: true };
+    lastPhoto = photo;
     paint();
   }
   if (!moreToCome && board.classList.contains("stale-look")) fetchLook();

@@ -46,7 +46,7 @@ function showHandles() {
 
 onState(showHandles);
 $("#sides").addEventListener("change", showHandles);
-$("#tools").addEventListener("change", () => select(null));
+addEventListener("change", ({ target }) => target.name === "tool" && select(null));
 
 for (const button of $$("#selection button")) {
   button.addEventListener("click", () => {

@@ -1,6 +1,6 @@
 // What comes out, as the job itself tells it: the count, the verdict and the time, and every sheet in the files view.
 
-import { $, button, counted, element, notesList } from "../dom.js";
+import { $, button, element, notesList } from "../dom.js";
 import { reporting, showDetails } from "../messages.js";
 import { pause, watching } from "../requests.js";
 import { askAboutState, change, onState, state } from "../state.js";
@@ -19,6 +19,7 @@ const effortOf = ({ name, count, time }) => `${name}: ${count}, ${time}`;
 
 function mend(remedy) {
   $("#details").close();
+  if (remedy.pick) return $(`#${remedy.pick}`).click();
   return remedy.values ? form.enter(remedy.values) : reporting(() => change(remedy.change));
 }
 
@@ -26,7 +27,7 @@ function show(next) {
   const { verdict: { level, headline, problems }, efforts, made } = outcome = next;
   const [first] = problems;
   bar.className = level;
-  $("#count").textContent = `${made < state.pieces ? `${made} of ` : ""}${counted(state.pieces, "piece")}`;
+  $("#count").textContent = `${made < state.pieces ? `${made} of ` : ""}${state.count}`;
   $("#headline").textContent = headline + (problems.length > 1 ? ` (${problems.length} things)` : "");
   $("#gist").textContent = $("#gist").title = first?.text ?? efforts.map(effortOf).join(" · ");
   $("#mend").replaceChildren(...(first?.buttons.slice(0, 1) ?? []).map((remedy) => button(remedy.label, () => mend(remedy))));
@@ -48,9 +49,9 @@ async function measure() {
   if (withSheets) showSheets(answer, mend);
 }
 
-onState(({ pieces, sizeInWords }, { cause, moreToCome }) => {
+onState(({ count, sizeInWords }, { cause, moreToCome }) => {
   if (cause) {
-    $("#count").textContent = counted(pieces, "piece");
+    $("#count").textContent = count;
     $("#real-size").textContent = sizeInWords;
     $("#faults").replaceChildren();
     for (const each of [bar, $("#loads")]) each.classList.add("stale");

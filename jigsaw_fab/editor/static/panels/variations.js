@@ -1,6 +1,6 @@
 // A few other cuts side by side, to pick from. They are drawn one by one, and the first can be picked at once.
 
-import { $, button, counted, drawing, element } from "../dom.js";
+import { $, button, drawing, element } from "../dom.js";
 import { reporting } from "../messages.js";
 import { ask } from "../requests.js";
 import { change, settled, state } from "../state.js";
@@ -35,7 +35,7 @@ async function offer() {
     if (mine !== turn || !dialog.open) return;
     const drawn = await ask("variation", { turn: mine, index }).catch(() => null);
     tile.firstChild.replaceWith(drawn ? picture(drawn, `variation-${mine}-${index}`) : element("i", {}, "This one has no room at your size."));
-    if (drawn) tile.lastChild.append(element("small", {}, counted(drawn.pieces, "piece")));
+    if (drawn) tile.lastChild.append(element("small", {}, drawn.count));
     tile.disabled = !drawn;
   }
 }

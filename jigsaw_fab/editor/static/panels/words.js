@@ -1,4 +1,4 @@
-// Names that are cut out, and words and logos that are engraved. Each can be typed afresh where it is listed.
+// Names that are cut out, captions, and words and logos that are engraved. Each can be typed afresh where it is listed.
 
 import { adding } from "../board/selection.js";
 import { $, button, element, setChildren } from "../dom.js";
@@ -9,25 +9,32 @@ import { change, onState, upload } from "../state.js";
 const isOnBack = () => $("#engrave-back").checked;
 let rows = new Map(); // by id
 
-function rowFor({ id, side, text }) {
-  const arrange = (message) => reporting(() => change("arrange", { id, ...message }), side === "through" ? "#names-error" : "#words-error");
-  const label = { through: "Name", front: "Engraved on the front", back: "Engraved on the back" }[side];
+const listOf = ({ side, isPrinted }) => (side === "through" ? "names" : isPrinted ? "captions" : "words");
+
+/** Words that are refused give way to those that the puzzle has, so the list is always true. */
+function rowFor({ id, side, text, isPrinted }) {
+  const arrange = (message) => reporting(() => change("arrange", { id, ...message }), `#${listOf({ side, isPrinted })}-error`);
+  const label = isPrinted ? "Caption" : { through: "Name", front: "Engraved on the front", back: "Engraved on the back" }[side];
   const field = text === null ? element("span") : element(side === "through" ? "input" : "textarea", { "aria-label": label, title: label });
-  field.addEventListener("change", () => arrange(field.value.trim() ? { action: "retype", text: field.value } : { action: "remove" }));
+  field.addEventListener("input", () => { field.dataset.isTyped = "yes"; });
+  field.addEventListener("change", () => {
+    delete field.dataset.isTyped;
+    arrange(field.value.trim() ? { action: "retype", text: field.value } : { action: "remove" });
+  });
   return element("li", { class: "row" }, field, button("Remove", () => arrange({ action: "remove" }), { class: "quiet" }));
 }
 
 onState(({ placed }, { cause, moreToCome }) => {
-  if (!cause) return;
+  if (["start", "open"].includes(cause)) for (const form of [$("#word"), $("#caption"), $("#engraving")]) form.reset();
   const listed = placed.filter(({ side, text }) => side !== "through" || text !== null);
   rows = new Map(listed.map((each) => [each.id, rows.get(each.id) ?? rowFor(each)]));
   for (const { id, name, text } of listed) {
     const field = rows.get(id).firstChild;
     if (text === null) field.textContent = name;
-    else if (!moreToCome && (field !== document.activeElement || cause !== "arrange")) field.value = text;
+    else if (!moreToCome && (field !== document.activeElement || !field.dataset.isTyped)) field.value = text;
   }
-  for (const [list, isCutOut] of [[$("#names"), true], [$("#words"), false]]) {
-    setChildren(list, listed.filter(({ side }) => (side === "through") === isCutOut).map(({ id }) => rows.get(id)));
+  for (const list of ["names", "captions", "words"]) {
+    setChildren($(`#${list}`), listed.filter((each) => listOf(each) === list).map(({ id }) => rows.get(id)));
   }
 });
 
@@ -37,7 +44,7 @@ function onWords(form, message, line) {
     event.preventDefault();
     const [field, value] = [form.elements[0], form.elements[0].value];
     field.value = "";
-    adding(() => change("add", { value, ...message() }).then(() => field.value || field.blur(), (error) => {
+    adding(() => change("add", { value, ...message() }).then(() => { if (field.value === value) field.value = ""; if (!field.value) field.blur(); }, (error) => {
       field.value ||= value;
       throw error;
     }), line);
@@ -45,5 +52,6 @@ function onWords(form, message, line) {
 }
 
 onWords($("#word"), () => ({ kind: $("#one-piece").checked ? "word" : "letters" }), "#names-error");
+onWords($("#caption"), () => ({ kind: "caption" }), "#captions-error");
 onWords($("#engraving"), () => ({ kind: "words", on_back: isOnBack() }), "#words-error");
 onFiles("logo-file", (file) => adding(() => upload(isOnBack() ? "back-logo" : "logo", file), "#words-error"));

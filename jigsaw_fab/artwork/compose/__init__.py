@@ -1,0 +1,1 @@
+"""Making one picture of several layers: photos, drawings and pages."""
