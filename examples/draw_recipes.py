@@ -1,4 +1,4 @@
-"""Make the recipes' pictures by running their commands. Run it as `python examples/draw_recipes.py`."""
+"""Make the recipes' pictures by running their commands. Run it as `python examples/draw_recipes.py [NAME…]`."""
 
 import re
 import shlex
@@ -41,6 +41,8 @@ def row(images: Sequence[Image.Image]) -> Image.Image:
 
 def draw_recipes(folder: Path) -> None:
     for command in re.findall(r"```sh\n(.*)\n```", (ROOT / "docs/recipes.md").read_text(encoding="utf-8")):
+        if sys.argv[1:] and Path(command.split()[-1]).name not in sys.argv[1:]:
+            continue
         out = run(command, folder)
         image = Image.open(out / ("in-place.png" if " replace " in command else "preview.png")).convert("RGB")
         small = ImageOps.pad(image, EDITOR_CARD, Image.Resampling.LANCZOS, color="white")
@@ -67,7 +69,7 @@ def draw_packaging(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "examples", Path(folder, "examples"))
-        for draw in (draw_recipes, draw_ways, draw_packaging):
+        for draw in [draw_recipes] if sys.argv[1:] else [draw_recipes, draw_ways, draw_packaging]:
             draw(Path(folder))
 
 

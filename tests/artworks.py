@@ -46,3 +46,13 @@ def followed_share(layers, pieces):
     points = shapely.line_interpolate_point(edges, np.arange(0, edges.length, 1))
     near, _ = shapely.STRtree(shapely.boundary(pieces)).query(points, "dwithin", 1)
     return len(np.unique(near)) / len(points)
+
+
+def overlap_with_mask(saved, path):
+    """Of a puzzle's outline and a true mask of its photo: what they share, over what they cover."""
+    truth = np.asarray(Image.open(path).convert("L")) > 127
+    rows, columns = np.indices(truth.shape) + 0.5
+    left, bottom, right, top = saved.laid(saved.picture).bounds
+    x, y = left + columns / truth.shape[1] * (right - left), top - rows / len(truth) * (top - bottom)
+    found = shapely.contains_xy(shapely.union_all(saved.tiling.polygons), x, y)
+    return (found & truth).sum() / (found | truth).sum()

@@ -10,8 +10,10 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 from PIL import Image
 
+from jigsaw_fab.artwork.photos.faces import DETECTOR
 from jigsaw_fab.cli.app import main
 from jigsaw_fab.errors import UnavailableError
+from jigsaw_fab.pretrained.features import FEATURES
 from jigsaw_fab.pretrained.segmenter import SEGMENTER
 
 # Shrinking a failure would draw hundreds of puzzles.
@@ -115,6 +117,14 @@ def segmenter():
     """It comes from the hub, unless the folder of models has it."""
     try:
         SEGMENTER.path()
+    except UnavailableError as refusal:
+        pytest.skip(str(refusal))
+
+
+@pytest.fixture(scope="session")
+def all_models(segmenter):
+    try:
+        FEATURES.path(), DETECTOR.path()
     except UnavailableError as refusal:
         pytest.skip(str(refusal))
 

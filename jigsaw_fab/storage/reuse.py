@@ -16,8 +16,8 @@ from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, attach_sources
 
 def without_picture(saved: SavedPuzzle) -> SavedPuzzle:
     """The cuts stay, but nothing is asked of the picture any more, and nothing of it is left."""
-    options: dict[str, Any] = {name: getattr(Design(), name) for name in affecting(Design, Affects.PICTURE)} | {
-        "caption": ()
+    options: dict[str, Any] = {
+        name: getattr(Design(), name) for name in (*affecting(Design, Affects.PICTURE), "caption")
     }
     design, plan, files = replace(saved.design, **options), replace(saved.plan, **options, window=None), saved.files
     if saved.request.has_subject_outline:
@@ -33,7 +33,7 @@ def without_picture(saved: SavedPuzzle) -> SavedPuzzle:
 
 def for_next_order(saved: SavedPuzzle) -> SavedPuzzle:
     """Only the shapes and the machines' settings: no photo, no engraving, and no picture within a drawing."""
-    nothing: dict[str, Any] = {name: getattr(Design(), name) for name in ("back", "engrave", "engrave_back")}
+    nothing: dict[str, Any] = {name: getattr(Design(), name) for name in ("back", "engrave", "engrave_back", "enhance")}
     jobs = {name: job._replace(modified=False) for name, job in saved.jobs.items()}
     design, plan = replace(saved.design, **nothing), replace(saved.plan, **nothing)
     new = without_picture(replace(saved, back=None, engravings=(), design=design, plan=plan, jobs=jobs))

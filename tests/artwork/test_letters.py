@@ -10,7 +10,8 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 from jigsaw_fab.artwork.figures.figure import load_figure
-from jigsaw_fab.artwork.letters import runs_of
+from jigsaw_fab.artwork.fonts import Font
+from jigsaw_fab.artwork.letters import letter_shapes, runs_of
 from jigsaw_fab.errors import InputError, UnavailableError
 
 CAPITAL = 730
@@ -100,9 +101,22 @@ def test_joined_letters_take_their_forms_and_are_one_piece():
 
 
 def test_a_mark_sits_on_its_letter():
-    letter, _ = shapes("ÅB")
+    letter, _ = letter_shapes("ÅB", Font(box_font(), "boxes.ttf"))
     ring = min(letter.geoms, key=lambda part: part.area)
     assert [round(side * CAPITAL) for side in ring.bounds] == [200, 800, 300, 900]
+
+
+@pytest.mark.parametrize("font", ["plain", "rounded", "serif", "script"])
+def test_dots_and_accents_are_part_of_their_letters_and_a_heart_is_at_hand(font):
+    letters = load_figure("text:iéöñ♥", {}, font).shapes
+    assert [letter.geom_type for letter in letters] == ["Polygon"] * (1 if font == "script" else 5)
+
+
+def test_a_script_word_is_one_piece_with_no_bar():
+    [word] = load_figure("word:Emma", {}, "script").shapes
+    left, bottom, right, _ = word.bounds
+    assert word.geom_type == "Polygon"
+    assert (word & shapely.LineString([(left, bottom + 0.02), (right, bottom + 0.02)])).length < (right - left) / 2
 
 
 def test_composed_and_decomposed_text_are_alike():

@@ -40,10 +40,7 @@ def test_the_puzzle_has_the_subjects_shape_in_register(tmp_path, draw):
     assert shapely.hausdorff_distance(outline, expected) < 3  # where the neck's cleft is rounded off
 
 
-def test_a_busy_background_and_a_blank_one_are_refused_with_advice(tmp_path):
-    patches = np.random.default_rng(0).integers(0, 255, (7, 9, 3), np.uint8)
-    Image.fromarray(patches).resize(SIZE).save(tmp_path / "busy.png")
+def test_a_blank_photo_is_refused_with_advice(tmp_path):
     Image.new("RGB", SIZE, "white").save(tmp_path / "blank.png")
-    for name, problem in (("busy.png", "too busy"), ("blank.png", "No subject")):
-        with pytest.raises(JigsawError, match=rf"{problem}[\s\S]*plain wall"):
-            make(tmp_path / name, WANTED, out=tmp_path / "out")
+    with pytest.raises(JigsawError, match=r"No subject[\s\S]*Point at it"):
+        make(tmp_path / "blank.png", WANTED, out=tmp_path / "out")

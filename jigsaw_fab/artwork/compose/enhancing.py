@@ -31,8 +31,9 @@ def enhanced(image: Image.Image) -> Image.Image:
 
 def _stretched(colors: Floats, seen: Floats) -> Floats:
     """Over the whole range. Where nothing is bright, the brightest parts are also drawn toward white."""
-    haze = np.clip(np.percentile(seen.min(axis=1), _STRAYS) - _BLACK, 0, _MOST_HAZE)
-    top = max(float(np.percentile(seen.max(axis=1), 100 - _STRAYS)), haze + 0.05)
+    top = float(np.percentile(seen.max(axis=1), 100 - _STRAYS))
+    haze = np.clip(np.percentile(seen.min(axis=1), _STRAYS) - _BLACK * top**2, 0, _MOST_HAZE)
+    top = max(top, haze + 0.05)
     gain = min(max(_WHITE, top) / (top - haze), _MOST_GAIN)
     tops = np.percentile(seen, 100 - _STRAYS, axis=0) + 0.01
     balance = np.clip(tops.max() / tops, 1, 1 + _MOST_CAST * min(gain - 1, 1))

@@ -15,6 +15,7 @@ _BEHIND_LIGHT, _BEHIND_DARK = 105, 150
 _WORST = 97  # the percentile of the ground that must be so
 _GLOW, _BLUR = 0.13, 0.07  # capitals by which the glow reaches past a letter, and fades
 _LEAST_GLOW = 0.2
+_MILKY = 0.35  # a stronger white glow looks like fog, where a dark one looks like a shadow
 _FINER = 3  # letters are drawn this much larger and scaled down, to smooth them
 _MOST_FINE_PIXELS = 60e6
 
@@ -35,7 +36,8 @@ def ink_for(lettering: Lettering, image: Image.Image, density: float, corner: co
     levels = np.asarray(image.crop(box).convert("L"))[np.asarray(near) > 0]
     darkest, lightest = np.percentile(levels, (100 - _WORST, _WORST)) if levels.size else (0, 255)
     light, dark = 1 - _BEHIND_LIGHT / max(lightest, 1), 1 - (255 - _BEHIND_DARK) / max(255 - darkest, 1)
-    return Ink(bool(light <= dark), float(max(min(light, dark), _LEAST_GLOW)))
+    is_light = bool(light <= dark or dark > _MILKY)
+    return Ink(is_light, float(max(light if is_light else dark, _LEAST_GLOW)))
 
 
 def print_on(image: Image.Image, lettering: Lettering, ink: Ink, density: float, corner: complex) -> None:

@@ -40,7 +40,11 @@ class Subjects:
     def at(self, points: Sequence[complex]) -> Flags:
         """The whole thing, and not just the part of it that lies there. Nothing, if that is the background."""
         found = _whole_at(self._segmenter, points, self._image.size)
-        if not found.any() or np.concatenate([found[0], found[-1], found[:, 0], found[:, -1]]).mean() > _MOST_RIM:
+        inset = min(found.shape) // 50  # the segmenter is unsure at the very edge
+        if (
+            not found.any()
+            or np.r_[found[[inset, ~inset]].ravel(), found[:, [inset, ~inset]].ravel()].mean() > _MOST_RIM
+        ):
             return np.zeros_like(found)
         rows, columns = np.nonzero(found)
         if (longer := max(np.ptp(rows), np.ptp(columns))) < _SMALL * max(self._image.size):
