@@ -62,7 +62,7 @@ def find_pets(image: Image.Image, progress: Progress = silent) -> tuple[Head, ..
     look = features_of(image.crop((left, top, right, bottom)), _LOOK).patches
     patch, is_pet = complex((right - left) / look.shape[1], (bottom - top) / look.shape[0]), pet_chances(look) > 0.3
     eyes, noses = (_spots(chances(look, name) * is_pet, complex(left, top), patch) for name in ("eye", "nose"))
-    return tuple(_head(*face, patch.real) for face in _faces(eyes, _without_nostrils(noses)))
+    return tuple(_head(*face, patch.real) for face in _faces(eyes, _without_nostrils(noses, eyes)))
 
 
 def _spots(grid: Floats, corner: complex, patch: complex) -> list[_Spot]:
@@ -83,11 +83,12 @@ def _spots(grid: Floats, corner: complex, patch: complex) -> list[_Spot]:
     return spots
 
 
-def _without_nostrils(noses: list[_Spot]) -> list[_Spot]:
-    """A large nose may show as two."""
-    whole: list[_Spot] = []
+def _without_nostrils(noses: list[_Spot], eyes: list[_Spot]) -> list[_Spot]:
+    """A large nose may show as several spots. No two noses are nearer than an eye is wide."""
+    whole, least = list[_Spot](), min((eye.width for eye in eyes), default=0)
     for nose in noses:
-        for other in [each for each in whole if abs(each.at - nose.at) < _NOSTRILS * (each.width + nose.width)]:
+        near = [each for each in whole if abs(each.at - nose.at) < max(_NOSTRILS * (each.width + nose.width), least)]
+        for other in near:
             whole.remove(other)
             nose = _Spot((nose.at + other.at) / 2, abs(nose.at - other.at) + (nose.width + other.width) / 2)
         whole.append(nose)

@@ -23,8 +23,7 @@ _BARE = 0.7  # of a feature with its allowance, across: the feature itself
 _MARGIN = 0.7  # mm round a feature, for a print that is not quite in register
 # In pitches.
 _LARGEST_FACE, _LONGEST_FACE = 1.35, 1.6  # an area, and a length
-_LARGEST_PART, _LONGEST_PART = 1.1, 1.9
-_KIND = 0.85  # of that, across, for a feature that cannot be whole in any case
+_LARGEST_PART, _LONGEST_PART = 1.35, 1.9
 _PASSAGE = 0.15  # between two faces, for a cut
 _STROKES = 0.25  # a mask's marks that are closer are one keep-out, as the letters of a signature are
 _FLATNESS = 0.05  # mm
@@ -107,7 +106,6 @@ def _face_keep_outs(heads: Sequence[Head], pitch: float) -> Iterator[KeepOut]:
         else:
             scales = [min(_fitting_scale(part, pitch, _LARGEST_PART, _LONGEST_PART), 1) for part in parts]
             is_whole = bool(min(scales) >= _BARE)
-            scales = [scale if scale >= _BARE else _KIND * scale for scale in scales]
             shrunk = [shapely.affinity.scale(part, scale, scale) for part, scale in zip(parts, scales, strict=True)]
             found = _keep_out("face", shrunk, head.whole)._replace(is_whole=is_whole)
         bare = (shapely.affinity.scale(part, _BARE, _BARE) for part in head.features)
