@@ -39,12 +39,23 @@ def row(images: Sequence[Image.Image]) -> Image.Image:
     return whole
 
 
+def picture_of(out: Path) -> Image.Image:
+    """What shows that recipe best."""
+    if out.name in ("gift", "magnets"):
+        shown = pypdfium2.PdfDocument(out / "proof.pdf")[1].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+        return list(shown)[-1].get_bitmap().to_pil()
+    if out.name == "favours":
+        sheet = Image.open(next(out.glob("*/sheet-1-photo.png")))
+        return sheet.crop((0, 0, round(0.6 * sheet.width), round(0.68 * sheet.height)))
+    return Image.open(out / ("in-place.png" if out.name == "lost-piece" else "preview.png"))
+
+
 def draw_recipes(folder: Path) -> None:
     for command in re.findall(r"```sh\n(.*)\n```", (ROOT / "docs/recipes.md").read_text(encoding="utf-8")):
         if sys.argv[1:] and Path(command.split()[-1]).name not in sys.argv[1:]:
             continue
         out = run(command, folder)
-        image = Image.open(out / ("in-place.png" if " replace " in command else "preview.png")).convert("RGB")
+        image = picture_of(out).convert("RGB")
         small = ImageOps.pad(image, EDITOR_CARD, Image.Resampling.LANCZOS, color="white")
         small.save(EDITOR_CARDS / f"{CARD_NAMES.get(out.name, out.name)}.jpg", quality=80)
         # The README's cards are all of one size, so that its table is even.
@@ -61,8 +72,8 @@ def draw_ways(folder: Path) -> None:
 
 
 def draw_packaging(folder: Path) -> None:
-    order = run(f"{PORTRAIT} --packaging --profile laser --out order", folder)
-    pages = [pypdfium2.PdfDocument(order / f"{name}.pdf")[0] for name in ("proof", "poster", "lid")]
+    order = folder / "out/gift"
+    pages = [pypdfium2.PdfDocument(order / f"{name}.pdf")[0] for name in ("quote", "proof", "lid")]
     row([page.render(scale=2).to_pil() for page in pages]).save(IMAGES / "packaging.jpg", quality=82)
 
 

@@ -11,6 +11,7 @@ from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import Fabrication
 
 if TYPE_CHECKING:
+    from jigsaw_fab.api.batch import batch
     from jigsaw_fab.api.check import check
     from jigsaw_fab.api.export import export
     from jigsaw_fab.api.make import make
@@ -20,10 +21,12 @@ if TYPE_CHECKING:
     from jigsaw_fab.jobs.calibration import Calibration
     from jigsaw_fab.jobs.report import Report
     from jigsaw_fab.machines.profile_files import profile_toml, profiles
+    from jigsaw_fab.orders.batches import Batch
     from jigsaw_fab.scans.replacing import Replacement
     from jigsaw_fab.scans.solution import Solution
 
 __all__ = [
+    "Batch",
     "Calibration",
     "CheckReport",
     "Design",
@@ -34,6 +37,7 @@ __all__ = [
     "Replacement",
     "Report",
     "Solution",
+    "batch",
     "calibrate",
     "check",
     "edit",
@@ -47,6 +51,8 @@ __all__ = [
 
 # Loaded on use, so that `--help` does not wait for NumPy.
 _HOMES = {
+    "Batch": "orders.batches",
+    "batch": "api.batch",
     "Calibration": "jobs.calibration",
     "calibrate": "api.calibrate",
     "CheckReport": "checking.inspection",

@@ -31,6 +31,7 @@ GUIDES = [
     "engraving",
     "ways",
     "orders",
+    "gifts",
     "fit",
     "laser",
     "scissors",
@@ -57,7 +58,7 @@ def test_a_recipe_makes_a_sound_puzzle_and_the_files_that_it_names(run, models, 
     shutil.copytree(ROOT / "examples", "examples")
     status, _, err = run(*shlex.split(RECIPES[folder])[1:])
     assert status == 0, err
-    assert run("check", folder)[0] == 0
+    assert run("check", min(Path(folder).rglob("puzzle.json")))[0] == 0
     advice = (ROOT / "docs/recipes.md").read_text(encoding="utf-8").split(RECIPES[folder])[1].split("##")[0]
     named = set(re.findall(r"`([\w-]+\.\w{3})`", advice))
     assert named <= {file.name for file in Path(folder).rglob("*")}
@@ -70,11 +71,11 @@ def test_the_api_example_runs(tmp_path, monkeypatch):
     assert (tmp_path / "out/api/prusa-mk4/plate-1.3mf").exists()
 
 
-def test_the_magnet_example_runs(tmp_path, monkeypatch):
+def test_the_pocket_example_runs(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     exec(blocks("api.md", "python")[1], {})
-    mesh = trimesh.load_mesh(tmp_path / "out/magnets/fdm/plate-1.stl")
+    mesh = trimesh.load_mesh(tmp_path / "out/pads/fdm/plate-1.stl")
     assert (mesh.is_watertight, np.unique(mesh.vertices[:, 2]).tolist()) == (True, pytest.approx([0, 2.1, 4]))
 
 

@@ -43,6 +43,23 @@ def make(photo: tuple[str, ...], **_: Any) -> None:
     summaries.print_report(report)
 
 
+@command(Design, Fabrication, Destination)
+@click.argument("table")
+@click.argument("photo", nargs=-1)
+def batch(table: str, photo: tuple[str, ...], **_: Any) -> None:
+    """Make a puzzle for each row of a table, on shared sheets.
+
+    TABLE is a CSV or XLSX file. Its columns are name, photo, copies, title and any design option. PHOTO and the
+    options serve where a cell is empty. In any words, {name} stands for the row's name.
+
+    Example: jigsaw-fab batch guests.csv photo.jpg --size 80x60 --caption "{name}"
+    """
+    design, fabrication = Design(**typed(Design)), Fabrication(**typed(Fabrication))
+    with progress_bars() as progress:
+        made = jigsaw_fab.batch(table, design, fabrication, photo=photo, **typed(Destination), progress=progress)
+    summaries.print_batch(made)
+
+
 @command(EditOptions)
 @click.argument("file", required=False)
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
@@ -154,7 +171,7 @@ def replace(images: tuple[str, ...], **_: Any) -> None:
 
 
 _TASKS = {
-    "Make a puzzle": (make, edit, export),
+    "Make a puzzle": (make, batch, edit, export),
     "Set up a machine": (profiles, calibrate),
     "Check, solve or mend a puzzle": (check, solve, replace),
 }

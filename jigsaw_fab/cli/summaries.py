@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from jigsaw_fab.jobs.report import MachineReport, Measurements, Report, material_in_words, work_in_words
+from jigsaw_fab.jobs.report import MachineReport, Measurements, Report, material_in_words, price_in_words, work_in_words
 from jigsaw_fab.messages import counted
 from jigsaw_fab.options.units import show_size
 from jigsaw_fab.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from jigsaw_fab import CheckReport, Replacement, Solution
+    from jigsaw_fab import Batch, CheckReport, Replacement, Solution
 
 _FAULTS_SHOWN = 3  # of each kind
 _PIECES_SHOWN = 12  # for each reason that they are left
@@ -40,6 +40,16 @@ def print_report(report: Report) -> None:
     for notice in report.notices:
         _print_wrapped(notice, "Note: ")
     print(f"\nOpen {report.folder / 'preview.png'} next, to see the cuts.")
+
+
+def print_batch(batch: "Batch") -> None:
+    print(f"{counted(len(batch.orders), 'order')}, {counted(batch.copies, 'puzzle')} in all")
+    for machine in batch.machines:
+        _print_machine(machine, batch)
+    print()
+    for notice in batch.notices:
+        _print_wrapped(notice, "Note: ")
+    print(f"\nOpen {batch.manifest} next, to see what lies where. Each order's folder has its preview.png.")
 
 
 def _guarantees(report: Report) -> str:
@@ -122,11 +132,15 @@ def _print_wrapped(text: str, first: str = "  ") -> None:
     print(textwrap.fill(text, _LINE_WIDTH, initial_indent=first, subsequent_indent="  ", break_on_hyphens=False))
 
 
-def _print_machine(machine: MachineReport, report: Report) -> None:
+def _print_machine(machine: MachineReport, report: "Report | Batch") -> None:
     print(f"\n{machine.profile}: load {report.folder / machine.files[0]}; the steps are in job-sheet.txt beside it")
     _print_wrapped(material_in_words(machine))
     _print_wrapped(work_in_words(machine))
     _print_wrapped(f"{machine.arrange}, play {machine.play_mm:g} mm, finished walls {machine.finished_wall_mm:.2f} mm")
+    if machine.box_inside_mm:
+        _print_wrapped("Box: {:g} × {:g} × {:g} mm inside".format(*machine.box_inside_mm))
+    if machine.price is not None:
+        _print_wrapped(f"Price: {price_in_words(machine)}")
     if machine.filaments:
         _print_wrapped(f"Filaments, in order: {', '.join(machine.filaments)}. See colors-preview.png.")
     if machine.filament_changes_mm:

@@ -46,23 +46,23 @@ class Sources:
     keep_out: KeepOutRequest = field(default_factory=KeepOutRequest)
 
 
-def gather(design: Design) -> tuple[Design, Files]:
+def gather(design: Design, locate: Callable[[str], Path] = Path, present: Files | None = None) -> tuple[Design, Files]:
     """Read every file that the design names. It comes back with the files' own names in place of their paths."""
-    files: dict[str, bytes] = {}
+    files = dict(present or {})
     renamed: dict[str, Any] = {}
     for name, option in declared(Design).items():
         if isinstance(option.type, File) and (value := option.read(getattr(design, name))):
-            entries = [_gathered(entry, option, files) for entry in (value if option.type.repeats else [value])]
+            entries = [_gathered(entry, option, files, locate) for entry in (value if option.type.repeats else [value])]
             renamed[name] = tuple(entries) if option.type.repeats else entries[0]
     return replace(design, **renamed), files
 
 
-def _gathered(entry: str, option: Option, files: dict[str, bytes]) -> str:
+def _gathered(entry: str, option: Option, files: dict[str, bytes], locate: Callable[[str], Path]) -> str:
     assert isinstance(option.type, File)
     if isinstance(option.type, KeepOuts) and parse_circle(entry, option_ref(option.name)):
         return entry
-    what, place = split_place(entry) if option.type.repeats and not is_file(entry) else (entry, "")
-    path, word = Path(what.strip() if option.type.repeats else what), what.strip().lower()
+    what, place = split_place(entry) if option.type.repeats and not is_file(locate(entry)) else (entry, "")
+    path, word = locate(what.strip() if option.type.repeats else what), what.strip().lower()
     is_themed = option.type.repeats and word.partition(":")[0] in theme_names() and not is_file(path)
     takes_words = bool(option.type.choices) or isinstance(option.type, Inscriptions)
     is_word = (

@@ -61,7 +61,7 @@ CARDS = {
     "map": Card(
         "A map",
         "A piece for each region, in a tray",
-        ("cuts", "size", "pieces", "labels", "tray", "profiles"),
+        ("cuts", "size", "pieces", "labels", "tray", "title", "profiles"),
         FIRST,
         of_drawing={"size": "300"},
         making={"labels": True, "tray": True},
@@ -76,9 +76,36 @@ CARDS = {
     "guest-book": Card(
         "A guest book",
         "A piece for each guest to sign",
-        ("words", "font", "size", "pieces", "outline", "profiles"),
+        ("words", "font", "size", "pieces", "outline", "frame", "title", "profiles"),
         {"size": "360", "pieces": 24, "layout": "voronoi", "whimsies": ("heart@50%,50%,33%",)},
         words="Anna & Ben\n12 June",
+    ),
+    "gift": Card(
+        "A boxed gift",
+        "With a title on its lid, a proof and a price",
+        (*_OF_A_PHOTO, "title", "font", "box", "profiles"),
+        {"size": "280", "pieces": 100, "spare": (FACES,)},
+        making={"box": True, "packaging": True},
+    ),
+    "magnets": Card(
+        "Fridge magnets",
+        "With a pocket for a magnet in each piece",
+        (*_OF_A_PHOTO, "magnets", "profiles"),
+        {"size": "150", "pieces": 20, "spare": (FACES,)},
+        making={"magnets": "6x2"},
+    ),
+    "toddler": Card(
+        "A toddler's tray",
+        "A few large pieces, with pegs and guides",
+        ("photo", "size", "pieces", "pegs", "title", "font", "profiles"),
+        {"size": "200", "pieces": 9, "pegs": 6, "corner_radius": 8, "font": "rounded"},
+        making={"tray": True},
+    ),
+    "favours": Card(
+        "Favours",
+        "A small puzzle for each name in a table",
+        ("photo", "captions", "font", "size", "pieces", "table", "profiles"),
+        {"size": "80x60", "pieces": 12, "font": "script"},
     ),
     "printed": Card(
         "A 3D-printed one",

@@ -19,12 +19,14 @@ USES = {
     "mask": "As marks of what to keep whole",
     "check": "Check it for faults",
     "open": "Open it",
+    "table": "A puzzle for each row",
     "font": "As the font",
     "profile": "As one of my machines",
     "icc": "As the press profile",
 }
 _FONT_STARTS = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 _PRESS_SIGN, _PRESS_SIGN_AT = b"acsp", 36
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls")
 _OF_A_SHAPE = ["outline", "figure", "logo"]
 
 
@@ -39,6 +41,8 @@ def uses_of(data: bytes, name: str, near: str = "") -> list[str]:
 
 def _uses(data: bytes, name: str) -> list[str]:
     ending = PurePath(name).suffix.lower()
+    if ending in _TABLES:
+        return ["table"]
     if is_archive(data) or is_puzzle_name(PurePath(name)):
         return ["open"]
     if data.startswith(_FONT_STARTS):
@@ -59,7 +63,7 @@ def _uses(data: bytes, name: str) -> list[str]:
         if ending in PHOTO_SUFFIXES or data.startswith((b"II", b"MM")):
             return ["photo"]  # using it tells what is wrong with it
         raise InputError(
-            f"{name} cannot be used. Give a photo, a PDF, an SVG or DXF drawing, a font or a saved puzzle."
+            f"{name} cannot be used. Give a photo, a PDF, an SVG or DXF drawing, a font, a table or a saved puzzle."
         ) from None
     return ["photo", *_OF_A_SHAPE, "mask"] if is_cut_out else ["photo"]
 

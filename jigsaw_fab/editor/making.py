@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from jigsaw_fab.editor.choices import Aside, Choices
 from jigsaw_fab.editor.messages import FormMessage, Typed, option_values
+from jigsaw_fab.editor.shop import shop_path
 from jigsaw_fab.editor.user_profiles import press_paths, profile_path, profile_paths, usable_profiles
 from jigsaw_fab.editor.views.forms import typed_values
 from jigsaw_fab.errors import FabricationError, InputError, OutputError
@@ -170,6 +171,7 @@ def _own_options(profile: Profile) -> list[str]:
 
 def _machines(typed: Typed, profiles: list[Profile]) -> Machines:
     values = option_values(Fabrication, typed | {"profiles": None})
+    values["shop"] = shop_path()
     if press := values.get("icc"):
         if press not in press_paths():
             raise InputError(f"The press profile {press} is not here. Choose its file again.", field="icc")

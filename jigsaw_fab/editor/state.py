@@ -28,6 +28,7 @@ class EditorState:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.tasks, self.lock = workspace, Tasks(), threading.Lock()
         self.download: Download | None = None
+        self.batch: tuple[bytes, str] | None = None  # the latest, as a zip with its name
         self._variations: dict[tuple[int, int], Version] = {}
         self._varied: Version | None = None  # what those are variations of
         # Within the work folder, so that the next start clears away what a killed server has left.

@@ -18,7 +18,8 @@ from jigsaw_fab.errors import InputError, JigsawError
 from jigsaw_fab.files import home_folder
 from jigsaw_fab.jobs.calibration import measured_values
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.machines.profile_files import builtin_profiles, load_profile, own_profiles, profile_text
+from jigsaw_fab.machines.profile_files import builtin_profiles, load_profile, own_profiles
+from jigsaw_fab.machines.toml_files import toml_text
 from jigsaw_fab.options.units import parse_length
 from jigsaw_fab.storage.commit import write_whole
 
@@ -70,10 +71,10 @@ def import_profile(data: bytes, file_name: str) -> str:
     """It is saved under its own name, or a free one like it."""
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "upload.toml")).write_bytes(data)
-        text = _named_after(file_name, path, lambda: profile_text(path))
+        text = _named_after(file_name, path, lambda: toml_text(path))
     stem = _safe_stem(file_name)
     names = [stem, *(f"{stem}-{number}" for number in range(2, len(profile_paths()) + 3))]
-    same = next((name for name in names if name in own_profiles() and profile_text(own_profiles()[name]) == text), "")
+    same = next((name for name in names if name in own_profiles() and toml_text(own_profiles()[name]) == text), "")
     return save_profile(ProfileMessage(name=same or next(filter(_is_free, names)), replaces=same, text=text))[0]
 
 

@@ -66,7 +66,7 @@ class Workspace:
         """It changes with anything that a page shows, so a page that has another is out of date."""
         machines: object = typed_making(self.version.choices, self.saved)
         with suppress(JigsawError):
-            machines = self.machines.named
+            machines = self.machines.named, self.machines.shown.shop
         return f"{self.history.step}-{self.version.fingerprint}-{zlib.crc32(repr(machines).encode()):x}"
 
     def keep(self, new: Version) -> list[str]:

@@ -1,14 +1,17 @@
 """Test pieces that tell a machine's kerf and the gap that feels right."""
 
+import itertools
 import math
 
 from jigsaw_fab.errors import FabricationError
 from jigsaw_fab.fabricate.cut.drawing import Drawing, make_drawing
+from jigsaw_fab.fabricate.finger_joints import FINGER, FRONT, LEFT, Slab, jointed, loops_of
 from jigsaw_fab.fabricate.labels import write
 from jigsaw_fab.fabricate.nest.page import Page, lay_page
 from jigsaw_fab.fabricate.solids.body import Body, Loops, Recess
 from jigsaw_fab.fabricate.solids.plate import Plate
 from jigsaw_fab.fabricate.solids.recesses import LETTER_DEPTH, groove
+from jigsaw_fab.geometry.areas import middle_of, transformed
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.offset import offset_regions
 from jigsaw_fab.geometry.shapes import rectangle
@@ -20,6 +23,7 @@ STRIPS = 10
 CUTTER_GAPS = (0, 0.04, 0.08, 0.12, 0.16, 0.2)
 PRINTER_GAPS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
 PAIR_SIZE = (24, 44)  # two pieces, one above the other
+_CORNER_KERFS, _CORNER_FINGERS = (-0.06, -0.03, 0, 0.03, 0.06), 5  # mm beside the machine's; and along the joint
 _STRIP = (8, 20)  # mm
 _FRAME = 7  # mm around the strips
 _APART = 10  # mm between the halves of a pair that are made apart: more than a knob
@@ -47,12 +51,27 @@ def cutter_ladder(pair: Tiling, profile: Profile) -> Drawing:
     return make_drawing(page, profile, inner=[outline[0] for _, outline, _ in halves], engraved=engraved)
 
 
+def corner_ladder(profile: Profile) -> Drawing:
+    """A box's corner for each of several kerfs, round the profile's own."""
+    halves, thick = list[tuple[Curve, list[Curve]]](), profile.thickness
+    side, wing = _CORNER_FINGERS * FINGER * thick, max(_STEP, 4 * thick)
+    walls = [Slab("", (0, 0, 0), (wing, thick, side), FRONT), Slab("", (0, 0, 0), (thick, wing, side), LEFT)]
+    kerfs = sorted({max(round(profile.kerf + more, 2), 0) for more in _CORNER_KERFS})
+    page = _page(len(kerfs) * (side + _INSET), 2 * (wing + _INSET), profile)
+    for (column, kerf), (row, panel) in itertools.product(enumerate(kerfs), enumerate(jointed(walls))):
+        middle = page.corner + complex((column + 0.5) * (side + _INSET), (row + 0.5) * (wing + _INSET))
+        [[rim]] = offset_regions([loops_of(transformed(panel.area, middle - 1j * middle_of(panel.area), 1j))], kerf / 2)
+        halves.append((rim, write([f"{kerf:.2f}"], middle, _TEXT)))
+    engraved = [stroke for _, text in halves for stroke in text]
+    return make_drawing(page, profile, inner=[rim for rim, _ in halves], engraved=engraved)
+
+
 def printer_ladder(pair: Tiling, profile: Profile) -> Plate:
     """Printed as the profile prints a puzzle, since pieces that lie together need more gap."""
     _, halves = _ladder(pair, profile, PRINTER_GAPS, _APART * profile.spread)
     depth = min(LETTER_DEPTH, profile.thickness / 2)
     bodies = [
-        Body(name, outline, profile.thickness, above=Recess(groove(text, _GROOVE), depth))
+        Body(name, outline, profile.thickness, above=(Recess(groove(text, _GROOVE), depth),))
         for name, outline, text in halves
     ]
     return Plate(profile, bodies)

@@ -65,11 +65,12 @@ def require_machine_limits(measured: Survey, profile: Profile, size: tuple[float
 def require_depth(part: Part) -> None:
     """A printed piece needs a solid layer between what is sunk into its bottom and into its top."""
     profile, letters = part.profile, part.profile.in_layers(LETTER_DEPTH)
-    below = max(profile.chamfer, letters if part.is_labelled or part.engraved.back else 0)
+    sockets = (each.depth for some in part.sockets.values() for each in some)
+    below = max(profile.chamfer, letters if part.is_labelled or part.engraved.back else 0, *sockets)
     above = max(profile.bevel, letters if part.engraved.front else 0, part.surface.depth if part.surface else 0)
     if not profile.cuts and profile.thickness < (least := below + above + profile.layer_height) - 1e-6:
         raise FabricationError(
-            f"Pieces {profile.thickness:g} mm thick have no room for their labels, engraving, inlay and sloped edges.\n"
+            f"Pieces {profile.thickness:g} mm thick have no room for all that is sunk into their two sides.\n"
             f"Use {remedy(thickness=round(least, 2))} or more."
         )
 

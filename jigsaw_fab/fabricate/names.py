@@ -1,4 +1,4 @@
-"""Pieces' names, such as those of a map's regions, set in type as large as each piece allows."""
+"""Titles, and pieces' names such as those of a map's regions, set in type as large as their room allows."""
 
 import itertools
 import math
@@ -10,12 +10,14 @@ import shapely
 
 from jigsaw_fab.artwork.figures.inscription import set_lines
 from jigsaw_fab.artwork.fonts import Font, any_font_for
-from jigsaw_fab.geometry.areas import largest_box, sides_of, transformed
+from jigsaw_fab.artwork.photos.ink import Lettering
+from jigsaw_fab.geometry.areas import fitting_scale, largest_box, sides_of, transformed
 
 _LEAST, _TALLEST = 1.3, 5.0  # mm of a capital
 _MARGIN = 0.8  # mm from a name to a cut
 _ANGLES = (0, 30, -30, 55, -55, 90)
 _ASLANT = 0.7  # a turned name counts as so much smaller, and so is turned only if that gains much
+_FURTHER_LINE = 0.75  # the same for each further line of a title
 _MOST_LINES, _MOST_WORDS = 3, 30
 _ROUGH = 0.3  # mm
 
@@ -45,6 +47,16 @@ def name_label(name: str, face: shapely.Geometry, font: Font) -> shapely.Geometr
         if size >= _LEAST and (merit := size * (_ASLANT if angle else 1)) > best:
             best, label = merit, transformed(block, box.middle, size * np.exp(1j * math.radians(angle)))
     return label
+
+
+def title_in(title: str, font: Font, width: float, height: float, tallest: float = math.inf) -> Lettering:
+    """Round the origin, on as many lines as make it largest. Its own line breaks are kept."""
+    font = any_font_for("".join(filter(str.isalpha, title)), font) or font
+    ways = [title.split("\n")] if "\n" in title else _ways_to_break(title)
+    blocks = [set_lines(lines, font) for lines in ways]
+    sizes = [min(fitting_scale(*sides_of(block), (width, height)), tallest) for block in blocks]
+    best = int(np.argmax(sizes * _FURTHER_LINE ** np.arange(len(sizes))))
+    return Lettering(transformed(blocks[best], 0, sizes[best]), sizes[best])
 
 
 def _ways_to_break(name: str) -> Iterator[list[str]]:

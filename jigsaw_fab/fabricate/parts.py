@@ -14,8 +14,16 @@ from jigsaw_fab.fabricate.solids.shaped_picture import ShapedPicture
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.model.limits import Limits
-from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
+from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.fabrication import PRINT, PRINT_FORMATS
+
+
+class Mount(NamedTuple):
+    """Where a part's plane lies in space."""
+
+    origin: Sequence[float]
+    x_axis: Sequence[float] = (1, 0, 0)
+    normal: Sequence[float] = (0, 0, 1)
 
 
 class Phase(IntEnum):
@@ -27,6 +35,7 @@ class Phase(IntEnum):
     MACHINE = auto()
     AFTER = auto()
     ASSEMBLY = auto()
+    FITTING = auto()
     PACKING = auto()
 
 
@@ -55,9 +64,15 @@ class Part:
     engraved: Engraved = field(default_factory=Engraved)
     is_labelled: bool = False  # each piece with its id
     labels_behind: bool = True
-    is_beneath: bool = False  # the puzzle lies on it
+    is_puzzle: bool = False
+    level: float | None = None  # mm from the pieces' underside up to its own, if it lies under, round or over them
+    assembly: str = ""  # the thing that its pieces are put together into
+    mounts: Sequence[Mount] = ()  # for each piece, in that
     standing: float = 0  # mm by which something that is glued in stands above it
-    pocket: Recess | None = None  # in its top, for a printer
+    pockets: tuple[Recess, ...] = ()  # in its top, for a printer; the first is the one that holds something
+    sockets: Mapping[int, tuple[Recess, ...]] = field(default_factory=dict)  # the same in the pieces' backs
+    is_drilled: bool = False  # any piece may have a hole, which is cut first
+    tag: Sequence[Curve] = ()  # engraved beside it, to tell it from others on its sheet
     frame: TrayFrame | None = None
     sides: tuple[Side, ...] = ()  # its pictures, the front's first
     is_registered: bool = False  # another machine prints those, so its pages need a bleed and marks
@@ -65,16 +80,30 @@ class Part:
     surface: ShapedPicture | None = None  # the picture as a printer builds it
     instructions: tuple[Instruction, ...] = ()
     notices: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()  # for whoever gets the puzzle
+    measures: Mapping[str, Any] = field(default_factory=dict)  # for the machine's report, by its fields
 
     @classmethod
     def plain(cls, name: str, stem: str, outline: Sequence[Curve], profile: Profile, **more: Any) -> "Part":
         """One piece with no picture, made to its size: without the play, bridges and slopes that a puzzle has."""
+        return cls.of_panels(name, stem, {name: outline}, profile, **more)
+
+    @classmethod
+    def of_panels(
+        cls, name: str, stem: str, outlines: Mapping[str, Sequence[Curve]], profile: Profile, **more: Any
+    ) -> "Part":
+        """The same for several, by their names."""
         formats = [each for each in profile.formats if each not in PRINT_FORMATS]
         # What is cut by hand needs lines that can be printed.
         formats += ["pdf"] if profile.print_cuts and "pdf" not in formats else []
-        changes = {"arrange": "assembled", "picture": PRINT, "formats": tuple(formats), "mirror_cut": False}
+        changes: dict[str, Any] = {
+            "arrange": "spread" if len(outlines) > 1 else "assembled",
+            "picture": PRINT,
+            "formats": tuple(formats),
+            "mirror_cut": False,
+        }
         changes |= {"wipe_tower": None, **dict.fromkeys(("gap", "bridges", "chamfer", "bevel"), 0)}
-        tiling = Tiling(tuple(Edge(loop, at, at, 0, OUTSIDE) for at, loop in enumerate(outline)), (name,))
+        tiling = Tiling((), tuple(outlines)).with_loops(dict(enumerate(outlines.values())))
         return cls(name=name, stem=stem, tiling=tiling, profile=profile.model_copy(update=changes), **more)
 
     def saying(self, *told: str | Instruction) -> "Part":

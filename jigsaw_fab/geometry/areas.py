@@ -11,6 +11,8 @@ from jigsaw_fab.geometry.polylines import from_xy, to_points, to_xy
 
 _PRECISION = 0.02  # of the area's width
 _NEARLY = 0.92  # of the largest: a box that is so large in the very middle is taken there
+_CALM = 1.04  # its outline, over a string round it
+_STOUT = 0.8  # of an area's roomiest circle
 _GROWTHS = 1.04 ** np.arange(14)  # by which a box may outgrow the circle that it was fitted in
 _CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
 
@@ -103,3 +105,16 @@ def largest_box(area: shapely.Geometry, aspect: float, angle_deg: float = 0) -> 
     sides = np.sqrt(2) * radius * _GROWTHS
     fits = shapely.contains(square, shapely.polygons(to_xy(spot + sides[:, None] * _CORNERS)))
     return Box(complex(spot.real * aspect, spot.imag) * turn, float(sides[fits].max(initial=sides[0])))
+
+
+def stout_spot(face: shapely.Polygon, least: float, avoided: shapely.Geometry) -> complex:
+    """At least so far within it, and as near as can be to where it balances. It keeps off that area if it can."""
+    roomiest = shapely.maximum_inscribed_circle(face, _PRECISION * least).length
+    rooms = [face.buffer(-max(least, _STOUT * roomiest)), face.buffer(-least)]
+    room = next((each for each in (*shapely.difference(rooms, avoided), *rooms) if not each.is_empty), face)
+    return complex(to_points(shapely.shortest_line(room, face.centroid))[0])
+
+
+def is_calm(area: shapely.Geometry) -> bool:
+    """Whether it is one plain shape, as a heart is and a coast is not."""
+    return area.geom_type == "Polygon" and area.exterior.length < _CALM * area.convex_hull.length

@@ -9,12 +9,13 @@ from pathlib import Path
 from jigsaw_fab.design.pipeline import generate, make_plan
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import InputError, OutputError
-from jigsaw_fab.fabricate.calibration import PAIR_SIZE, STRIPS, cutter_ladder, kerf_gauge, printer_ladder
+from jigsaw_fab.fabricate.calibration import PAIR_SIZE, STRIPS, corner_ladder, cutter_ladder, kerf_gauge, printer_ladder
 from jigsaw_fab.files import exists
 from jigsaw_fab.formats.table import DRAWINGS, PLATES, write_all
 from jigsaw_fab.jobs.folder import staged
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.machines.profile_files import build_profile, builtin_profiles, profile_text
+from jigsaw_fab.machines.profile_files import build_profile, builtin_profiles
+from jigsaw_fab.machines.toml_files import toml_text
 from jigsaw_fab.messages import option_ref, typed_or_shown, with_option_names
 from jigsaw_fab.options.design import Request
 from jigsaw_fab.options.names import as_flag
@@ -29,6 +30,8 @@ _CUTTER = """\
    It is {cuts} kerfs wide. {give_opening}
 3. Cut joint-ladder too, which is drawn for a kerf of {kerf:g} mm. Each pair is engraved with its gap, smallest
    on the left. Join each, and choose the one that holds snugly and still parts by hand. {give_both}
+4. For a box, cut box-corner. Each pair is engraved with the kerf that it is drawn for. Choose the one that
+   goes together by hand and stays, and use that kerf.
 """
 _PRINTER = """\
 1. Print gap-ladder in your real material, with no brim and the slicer's XY size compensation OFF.
@@ -69,6 +72,7 @@ def write_test_pieces(machine: Profile, instructions: str, folder: Path, force: 
             formats = [name for name in machine.formats if name in DRAWINGS] or ["svg"]
             files = write_all(DRAWINGS, formats, stage / "kerf-gauge", kerf_gauge(machine))
             files += write_all(DRAWINGS, formats, stage / "joint-ladder", cutter_ladder(pair, machine))
+            files += write_all(DRAWINGS, formats, stage / "box-corner", corner_ladder(machine))
         else:
             formats = [name for name in machine.formats if name in PLATES and not PLATES[name].is_plain] or ["stl"]
             files = write_all(PLATES, formats, stage / "gap-ladder", printer_ladder(pair, machine))
@@ -103,7 +107,7 @@ def measured_values(
 
 def _only_measured(path: Path) -> bool:
     """Whether a profile holds just what an earlier measurement wrote, which a new one may replace."""
-    lines = profile_text(path).splitlines()
+    lines = toml_text(path).splitlines()
     return lines[:1] == [_HEADER] and all(line.startswith(("extends =", "kerf =", "gap =")) for line in lines[1:])
 
 

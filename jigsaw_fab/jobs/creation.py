@@ -120,7 +120,7 @@ def create(
     engravings, notices = engravings_for(request, files, made.tiling, made.plan, made.draft)
     saved = SavedPuzzle(made.plan, made.tiling, None, back, made.draft, design, engravings=engravings, names=made.names)
     saved = _with_composed(replace(saved, notices=made.notices + notices), composed, files, findings)
-    return Created(captioned(saved), made.survey)
+    return Created(captioned(saved, findings), made.survey)
 
 
 def recomposed(saved: SavedPuzzle, pictured: Pictured, progress: Progress) -> SavedPuzzle:
@@ -130,13 +130,13 @@ def recomposed(saved: SavedPuzzle, pictured: Pictured, progress: Progress) -> Sa
     return _with_composed(saved, composed, saved.files, findings)
 
 
-def captioned(saved: SavedPuzzle) -> SavedPuzzle:
+def captioned(saved: SavedPuzzle, findings: Findings | None = None) -> SavedPuzzle:
     """With those of its request. Heads are looked for only if one has no place."""
     figures, picture = load_captions(saved.request, saved.files), saved.laid(saved.picture)
     if not (figures and picture):
         return replace(saved, captions=())
     pictured, heads = Pictured.of(saved), list[Head]()
-    findings = Findings(saved.found)
+    findings = findings or Findings(saved.found)
     if pictured.layers and not all(figure.place for figure in figures):
         composition = Composition(pictured.layers, saved.request, findings, silent)
         found = composition.heads(composition.known_kinds, pictured.collage)

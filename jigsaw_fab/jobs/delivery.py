@@ -33,6 +33,7 @@ from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 from jigsaw_fab.storage.writer import to_json
 
 _PREVIEW, _SHOWS = "preview.png", "Shows"  # and the key of its note on what it shows
+_BATCH_PX = 900  # along the preview of one of many
 _MOST_SIDE_BY_SIDE = 3000  # pieces: with more, a second thread costs a fifth more memory and saves little time
 
 
@@ -42,7 +43,7 @@ def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) 
     job = replace(job, saved=_as_held(job.saved, held), name=folder.resolve().name or job.name)
     earlier = read_report(folder, job.saved) if held else None
     _require_photos(job)
-    rewritten = [f"{work.folder}/" for work in job.works if work.sheets]
+    rewritten = [f"{work.folder}/" for work in job.works if job.has_own_sheets and work.sheets]
     outputs, outdated = _with_derived(job, folder) if held and job.is_new else (job.outputs, [])
 
     def replaces(name: str) -> bool:
@@ -55,7 +56,7 @@ def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) 
     is_large = len(job.saved.tiling.ids) > _MOST_SIDE_BY_SIDE
     with staged(folder, replaces, force=force, own=carried) as stage:
         with in_background(partial(_write_preview, job, stage, folder, held), or_after=is_large) as preview:
-            machines = tuple(write_machine(work, stage) for work in job.works)
+            machines = tuple(write_machine(work, stage) for work in job.works if job.has_own_sheets)
             _write_puzzle(job.kept, held, stage, folder)
             job.progress("Drawing the preview", 0, 1)
         preview.result()
@@ -171,7 +172,9 @@ def _write_preview(job: Job, stage: Path, folder: Path, held: SavedPuzzle | None
             if old.info.get(_SHOWS) == look_of(job.shown):
                 return
     (notes := PngInfo()).add_text(_SHOWS, look_of(job.shown))
-    preview_of(job.shown).save(stage / _PREVIEW, compress_level=1, pnginfo=notes)
+    preview_of(job.shown, None if job.has_own_sheets else _BATCH_PX).save(
+        stage / _PREVIEW, compress_level=1, pnginfo=notes
+    )
 
 
 def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models: tuple[str, ...]) -> Report:

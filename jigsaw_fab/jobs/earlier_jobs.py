@@ -21,10 +21,15 @@ from jigsaw_fab.storage.commit import is_within
 from jigsaw_fab.storage.saved_puzzle import EarlierJob, SavedPuzzle
 
 REPORT_FILE = "report.json"
-_FIRM = ("thickness",)  # without it a piece would not match, so a machine that cannot follow it refuses
-_OF_THE_WHOLE = ("tray", "packaging", "mark_spared")  # which a remade piece does without
+_FIRM = ("thickness", "magnets")  # without it a piece would not match, so a machine that cannot follow it refuses
+_OF_THE_WHOLE = ("tray", "box", "frame", "packaging", "mark_spared")  # which a remade piece does without
 # Keys of a profile that options change without naming them.
-_CHANGED_BY = {"formats": {"formats", "picture", "colors"}, "picture": {"colors"}, "bed": {"stock"}}
+_CHANGED_BY = {
+    "formats": {"formats", "picture", "colors"},
+    "picture": {"colors"},
+    "bed": {"stock"},
+    "thickness": {"magnets"},
+}
 
 MachineEntry = dict[str, Any]
 """A `MachineReport`, as some release wrote it."""

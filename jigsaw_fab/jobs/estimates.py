@@ -2,21 +2,32 @@
 
 import math
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from PIL import ImageOps
 
 from jigsaw_fab.fabricate.cut.drawing import Drawing
 from jigsaw_fab.fabricate.machine_limits import row_slack
-from jigsaw_fab.fabricate.nest.sheets import Sheet
-from jigsaw_fab.geometry.curve import areas_of
-from jigsaw_fab.geometry.polylines import flatten_all
+from jigsaw_fab.fabricate.nest.sheets import Placement, Sheet
+from jigsaw_fab.fabricate.paper.photo_sheet import sides_on
+from jigsaw_fab.geometry.curve import Curve, areas_of
+from jigsaw_fab.geometry.polylines import to_lines
 from jigsaw_fab.jobs.machine_job import MachineJob
-from jigsaw_fab.jobs.report import MachineReport
+from jigsaw_fab.jobs.report import MM2_PER_M2, MachineReport
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.machines.shop import Use
+from jigsaw_fab.options.fabrication import PRINT
 
 USUAL_SPEED = 15  # mm/s, where a profile has none: a hobby laser in 3 mm plywood
+_USUAL_PRINT_SPEED = 60  # mm/s, of a hobby printer
+_LINE = 1.05  # nozzles from one printed line to the next
+# Seconds lost where a line meets a wall, at that speed, and the power by which that grows. Both fit PrusaSlicer's.
+_TURN, _TURN_POWER = 0.0225, 0.6
+_RESIN_LAYER = 8  # seconds to expose one, and to peel it
+_BAND = 0.5  # mm of a fill that are taken together
 _MM3_PER_CM3 = 1000
 
 
@@ -37,9 +48,18 @@ def minutes_for(drawings: Collection[Drawing], profile: Profile) -> Minutes | No
     cut = sum(drawing.cut_length + drawing.travel for drawing in drawings)
     layers = [layer for drawing in drawings for layer in drawing.layers if layer.name.startswith("ENGRAVE")]
     lines = sum(path.length for layer in layers if not layer.is_filled for path in layer.paths)
-    spans = [flatten_all(layer.paths)[0] for layer in layers if layer.is_filled]
-    swept = sum(np.ptp(points.real) * np.ptp(points.imag) for points in spans) + sum(map(_burnt_area, drawings))
+    swept = sum(_swept_area(layer.paths) for layer in layers if layer.is_filled) + sum(map(_burnt_area, drawings))
     return Minutes(cut / speed / 60, float(lines / speed + swept / profile.line_spacing / profile.engrave_speed) / 60)
+
+
+def _swept_area(loops: Sequence[Curve]) -> float:
+    """Each line runs from the first thing on it to the last."""
+    left, bottom, right, top = shapely.bounds(to_lines(loops)).T
+    levels = np.arange(bottom.min(), top.max(), _BAND)[:, None]
+    is_met = (bottom <= levels + _BAND) & (top >= levels)
+    return float(
+        _BAND * (np.where(is_met, right, -np.inf).max(1) - np.where(is_met, left, np.inf).min(1)).clip(0).sum()
+    )
 
 
 def _burnt_area(drawing: Drawing) -> float:
@@ -49,20 +69,56 @@ def _burnt_area(drawing: Drawing) -> float:
     return (right - left) * (bottom - top) * drawing.profile.line_spacing**2
 
 
+class _Plastic(NamedTuple):
+    volume: float  # mm³, printed solid
+    walls: float  # mm², upright
+
+
+def _plastic_of(placement: Placement) -> _Plastic:
+    part, loops = placement.part, [loop for outline in placement.compensated for loop in outline]
+    height = part.surface.mean_height(placement.tiling.polygons) if part.surface else part.profile.thickness
+    sunk = [*part.pockets[:1], *(each for piece in placement.pieces for each in part.sockets.get(piece, ()))]
+    return _Plastic(
+        float(areas_of(loops).sum() * height - sum(each.area.area * each.depth for each in sunk)),
+        float(sum(loop.length for loop in loops) * height + sum(each.area.length * each.depth for each in sunk)),
+    )
+
+
 def grams_for(sheets: Sequence[Sheet]) -> float:
-    """Printed solid, and without what is purged between colours."""
-    grams = 0.0
-    for placement in (placement for sheet in sheets for placement in sheet.placements):
-        part, area = placement.part, areas_of([loop for outline in placement.compensated for loop in outline]).sum()
-        volume = area * (
-            part.surface.mean_height(placement.tiling.polygons) if part.surface else part.profile.thickness
-        )
-        volume -= part.pocket.area.area * part.pocket.depth if part.pocket else 0
-        grams += float(volume * part.profile.density / _MM3_PER_CM3)
-    return grams
+    """Without what is purged between colours."""
+    placements = (placement for sheet in sheets for placement in sheet.placements)
+    return sum(_plastic_of(each).volume * each.part.profile.density / _MM3_PER_CM3 for each in placements)
+
+
+def print_minutes(sheets: Sequence[Sheet], profile: Profile) -> float:
+    """Resin takes its time by the layer. A nozzle takes it by the line, and slows down to turn at each wall."""
+    if not profile.can.extrudes:
+        return sum(sheet.profile.thickness for sheet in sheets) / profile.layer_height * _RESIN_LAYER / 60
+    volume, walls = np.sum([_plastic_of(each) for sheet in sheets for each in sheet.placements], axis=0)
+    speed, line = profile.speed or _USUAL_PRINT_SPEED, _LINE * profile.nozzle * profile.layer_height
+    return float(volume / line / speed + walls / line * _TURN * (speed / _USUAL_PRINT_SPEED) ** _TURN_POWER) / 60
+
+
+def use_of(work: MachineJob, report: MachineReport) -> Use:
+    """A picture is paid for by the whole page."""
+    is_printed = work.prints or (work.profile.picture != PRINT and work.method.is_registered)
+    pages = (
+        sheet.page for sheet in work.sheets for is_back in (False, True) if is_printed and sides_on(sheet, is_back)
+    )
+    return Use(
+        sum(filter(None, (report.cut_time_min, report.engrave_time_min, report.print_time_min))),
+        (report.material_mm2 or 0) / MM2_PER_M2,
+        (report.filament_g or 0) / 1000,
+        sum(page.width * page.height for page in pages) / MM2_PER_M2,
+    )
 
 
 def machine_report(work: MachineJob, files: Sequence[str] = ()) -> MachineReport:
+    report, shop = _unpriced_report(work, files), work.machine.shop
+    return replace(report, price=shop.costs(use_of(work, report)).price, currency=shop.currency) if shop else report
+
+
+def _unpriced_report(work: MachineJob, files: Sequence[str]) -> MachineReport:
     job, profile, drawings, surface = work.job, work.profile, work.drawings, work.puzzle.surface
     grip, length = job.survey.weakest_grip, sum(drawing.cut_length for drawing in drawings)
     minutes, sheets = minutes_for(drawings, profile) if profile.cuts else None, [each.stock for each in work.sheets]
@@ -89,6 +145,9 @@ def machine_report(work: MachineJob, files: Sequence[str] = ()) -> MachineReport
         material_mm2=round(sum(map(math.prod, sheets))) if profile.cuts else None,
         filament_g=None if profile.cuts else round(grams_for(work.sheets), 1),
         speed_mm_s=speed_of(profile) if minutes else None,
+        print_time_min=None if profile.cuts else round(print_minutes(work.sheets, profile), 1),
+        print_speed_mm_s=profile.speed or _USUAL_PRINT_SPEED if profile.can.extrudes else None,
         engrave_time_min=round(minutes.engraving, 1) if minutes and minutes.engraving else None,
         engrave_speed_mm_s=profile.engrave_speed if minutes and minutes.engraving else None,
+        **{name: value for part in work.parts[::-1] for name, value in part.measures.items()},
     )

@@ -39,6 +39,7 @@ class Job:
     progress: Progress
     modify: Hook | None = None
     name: str = "puzzle"  # of its folder
+    has_own_sheets: bool = True  # otherwise it shares them with a batch, and writes none
     skipped: dict[str, str] = field(default_factory=dict, init=False)  # the formats that cannot be written, and why
 
     @property
@@ -66,7 +67,7 @@ class Job:
         formats = [name for name in self.machines.demanded if name in PUZZLE_EXPORTS]
         # What earlier jobs had comes again only with a new one.
         settings = [work.settings for work in self.works] or [Settings.of(self.machines.options)]
-        extras = dict.fromkeys(extra for each in settings for extra in extras_for(each, self.saved.rules.support))
+        extras = dict.fromkeys(extra for each in settings for extra in extras_for(each, self.saved.plan))
         return [*map(self.export_as, formats), *(output for extra in extras for output in extra.outputs(self))]
 
     @property
@@ -125,6 +126,7 @@ class Job:
         jobs, files = dict(self.saved.jobs), dict(self.saved.files)
         for each in sorted(self.machines.writing if self.is_new else (), key=lambda each: each is self.machines.shown):
             options, is_modified = dict(each.options), bool(self.modify) and not each.profile.cuts
+            options.pop("shop", None)  # a puzzle may be passed on, and the rates may not
             if each.press:
                 options["icc"] = free_name(Path(options["icc"]).name, each.press.data, files)
                 files[options["icc"]] = each.press.data

@@ -7,10 +7,11 @@ from typing import Any
 
 from jigsaw_fab.fabricate.cut.drawing import OPERATIONS, PICTURE_LAYER
 from jigsaw_fab.fabricate.parts import Instruction, Phase
+from jigsaw_fab.jobs.estimates import use_of
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.jobs.outputs import Output
-from jigsaw_fab.jobs.report import MachineReport
-from jigsaw_fab.jobs.safety import small_parts_warning
+from jigsaw_fab.jobs.report import MachineReport, work_in_words
+from jigsaw_fab.jobs.safety import warnings_for
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.messages import counted
 from jigsaw_fab.options.units import show_size
@@ -23,14 +24,13 @@ _LISTED_SHEETS = 12  # more would not fit on one page
 
 
 def job_sheet(work: MachineJob, report: MachineReport, files: Mapping[Output, list[Path]]) -> str:
-    saved, profile = work.job.saved, work.profile
-    whole = f"{counted(len(saved.tiling.ids), 'piece')}, {show_size(*saved.plan.size)}"
+    profile = work.profile
     play = (
         f" Play {profile.play:g} mm; the longest row closes up by {report.row_slack_mm:g} mm." if profile.play else ""
     )
     lines = [
         f"JOB SHEET: {profile.name}",
-        f"Puzzle {saved.fingerprint}, seed {saved.plan.seed}: {whole}.",
+        work.heading,
         f"{profile.arrange.capitalize()}, {profile.thickness:g} mm thick.{play}",
         *(textwrap.wrap(_SHARED_CUT, _WIDTH) if profile.kerf and not profile.spread else ()),
         "",
@@ -47,9 +47,26 @@ def job_sheet(work: MachineJob, report: MachineReport, files: Mapping[Output, li
     steps += [step for extra in work.extras for step in extra.instructions(work)]
     for number, step in enumerate(sorted(dict.fromkeys(steps), key=lambda step: step.stage), 1):
         lines.append(textwrap.fill(step.text, _WIDTH, initial_indent=f"{number}. ", **_WRAPPING))
-    if warning := small_parts_warning(saved, profile.play):
+    for warning in warnings_for(work):
         lines += ["", textwrap.fill(warning, _WIDTH)]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *_costing(work, report)]) + "\n"
+
+
+def _costing(work: MachineJob, report: MachineReport) -> Iterator[str]:
+    if not (shop := work.machine.shop):
+        return
+    costs = shop.costs(use := use_of(work, report))
+    taken = {"{:.3f} m² of sheet": use.sheet_m2, "{:.3f} kg": use.filament_kg, "{:.3f} m² of print": use.print_m2}
+    materials = [text.format(amount) for text, amount in taken.items() if amount]
+    rows = {
+        "Set-up": costs.setup,
+        f"Machine time: {use.minutes:g} min": costs.time,
+        f"Material: {', '.join(materials)}, {shop.waste:.0%} waste": costs.material,
+        f"Markup: {shop.markup:.0%}": costs.markup,
+        "Price": costs.price,
+    }
+    yield "\nCosts, which are not for the customer:"
+    yield from (f"  {name:<{_WIDTH - 22}}{shop.money(amount):>20}" for name, amount in rows.items())
 
 
 def _loading(work: MachineJob, files: Mapping[Output, list[Path]]) -> Iterator[str]:
@@ -59,7 +76,7 @@ def _loading(work: MachineJob, files: Mapping[Output, list[Path]]) -> Iterator[s
         if not (sheet := output.sheet) or output.is_underside or sheet in unlisted[:-1]:
             continue
         file = next((name for name in names if name.startswith((f"{sheet.name}.", f"{sheet.name}-"))), sheet.name)
-        count = f"{counted(sheet.pieces, 'piece')} " if work.puzzle in sheet.parts else ""
+        count = f"{counted(sheet.pieces, 'piece')} " if sheet.holds_puzzle else ""
         turned = ", turned" if count and sheet.placements[0].is_turned else ""
         yield (
             f"  and so on, to {sheet.name}"
@@ -70,7 +87,7 @@ def _loading(work: MachineJob, files: Mapping[Output, list[Path]]) -> Iterator[s
 
 def _turning_steps(work: MachineJob) -> Iterator[Instruction]:
     for sheet in (output.sheet for output in work.outputs if output.sheet and output.is_underside):
-        which = "each sheet" if work.puzzle in sheet.parts else f"the {sheet.parts[0].name}'s sheet"
+        which = "each sheet" if sheet.holds_puzzle else f"the {sheet.parts[0].name}'s sheet"
         side = "front" if sheet.profile.mirror_cut else "back"
         yield Instruction(
             Phase.UNDERSIDE,
@@ -145,6 +162,7 @@ def _printing_steps(work: MachineJob, report: MachineReport) -> Iterator[str]:
     profile = work.profile
     if any(file.endswith(".3mf") for file in report.files):
         yield from _opening_steps(profile, report)
+    yield f"It takes {work_in_words(report)}."
     yield "Slice at 100%, with no brim, and with the slicer's XY size compensation OFF: the gap is in the model."
     foot = "Turn the slicer's elephant-foot compensation off: the model has a chamfer. " if profile.chamfer else ""
     layers = "" if work.method.is_backlit else f"Use layers of {profile.layer_height:g} mm, the first too. "

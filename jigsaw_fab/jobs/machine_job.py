@@ -1,7 +1,8 @@
 """One machine's share of a job: its parts, nested onto sheets, and the outputs of those."""
 
 import hashlib
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,10 +10,14 @@ from typing import TYPE_CHECKING
 
 from PIL import ImageOps
 
+from jigsaw_fab.artwork.photos.ink import Lettering
 from jigsaw_fab.artwork.photos.picture import Picture
+from jigsaw_fab.errors import UnavailableError
+from jigsaw_fab.fabricate.assembly import Member, assemblies_of
 from jigsaw_fab.fabricate.cut.drawing import Drawing
 from jigsaw_fab.fabricate.cut.sheet import draw_sheet, draw_underside
 from jigsaw_fab.fabricate.machine_limits import require_depth, require_machine_limits
+from jigsaw_fab.fabricate.names import title_in
 from jigsaw_fab.fabricate.nest.nesting import nest
 from jigsaw_fab.fabricate.nest.sheets import Sheet
 from jigsaw_fab.fabricate.paper.photo_sheet import photo_sheet, print_density, sides_on
@@ -21,13 +26,16 @@ from jigsaw_fab.fabricate.solids.body import load_kernel
 from jigsaw_fab.fabricate.solids.plate import plate_of
 from jigsaw_fab.formats.png import write_page_png
 from jigsaw_fab.formats.table import DRAWINGS, PLATES, PRINTS, write_all
+from jigsaw_fab.jobs.assembly_views import view_of
 from jigsaw_fab.jobs.extras import Extra, extras_for
 from jigsaw_fab.jobs.machines import Machine
 from jigsaw_fab.jobs.outputs import Output
 from jigsaw_fab.jobs.pictures import PictureMethod
 from jigsaw_fab.jobs.puzzle_part import puzzle_part
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.messages import counted
 from jigsaw_fab.options.fabrication import Settings
+from jigsaw_fab.options.units import show_size
 
 if TYPE_CHECKING:
     from jigsaw_fab.jobs.job import Job
@@ -55,7 +63,7 @@ class MachineJob:
 
     @property
     def extras(self) -> list[Extra]:
-        return extras_for(self.settings, self.job.saved.rules.support)
+        return extras_for(self.settings, self.job.saved.plan)
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -82,11 +90,40 @@ class MachineJob:
 
     @property
     def puzzle_sheets(self) -> list[Sheet]:
-        return [sheet for sheet in self.sheets if self.puzzle in sheet.parts]
+        return [sheet for sheet in self.sheets if sheet.holds_puzzle]
 
     @cached_property
     def outputs(self) -> list[Output]:
-        return [output for sheet in self.sheets for output in self._outputs_of(sheet)]
+        assembled = (
+            Output(
+                name=f"{name}-assembled",
+                write=partial(self._write_assembly, members),
+                thumbnail=partial(view_of, members, self.method),
+                caption="Put together",
+            )
+            for name, members in self.assemblies.items()
+        )
+        return [*(output for sheet in self.sheets for output in self._outputs_of(sheet)), *assembled]
+
+    @cached_property
+    def assemblies(self) -> dict[str, list[Member]]:
+        return assemblies_of(self.parts)
+
+    @property
+    def puzzles(self) -> Sequence["MachineJob"]:
+        """The share of each puzzle on its sheets."""
+        return [self]
+
+    @property
+    def heading(self) -> str:
+        """What is made, for the job sheet."""
+        saved = self.job.saved
+        whole = f"{counted(len(saved.tiling.ids), 'piece')}, {show_size(*saved.plan.size)}"
+        return f"Puzzle {saved.fingerprint}, seed {saved.plan.seed}: {whole}."
+
+    def title_in(self, width: float, height: float, tallest: float = math.inf) -> Lettering | None:
+        title = self.settings.title
+        return title_in(title, self.job.saved.font, width, height, tallest) if title else None
 
     @property
     def drawings(self) -> list[Drawing]:
@@ -155,6 +192,15 @@ class MachineJob:
         if job.modify and self.puzzle in sheet.parts:
             plate = load_kernel("modification").modified(plate, sheet.placements[0], job.saved.tiling, job.modify)
         return write_all(PLATES, sheet.profile.formats, stem, plate, job.skip)
+
+    def _write_assembly(self, members: list[Member], stem: Path) -> list[Path]:
+        try:
+            kernel = load_kernel()
+        except UnavailableError as error:
+            self.job.skip("step", error.template)
+            return []
+        kernel.write_assembly(path := stem.with_suffix(".step"), kernel.mounted(stem.name, members))
+        return [path]
 
     def _write_photo(self, sheet: Sheet, is_back: bool, stem: Path) -> list[Path]:
         printed = photo_sheet(sheet, is_back, print_density(self.sheets, is_back), self.machine.press)

@@ -9,18 +9,19 @@ from typing import Any, NamedTuple
 
 from jigsaw_fab.artwork.photos.color import Press, load_press
 from jigsaw_fab.design.plan import Plan
-from jigsaw_fab.design.rules import rules_of
 from jigsaw_fab.errors import FabricationError, InputError
 from jigsaw_fab.jobs.extras import extras_for
 from jigsaw_fab.jobs.pictures import PICTURE_METHODS, PictureMethod, methods_for
 from jigsaw_fab.machines.profile import MACHINE_KINDS, Profile
 from jigsaw_fab.machines.profile_files import build_profile, load_profile
+from jigsaw_fab.machines.shop import Shop, load_shop
 from jigsaw_fab.messages import listed, option_ref
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.declaration import declared, given, parse
 from jigsaw_fab.options.fabrication import DEFAULT_PROFILES, PRINT, PRINT_FORMATS, PUZZLE_FORMATS, Fabrication, Settings
 from jigsaw_fab.options.units import show_size
 
+_TITLED = ("box", "frame", "tray", "packaging")
 _HEIGHTS = ("thickness", "chamfer", "bevel")
 
 
@@ -58,6 +59,10 @@ class Machine:
             else None
         )
 
+    @cached_property
+    def shop(self) -> Shop | None:
+        return load_shop(Path(self.settings.shop)) if self.settings.shop else None
+
     def require_able(self, plan: Plan, has_picture: bool, tiling: Tiling | None = None) -> None:
         """Refuses what can be told from the plan alone, before there is a design."""
         if self.method.needs_photo and not has_picture:
@@ -65,7 +70,7 @@ class Machine:
             asking = [option_ref(name) for name, method in methods.items() if method == self.profile.picture]
             asked = asking[0] if asking else option_ref("picture", self.profile.picture)
             raise InputError(f"{asked} needs the puzzle's photo, and there is none.")
-        for extra in extras_for(self.settings, rules_of(plan).support):
+        for extra in extras_for(self.settings, plan):
             extra.require_room(plan, self.profile, tiling)
 
 
@@ -126,8 +131,8 @@ def machines_from(starts: Sequence[Start], options: Fabrication, *, are_named: b
             raise InputError(f"{option_ref(name)} is for a {method} printer. Add {able}, and one of its formats.")
     for machine in writing:
         notices += machine.notices
-        _ = machine.press  # a wrong file is refused before the design
-    notices += _idle_options(settings, [each.profile for each in every])
+        _ = machine.press, machine.shop  # a wrong file is refused before the design
+    notices += _idle_options(settings, every)
     # One that makes the picture itself has the most to show.
     shown = next((each for each in writing if each.profile.picture != PRINT), (writing or every)[0])
     return Machines(options, shown.settings, every, writing, shown, notices)
@@ -144,6 +149,8 @@ def set_up(start: Start, options: Fabrication) -> Machine:
     asked = _overridden(start.own.model_copy(update={"formats": start.formats or start.own.formats}), settings)
     if (method := PICTURE_METHODS[asked.picture]).suits(asked):
         asked = method.adapt(asked, settings)
+    for extra in extras_for(settings):
+        asked = extra.adapt(asked, settings)
     if not method.needs_wipe_tower(asked):
         asked = asked.model_copy(update={"wipe_tower": None})
     profile = asked if asked.cuts else _in_whole_layers(asked)
@@ -220,7 +227,8 @@ def _require_writable(formats: tuple[str, ...], profiles: list[Profile]) -> None
             )
 
 
-def _idle_options(settings: Settings, profiles: list[Profile]) -> Iterator[str]:
+def _idle_options(settings: Settings, machines: list[Machine]) -> Iterator[str]:
+    profiles = [each.profile for each in machines]
     for name, option in declared(Fabrication).items():
         if option.needs and getattr(settings, name) is not None:
             kinds = [kind for kind, abilities in MACHINE_KINDS.items() if getattr(abilities, option.needs)]
@@ -229,6 +237,8 @@ def _idle_options(settings: Settings, profiles: list[Profile]) -> Iterator[str]:
     for profile in profiles:
         if settings.stock and profile.bed and profile.cuts and sorted(profile.bed) != sorted(settings.stock):
             yield f"{profile.name} reaches only {show_size(*profile.bed)} of each sheet."
+    if settings.title and not any(getattr(each.settings, name) for each in machines for name in _TITLED):
+        yield f"{option_ref('title')} is on nothing here: it is for {listed(map(option_ref, _TITLED))}."
     if settings.gap is not None and all(profile.cuts and not profile.spread for profile in profiles):
         spread = option_ref("arrange", "spread")
         yield f"{option_ref('gap')} changes nothing here: a cutter reaches it only with {spread}."

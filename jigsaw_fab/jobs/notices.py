@@ -10,6 +10,7 @@ from jigsaw_fab.fabricate.nest.nesting import size_that_fits
 from jigsaw_fab.fabricate.paper.photo_sheet import LOW_DPI
 from jigsaw_fab.fabricate.parts import Part
 from jigsaw_fab.formats.table import PLATES
+from jigsaw_fab.jobs.estimates import machine_report, use_of
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.jobs.report import twins_warning
@@ -49,6 +50,7 @@ def notices_for(job: Job) -> Iterator[str]:
             yield Flaw(named, notice.places) if isinstance(notice, Flaw) else named
     if warning := small_parts_warning(job.saved, max(profile.play for profile in job.machines.named)):
         yield warning
+    yield from dict.fromkeys(each for work in job.works for part in work.parts for each in part.warnings)
     yield from (f"No {name} file was written: {reason}" for name, reason in job.skipped.items())
 
 
@@ -122,7 +124,9 @@ def _machine_notices(work: MachineJob) -> Iterator[str]:
         yield "earlier solids of this puzzle went through modify, and these have not."
     if grip is not None and grip < profile.play + LEAST_OVERLAP and not (job.unheld or work.settings.tray):
         yield Flaw(f"some joints let go with {profile.play:g} mm between pieces. Add {remedy(tray=True)} to hold them.")
-    yield from _bed_notices(work)
+    if job.has_own_sheets:
+        yield from _bed_notices(work)
+        yield from price_notices(work)
     yield from (notice for part in work.parts for notice in part.notices)
     if profile.cuts and not profile.engraves and (lost := list(dict.fromkeys(_engraving_of(work.parts)))):
         notice = f"it engraves nothing, so it leaves out {listed(lost, 'and')}."
@@ -138,6 +142,11 @@ def _machine_notices(work: MachineJob) -> Iterator[str]:
         yield f"the {name.upper()} solids are plain; the picture is in the other files."
     if profile.can.stamps and job.sides and not work.machine.press:
         yield f"the artwork is RGB and not PDF/X. For CMYK, give the print shop's profile with {option_ref('icc')}."
+
+
+def price_notices(work: MachineJob) -> Iterator[str]:
+    if (shop := work.machine.shop) and (unpriced := shop.unpriced(use_of(work, machine_report(work)))):
+        yield f"the price leaves out {listed(unpriced, 'and')}, for which your shop has no rate."
 
 
 def _engraving_of(parts: Sequence[Part]) -> Iterator[str]:

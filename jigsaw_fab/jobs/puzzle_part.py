@@ -33,6 +33,8 @@ def puzzle_part(
         name="puzzle",
         stem="sheet-{}" if profile.cuts else "plate-{}",
         tiling=wanted,
+        is_puzzle=True,
+        level=0,
         profile=profile,
         limits=saved.kept_limits,
         lines=wanted.whimsies if profile.engraves else {},

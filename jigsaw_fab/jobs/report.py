@@ -11,7 +11,7 @@ from jigsaw_fab.options.units import show_size
 if TYPE_CHECKING:  # `--help` need not wait for NumPy
     from jigsaw_fab.measure.survey import Survey
 
-_MM2_PER_M2 = 1e6
+MM2_PER_M2 = 1e6
 _MOST_SIZES = 3
 
 
@@ -43,6 +43,12 @@ class MachineReport:
     speed_mm_s: float | None = None  # that the cutting time assumes
     engrave_time_min: float | None = None
     engrave_speed_mm_s: float | None = None
+    print_time_min: float | None = None
+    print_speed_mm_s: float | None = None
+    box_inside_mm: tuple[float, float, float] | None = None
+    magnet_wall_mm: float | None = None  # the least, from a finished pocket to its piece's edge
+    price: float | None = None
+    currency: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,15 +127,15 @@ def material_in_words(machine: MachineReport) -> str:
         told = f"up to {show_size(*(max(sides) for sides in zip(*sizes, strict=True)))}"
     else:
         told = some_of([f"{number} of " * (number > 1) + show_size(*size) for size, number in sizes.items()])
-    in_all = f", {machine.material_mm2 / _MM2_PER_M2:.3f} m² in all" if machine.material_mm2 else ""
+    in_all = f", {machine.material_mm2 / MM2_PER_M2:.3f} m² in all" if machine.material_mm2 else ""
     return f"{count}: {told}; {machine.thickness_mm:g} mm thick{in_all}"
 
 
 def work_in_words(machine: MachineReport) -> str:
     if machine.filament_g is not None:
-        return (
-            f"about {machine.filament_g:,.0f} g of {'resin' if machine.kind == 'resin' else 'filament'}, printed solid"
-        )
+        speed = f" at {machine.print_speed_mm_s:g} mm/s" if machine.print_speed_mm_s else ""
+        weight = f"{machine.filament_g:,.0f} g of {'filament' if speed else 'resin'}"
+        return f"about {weight}, printed solid, and {_minutes(machine.print_time_min)}{speed}"
     work = f"{(machine.cut_length_mm or 0) / 1000:.1f} m of {'rule' if machine.rule_length_mm else 'cut'}"
     if machine.speed_mm_s:
         work += f", about {_minutes(machine.cut_time_min)} at {machine.speed_mm_s:g} mm/s"
@@ -138,5 +144,10 @@ def work_in_words(machine: MachineReport) -> str:
     return work
 
 
+def price_in_words(machine: MachineReport) -> str:
+    return "" if machine.price is None else f"{machine.price:,.2f} {machine.currency}".strip()
+
+
 def _minutes(minutes: float | None) -> str:
-    return f"{max(round(minutes or 0), 1):,} min"
+    hours, rest = divmod(max(round(minutes or 0), 1), 60)
+    return f"{hours:,} h {rest} min" if hours > 1 else f"{60 * hours + rest} min"

@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.geometry.polylines import to_points
+from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.messages import listed
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 
@@ -22,3 +23,8 @@ def small_parts_warning(saved: SavedPuzzle, play: float) -> str | None:
         if small
         else None
     )
+
+
+def warnings_for(work: MachineJob) -> list[str]:
+    small = small_parts_warning(work.job.saved, work.profile.play)
+    return list(dict.fromkeys([*filter(None, [small]), *(each for part in work.parts for each in part.warnings)]))

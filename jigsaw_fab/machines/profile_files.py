@@ -2,28 +2,19 @@
 
 import os
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 from pydantic import ValidationError
 
 from jigsaw_fab.errors import InputError, suggest
-from jigsaw_fab.files import home_folder, is_file, read_file
+from jigsaw_fab.files import home_folder, is_file
 from jigsaw_fab.machines.profile import MACHINE_KINDS, Profile
+from jigsaw_fab.machines.toml_files import read_toml, toml_text
 from jigsaw_fab.messages import typed_or_shown
 from jigsaw_fab.options.values import choose
 
-_LARGEST_FILE = 100_000  # bytes
 _KEYS = ("extends", *(key for key in Profile.model_fields if key != "name"))
-_TYPING_SLIPS = {
-    r"=\s*\d+,\d": "Write a decimal point, not a decimal comma.",
-    "[\u201c\u201d\u2018\u2019]": 'Use straight quotes ("), not curly ones.',
-    r'"[^"]*\\': "Write a path with / or in 'single quotes'.",
-    r"=\s*(?i:true|false|yes|no|on|off)\s*(#|$)": "Write true or false, in small letters.",
-    r"=\s*[^\s\"'\[]*[a-zA-Z]": 'Put a word, or a length with a unit, in "quotes".',
-}
 
 
 def builtin_profiles() -> dict[str, Path]:
@@ -56,15 +47,6 @@ def find_profile(name: str | Path, beside: Path = Path()) -> Path:
             f"There is no profile file {path}." + typed_or_shown(" 'jigsaw-fab profiles' lists the built-in ones.")
         )
     raise InputError(f"There is no profile '{name}'. {suggest(str(name), known)}")
-
-
-def profile_text(path: Path) -> str:
-    data = read_file(path, "profile", _LARGEST_FILE)
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None and b"\0" in data:
-        raise InputError(f"{path} is not a profile, which is a TOML text file.")
-    # Keys and numbers are the same in every code page, and a comment need not be understood.
-    return data.decode(errors="replace") if text is None else str(text)
 
 
 def load_profile(name: str | Path) -> Profile:
@@ -133,23 +115,7 @@ def _read_chain(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    lines = profile_text(path).replace("\N{NO-BREAK SPACE}", " ").splitlines()
-    try:
-        values = tomllib.loads("\n".join(lines) + "\n")
-    except tomllib.TOMLDecodeError as error:
-        number = re.search(r"line (\d+)", str(error))
-        line = lines[int(number[1]) - 1].strip()[:100] if number else ""
-        hint = next((hint for slip, hint in _TYPING_SLIPS.items() if re.search(slip, line)), "")
-        shown = f"\n    {line}" if line.isprintable() else ""
-        raise InputError(f"The profile {path} is not valid TOML: {error}.{shown}\n{hint}".strip()) from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The profile {path} has a value that is far too long. Shorten it.") from error
-    for key, value in values.items():
-        if "\N{REPLACEMENT CHARACTER}" in f"{key}{value}":
-            raise InputError(f"The profile {path} has letters in an unknown encoding, at '{key}'. Save it as UTF-8.")
-        if key not in _KEYS:
-            raise InputError(f"The profile {path} has an unknown key '{key}'. {suggest(key, _KEYS)}")
-    return values
+    return read_toml(path, "profile", _KEYS)
 
 
 def profiles() -> dict[str, str]:
@@ -160,4 +126,4 @@ def profiles() -> dict[str, str]:
 def profile_toml(name: str | Path) -> str:
     """A profile's text, with its comments, to copy and edit. A faulty one is refused."""
     load_profile(name)
-    return profile_text(find_profile(name))
+    return toml_text(find_profile(name))

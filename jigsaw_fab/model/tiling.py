@@ -129,6 +129,13 @@ class Tiling:
             edges[index] = Edge(curve, start, end, left, right, locked=index in joints)
         return replace(self, edges=tuple(edges))
 
+    def with_loops(self, loops: Mapping[int, Sequence[Curve]]) -> "Tiling":
+        """With further borders for those pieces. A hole runs clockwise."""
+        first = max((max(edge.start, edge.end) for edge in self.edges), default=-1) + 1
+        owned = ((piece, loop) for piece, some in loops.items() for loop in some)
+        more = (Edge(loop, at, at, piece, OUTSIDE) for at, (piece, loop) in enumerate(owned, first))
+        return replace(self, edges=(*self.edges, *more))
+
     def is_peg_hole(self, loop: Curve) -> bool:
         borders = (self.edges[edge] for piece in self.whimsies for edge in self.edges_of[piece])
         return loop.area < 0 and any(edge.on_border and edge.curve.start == loop.start for edge in borders)

@@ -135,7 +135,7 @@ class Design:
         label="Figures",
     )
     pegs: Length | None = _option(
-        None, _FIGURES, Millimetres(2, 20), "A hole this wide in each figure of a board, for a peg."
+        None, _FIGURES, Millimetres(2, 20), "A hole this wide in each piece, or in each figure of a board, for a peg."
     )
     font: str | Path | None = _option(
         None,

@@ -8,7 +8,19 @@ from typing import Any, NamedTuple
 from jigsaw_fab.catalogue import names_in
 from jigsaw_fab.options.declaration import Lasts, Usual, option, parse
 from jigsaw_fab.options.units import Length, Size
-from jigsaw_fab.options.values import Choice, Colors, File, Millimetres, PieceNames, SheetSize, Switch, ValueType, Words
+from jigsaw_fab.options.values import (
+    Choice,
+    Colors,
+    Disc,
+    File,
+    Line,
+    Millimetres,
+    PieceNames,
+    SheetSize,
+    Switch,
+    ValueType,
+    Words,
+)
 
 
 class Detail(NamedTuple):
@@ -25,7 +37,7 @@ DRAWING_FORMATS, PLATE_FORMATS, PRINT_FORMATS, PUZZLE_FORMATS = (
 )
 
 _MACHINE, _CUTTING, _PRINTING = "Machine", "Cutting", "3D printing"
-_PICTURE, _EXTRAS, _OUTPUT = "Printed picture", "Extras", "Output"
+_PICTURE, _EXTRAS, _GIFT, _OUTPUT = "Printed picture", "Extras", "The finished gift", "Output"
 
 
 def _setting(key: str, group: str, kind: ValueType, help: str, **more: Any) -> Any:
@@ -117,11 +129,41 @@ class Fabrication:
         None, _EXTRAS, PieceNames(), "Remake just these pieces, such as r2c5,r3c1.", label="Only these pieces"
     )
     tray: bool | None = option(None, _EXTRAS, Switch(), "A tray to hold the puzzle.", leading=True, lasts=Lasts.PRODUCT)
+    box: bool | None = option(
+        None, _GIFT, Switch(), "A box with a lid, to suit what goes into it.", leading=True, lasts=Lasts.PRODUCT
+    )
+    frame: bool | None = option(
+        None, _GIFT, Switch(), "A frame to hang the puzzle in.", label="Wall frame", leading=True, lasts=Lasts.PRODUCT
+    )
+    magnets: Size | None = option(
+        None,
+        _GIFT,
+        Disc(0.5, 50),
+        "A pocket for such a disc, as in 6x2, in the back of each piece.",
+        otherwise="none",
+        lasts=Lasts.PRODUCT,
+    )
+    title: str | None = option(
+        None,
+        _GIFT,
+        Line(120),
+        "On the lid, the box, the frame, the tray and the proof.",
+        leading=True,
+        lasts=Lasts.FOLDER,
+    )
+    shop: str | Path | None = option(
+        None, _GIFT, File((".toml",)), "Your shop's name and rates, for a price and a quote."
+    )
     labels: bool | None = option(
         None, _EXTRAS, Switch(), "Each piece's id on it, and a solution map.", leading=True, lasts=Lasts.PRODUCT
     )
     packaging: bool | None = option(
-        None, _EXTRAS, Switch(), "A poster, a lid label and a proof, as PDF.", leading=True, lasts=Lasts.FOLDER
+        None,
+        _EXTRAS,
+        Switch(),
+        "A poster, a lid label, a proof and any quote, as PDF.",
+        leading=True,
+        lasts=Lasts.FOLDER,
     )
     mark_spared: bool | None = option(
         None, _EXTRAS, Switch(), "Ring the spared faces and places in the preview.", lasts=Lasts.FOLDER
@@ -218,6 +260,8 @@ class Settings(Fabrication):
     gap: float | None = None
     thickness: float | None = None
     formats: tuple[str, ...] | None = None
+    magnets: tuple[float, float] | None = None
+    shop: str | None = None
     icc: str | None = None
     bridges: float | None = None
     chamfer: float | None = None

@@ -1,6 +1,7 @@
 """The types of value that options take: how each is read, and how it is described to a maker."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
@@ -126,6 +127,28 @@ class SheetSize(Sides):
         if len(sides := super().read(value, name)) != 2:
             raise InputError(f"{name} '{value}' needs a width and a height, like 300x200 or 12x20in.")
         return sides
+
+
+class Disc(Sides):
+    placeholder = "DxH"
+
+    def read(self, value: Any, name: str) -> tuple[float, ...]:
+        if len(sides := parse_size(value, name)) != 2 or not all(self.low <= side <= self.high for side in sides):
+            raise InputError(f"{name} '{value}' needs a disc's width and height, like 6x2, each from {self.range}.")
+        return sides
+
+
+@dataclass
+class Line(ValueType):
+    """A few words."""
+
+    longest: int
+
+    def read(self, value: Any, name: str) -> str | None:
+        lines = [" ".join(line.split()) for line in str(value).replace(r"\n", "\n").splitlines()]
+        if len(text := unicodedata.normalize("NFC", "\n".join(filter(None, lines)))) > self.longest:
+            raise InputError(f"{name} has {len(text):,} letters. Shorten it to {self.longest}.")
+        return text or None
 
 
 class ColumnsByRows(ValueType):

@@ -32,9 +32,12 @@ def without_picture(saved: SavedPuzzle) -> SavedPuzzle:
 
 
 def for_next_order(saved: SavedPuzzle) -> SavedPuzzle:
-    """Only the shapes and the machines' settings: no photo, no engraving, and no picture within a drawing."""
+    """Only the shapes and the machines' settings: no photo, no words, and no picture within a drawing."""
     nothing: dict[str, Any] = {name: getattr(Design(), name) for name in ("back", "engrave", "engrave_back", "enhance")}
-    jobs = {name: job._replace(modified=False) for name, job in saved.jobs.items()}
+    jobs = {
+        name: job._replace(modified=False, options={key: each for key, each in job.options.items() if key != "title"})
+        for name, job in saved.jobs.items()
+    }
     design, plan = replace(saved.design, **nothing), replace(saved.plan, **nothing)
     new = without_picture(replace(saved, back=None, engravings=(), design=design, plan=plan, jobs=jobs))
     return _with_files(new, {name: only_shapes(data) for name, data in new.files.items()})
@@ -43,6 +46,7 @@ def for_next_order(saved: SavedPuzzle) -> SavedPuzzle:
 def left_behind(saved: SavedPuzzle) -> tuple[str, ...]:
     """Notices of what the next order will lack."""
     had = {"back photo": saved.back, "engraving": saved.engravings, "caption": saved.captions}
+    had["title"] = tuple(job.options["title"] for job in saved.jobs.values() if job.options.get("title"))
     own = [what for what, is_there in had.items() if is_there]
     notices = [f"Only the cut is used again: the first puzzle's {listed(own, 'and')} stayed behind."] if own else []
     unheeding = "The cuts were drawn for the first photo, and take no heed of this one's faces and shapes."

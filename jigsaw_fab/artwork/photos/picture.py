@@ -14,7 +14,7 @@ from jigsaw_fab.options.units import MM_PER_INCH
 _ROUNDING = 1e-6  # pixels of error that must not add or lose a whole one
 _FOCUS_DIGITS = 4  # decimals: about a pixel of a large photo
 _GLANCE_PX = 800  # along the longer side, in judging the ground of a caption
-_REDUCING_GAP = 3  # Pillow first shrinks cheaply to this many times the size, with no loss that shows
+_REDUCING_GAP = 2  # a photo is first shrunk cheaply to this many times the size, with no loss that shows
 
 
 @dataclass(frozen=True)
@@ -107,10 +107,11 @@ class Picture:
         left, top = self._corner_px
         bottom, step = top + self.size[1] * self.density, self.density / density
         x, y = left - margin * step, bottom - (rows - margin) * step
-        beyond = max(-x, -y, x + columns * step - self.image.width, y + rows * step - self.image.height)
-        pad = max(0, math.ceil(beyond + _ROUNDING))
-        box = (x + pad, y + pad, x + pad + columns * step, y + pad + rows * step)
-        image = _reflected(self.image, pad).resize((columns, rows), Image.Resampling.BICUBIC, box, _REDUCING_GAP)
+        photo, box = self.image, np.array([x, y, x + columns * step, y + rows * step])
+        if (factor := int(step / _REDUCING_GAP)) > 1:
+            photo, box = photo.reduce(factor), box / factor
+        pad = max(0, math.ceil(max(*-box[:2], *box[2:] - photo.size) + _ROUNDING))
+        image = _reflected(photo, pad).resize((columns, rows), Image.Resampling.BICUBIC, tuple(box + pad))
         raster = Raster(image, density, -margin, rows - margin)
         for lettering, ink in zip(self.lettering, self._inks, strict=True):
             print_on(image, lettering, ink, density, raster.corner)

@@ -46,7 +46,7 @@ _MOST_EVENED = 400  # pieces: among more, one is nearly always on the large side
 
 _OPTIONS = (
     *("size", "pieces", "exact", "layout", "outline", "edge", "corner_radius", "whimsies", "spare", "follow_picture"),
-    *("irregularity", "seed", "lock", "knob_size", "double_sided", "min_wall", "distinct"),
+    *("pegs", "irregularity", "seed", "lock", "knob_size", "double_sided", "min_wall", "distinct"),
 )
 
 

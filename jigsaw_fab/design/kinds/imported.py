@@ -51,7 +51,7 @@ _SMALLEST_PIECE = 80.0  # mm² that is left of a region, once something cuts int
 _ROUGH = 0.3  # mm: near enough to tell which region a piece lies in
 _OPTIONS = (
     *("cuts", "size", "pieces", "exact", "layout", "whimsies", "spare", "irregularity", "seed"),
-    *("lock", "knob_size", "double_sided", "min_wall", "distinct"),
+    *("pegs", "lock", "knob_size", "double_sided", "min_wall", "distinct"),
 )
 
 

@@ -23,7 +23,7 @@ from jigsaw_fab.design.shapes.repairs import (
 )
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.arc_fit import fit_arcs, fit_region
-from jigsaw_fab.geometry.areas import middle_of, opened, polygons_of, transformed, without_holes
+from jigsaw_fab.geometry.areas import middle_of, opened, polygons_of, stout_spot, transformed, without_holes
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_lines, to_points, to_polygon
 from jigsaw_fab.geometry.shapes import circle
@@ -40,7 +40,7 @@ _ENGRAVING_MARGIN, _SMALLEST_ENGRAVING = 0.3, 0.03  # mm from the cut, and mm²:
 _SHORTEST_LINE = 0.8  # mm
 _SHORTEST_CLEFT = 0.2  # of a figure's size: a shorter line is only a notch that was rounded
 _LEAST_COUNTER = 7.0  # mm across: a smaller piece is lost, or swallowed
-_STOUT, _THINNEST_PEG = 0.8, 2  # of a piece's roomiest circle; and mm
+_THINNEST_PEG = 2  # mm
 _PEG_TO_ENGRAVING = 1.5  # mm, so that the hole does not run into a line
 _ROUGH = 0.05  # mm
 
@@ -126,13 +126,8 @@ def _with_peg(part: Cutout, width: float, limits: Limits, name: str) -> Cutout:
             f"{name} has no room for a peg of {width:g} mm with enough material round it.\n{smaller} it larger.",
             field="pegs",
         )
-    room = face.buffer(-max(needed, _STOUT * roomiest))
     lines = shapely.union_all(to_lines(part.engraving)) if part.engraving else shapely.LineString()
-    for stout in (room, face.buffer(-needed)):
-        if not (clear := stout - lines.buffer(width / 2 + _PEG_TO_ENGRAVING)).is_empty:
-            room = clear
-            break
-    spot = complex(to_points(shapely.shortest_line(room, face.centroid))[0])
+    spot = stout_spot(face, needed, lines.buffer(width / 2 + _PEG_TO_ENGRAVING))
     return part._replace(pegs=(circle(spot, width / 2),))
 
 

@@ -5,7 +5,7 @@ import mimetypes
 from flask import Flask
 
 from jigsaw_fab.editor.guards import guard
-from jigsaw_fab.editor.routes import changes, files, machines, pictures, replacing, scans
+from jigsaw_fab.editor.routes import batches, changes, files, machines, pictures, replacing, scans
 from jigsaw_fab.editor.state import EditorState
 from jigsaw_fab.editor.workspace import Workspace
 
@@ -17,6 +17,6 @@ def create_app(workspace: Workspace) -> Flask:
     app.extensions["editor_state"] = EditorState(workspace)
     guard(app)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
-    for module in (changes, files, machines, pictures, replacing, scans):
+    for module in (batches, changes, files, machines, pictures, replacing, scans):
         app.register_blueprint(module.routes, url_prefix="/api")
     return app

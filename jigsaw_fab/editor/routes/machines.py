@@ -1,11 +1,11 @@
-"""Routes for the maker's own machines."""
+"""Routes for the maker's own machines and shop."""
 
 from contextlib import suppress
 
 from flask import Blueprint, Response, request
 
-from jigsaw_fab.editor import kerf_records, user_profiles
-from jigsaw_fab.editor.messages import ProfileMessage
+from jigsaw_fab.editor import kerf_records, shop, user_profiles
+from jigsaw_fab.editor.messages import FormMessage, ProfileMessage
 from jigsaw_fab.editor.state import as_file, editor_state, uploads
 from jigsaw_fab.editor.tasks import zipped
 from jigsaw_fab.editor.views.forms import Json
@@ -13,7 +13,8 @@ from jigsaw_fab.editor.wording import in_page_words
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.jobs.calibration import instructions_for, write_test_pieces
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.machines.profile_files import builtin_profiles, load_profile, own_profiles, profile_text
+from jigsaw_fab.machines.profile_files import builtin_profiles, load_profile, own_profiles
+from jigsaw_fab.machines.toml_files import toml_text
 
 routes = Blueprint("machines", __name__)
 
@@ -33,7 +34,7 @@ def opened(name: str) -> Json:
     path, facts = user_profiles.profile_path(name), Json(values={})
     with suppress(InputError):  # its text is shown all the same, to be mended
         facts = _facts(load_profile(path))
-    return {"text": profile_text(path), "drawnFor": kerf_records.drawn_for(name), **facts}
+    return {"text": toml_text(path), "drawnFor": kerf_records.drawn_for(name), **facts}
 
 
 @routes.post("/machines")
@@ -71,6 +72,22 @@ def load() -> Json:
 @routes.post("/press-file")
 def load_press() -> Json:
     return {"name": user_profiles.import_press(*uploads()[0])}
+
+
+@routes.get("/shop")
+def shop_details() -> Json:
+    return {"values": shop.typed_shop()}
+
+
+@routes.post("/shop")
+def save_shop() -> Json:
+    shop.save_shop({key: str(value or "") for key, value in FormMessage.model_validate(request.json).values.items()})
+    return {}
+
+
+@routes.post("/shop-logo")
+def load_logo() -> Json:
+    return {"name": shop.save_logo(*uploads()[0])}
 
 
 def _facts(profile: Profile) -> Json:

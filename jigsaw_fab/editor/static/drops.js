@@ -39,6 +39,9 @@ async function take(files, near) {
   }
   let known = [];
   for (const file of files) known.push({ files: [file], uses: await usesOf(file, near) });
+  // What comes with a table is what its rows name.
+  const table = known.find(({ uses }) => uses[0].use === "table")?.files[0];
+  if (table) return give("table", [table, ...files.filter((file) => file !== table)]);
   const pictures = known.filter(({ uses }) => uses.some(({ use }) => use === "photo"));
   // Several pictures at once are a collage, if any of them can only be a picture.
   if (pictures.length > 1 && pictures.some(({ uses }) => uses[0].use === "photo")) {

@@ -1,6 +1,7 @@
 // Starting the page.
 
 import "./board/input.js";
+import "./panels/batch.js";
 import { showCheckFields } from "./panels/check.js";
 import { showPapers } from "./panels/commands.js";
 import "./panels/download.js";
@@ -11,6 +12,7 @@ import "./panels/outcome.js";
 import "./panels/photo.js";
 import "./panels/replace.js";
 import { showRequestFields } from "./panels/request.js";
+import "./panels/shop.js";
 import "./panels/solve.js";
 import "./panels/spare.js";
 import { showCards } from "./panels/start.js";

@@ -17,7 +17,7 @@ UPLOADED = [name for name, each in declared(Design).items() if isinstance(each.t
 
 _SHOWN_OTHERWISE: dict[type, tuple[str, ...]] = {
     Design: ("whimsies", "engrave", "engrave_back", "spare", "caption"),
-    Fabrication: ("profiles",),
+    Fabrication: ("profiles", "shop"),
     CheckOptions: ("profile", "picture", "force"),
 }
 

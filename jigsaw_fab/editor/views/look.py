@@ -32,6 +32,7 @@ def look(job: Job, *, is_back: bool) -> Json:
         "lines": curves_data(scene.lines),
         "markColor": scene.mark_color,
         "surround": [{"d": area_data(area), "color": color} for area, color in scene.surround],
+        "cover": [{"d": area_data(area), "color": color} for area, color in scene.cover],
         "margin": scene.margin,
         "isLit": scene.is_lit,
     }

@@ -13,7 +13,7 @@ from jigsaw_fab.jobs.estimates import machine_report
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.jobs.outputs import Output
-from jigsaw_fab.jobs.report import material_in_words, work_in_words
+from jigsaw_fab.jobs.report import material_in_words, price_in_words, work_in_words
 from jigsaw_fab.messages import counted
 from jigsaw_fab.options.units import show_size
 
@@ -39,6 +39,7 @@ def _effort(work: MachineJob) -> Json:
         "name": profile.name,
         "count": counted(len(work.sheets), "sheet" if profile.cuts else "plate"),
         "time": work_in_words(report),
+        "price": price_in_words(report),
         "stock": ", ".join([material_in_words(report), *fit]),
     }
 
@@ -52,7 +53,7 @@ def _machine(work: MachineJob) -> Json:
 
 def _sheet(output: Output, sheet: Sheet, work: MachineJob) -> Json:
     page, drawing = sheet.page, output.drawing
-    pieces = sum(len(each.pieces) for each in sheet.placements if each.part is work.puzzle)
+    pieces = sum(len(each.pieces) for each in sheet.placements if each.part.is_puzzle)
     count = counted(pieces, "piece") if pieces and not output.is_underside else None
     layers = [(layer.color, curves_data(layer.paths)) for layer in drawing.layers] if drawing else []
     layers += [] if drawing else [(_PLASTIC, _from_above(placement)) for placement in sheet.placements]
@@ -67,7 +68,7 @@ def _sheet(output: Output, sheet: Sheet, work: MachineJob) -> Json:
 
 def _from_above(placement: Placement) -> str:
     part, outlines = placement.part, curves_data(loop for outline in placement.outlines for loop in outline)
-    sunk = shapely.Polygon() if placement.lies_apart else part.pocket.area if part.pocket else part.engraved.front
+    sunk = shapely.Polygon() if placement.lies_apart else part.pockets[0].area if part.pockets else part.engraved.front
     return (
         f"{outlines} {area_data(transformed(sunk & to_polygon(placement.tiling.outline), *placement.poses[0]))}".strip()
     )

@@ -8,11 +8,15 @@ from jigsaw_fab.editor.views.forms import Json
 from jigsaw_fab.editor.wording import on_page, remedy_button
 from jigsaw_fab.errors import JigsawError, MachineLimitError
 from jigsaw_fab.fabricate.paper.photo_sheet import LOW_DPI
+from jigsaw_fab.jobs.extras import EXTRAS
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.notices import Flaw, notices_for
 from jigsaw_fab.jobs.report import Measurements, measurements
 from jigsaw_fab.messages import remedies_in
+from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.options.design import Design
+from jigsaw_fab.options.fabrication import Fabrication
+from jigsaw_fab.options.values import Switch
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 
 _MOST_PLACES = 200
@@ -55,8 +59,9 @@ def verdict(job: Job, version: Version) -> Json:
 
 def refusal(error: JigsawError, saved: SavedPuzzle) -> Json:
     buttons = [*[_REFIT] * isinstance(error, MachineLimitError), *_buttons(error.template, saved)]
-    if error.field in ("tray", "only"):
-        buttons.insert(0, remedy_button({error.field: "False" if error.field == "tray" else ""}))
+    if error.field in (*EXTRAS, "only") and error.field in declared(Fabrication):
+        is_switch = isinstance(declared(Fabrication)[error.field].type, Switch)
+        buttons.insert(0, remedy_button({error.field: "False" if is_switch else ""}))
     found = problem(error.template, [] if error.place is None else [error.place], buttons)
     return {"level": "stop", "headline": "It cannot be made as it is", "problems": [found], "notes": [], "figures": []}
 

@@ -48,6 +48,7 @@ _DESIGN_STROKE = 0.2  # mm: visible on a screen, as a hairline is not
 def draw_sheet(sheet: Sheet) -> Drawing:
     """Of the engraving, it has the side that faces up."""
     profile, paths = sheet.profile, defaultdict[str, list[Curve]](list)
+    page = shapely.box(0, 0, sheet.page.width, sheet.page.height)
     for placement in sheet.placements:
         inner, border = cuts_of(placement, sheet.page)
         if profile.bridges:
@@ -61,6 +62,8 @@ def draw_sheet(sheet: Sheet) -> Drawing:
         paths["frame"] += _frame_cuts(placement)
         paths["fills"] += fill_loops(placement, placement.part.engraved[profile.mirror_cut])
         paths["engraved"] += engraved_lines(placement, is_back=profile.mirror_cut)
+        if placement.tag and shapely.contains(page, to_lines(placement.tag)).all():
+            paths["engraved"] += backwards(placement.tag) if profile.mirror_cut else placement.tag
     if profile.mirror_cut:
         paths.update({name: list(map(sheet.page.flip, some)) for name, some in paths.items()})
     is_apart = not any(each.shares_cuts for each in sheet.placements)
@@ -136,9 +139,10 @@ def _labels(placement: Placement, details: Mapping[int, Sequence[Curve]]) -> lis
 
 
 def _round_pegs(placement: Placement, border: Sequence[Curve]) -> list[Curve]:
-    """Those that make holes in figures. They are cut first, while the figures are still held."""
+    """Those that make holes in pieces. They are cut first, while the pieces are still held."""
     tiling, poses = placement.tiling, placement.poses
-    if not (holes := [[loop.placed(*poses[piece])] for piece in tiling.whimsies for loop in tiling.regions[piece][1:]]):
+    pieces = range(len(tiling.ids)) if placement.part.is_drilled else tiling.whimsies
+    if not (holes := [[loop.placed(*poses[piece])] for piece in pieces for loop in tiling.regions[piece][1:]]):
         return []
     areas = shapely.multipolygons(to_polygons(holes))
     return [path for path in border if areas.distance(to_point(path.start)) <= abs(placement.rim_offset) + _FILL_FIT]
@@ -148,7 +152,7 @@ def fill_loops(placement: Placement, area: shapely.Geometry) -> list[Curve]:
     """On the page and face up. A piece that is made apart takes its share along, and a little to spare."""
     if area.is_empty:
         return []
-    faces = np.array([to_polygon(placement.tiling.outline)])
+    faces = np.array([frame.outside if (frame := placement.part.frame) else to_polygon(placement.tiling.outline)])
     if placement.part.profile.spread:
         faces = shapely.buffer(placement.tiling.polygons, _FILL_BLEED, quad_segs=2)
     return [

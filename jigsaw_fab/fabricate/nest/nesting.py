@@ -13,11 +13,12 @@ from jigsaw_fab.fabricate.nest.packer import Pose
 from jigsaw_fab.fabricate.nest.page import CLEAR, Area, Page, lay_page, usable_areas
 from jigsaw_fab.fabricate.nest.sections import fill_spare_room, sections
 from jigsaw_fab.fabricate.nest.sheets import Placement, Sheet
-from jigsaw_fab.fabricate.nest.spread import spread
+from jigsaw_fab.fabricate.nest.shelves import shelve
+from jigsaw_fab.fabricate.nest.spread import spacing_for, spread
 from jigsaw_fab.fabricate.parts import Part, TrayFrame
 from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.curve import Floats
-from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_xy
+from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_lines, to_xy
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.messages import remedy
 from jigsaw_fab.model.tiling import Tiling
@@ -38,22 +39,20 @@ def nest(parts: Sequence[Part], progress: Progress = silent) -> list[Sheet]:
     sheets, numbers = [], Counter[str]()
     for first, *others in alike.values():
         found = [sheet for part in (first, *others) for sheet in _arrange(part, progress)]
-        for sheet in _combined(found, progress) if others else found:
+        for sheet in _combined(found) if others or first.tag else found:
             numbers[first.stem] += 1
             sheets.append(replace(sheet, name=first.stem.format(numbers[first.stem])))
     return sheets
 
 
-def _combined(sheets: list[Sheet], progress: Progress) -> list[Sheet]:
+def _combined(sheets: list[Sheet]) -> list[Sheet]:
     """What lies on each is kept as one block, and the blocks are spread over fewer."""
     profile = min((sheet.profile for sheet in sheets), key=lambda profile: profile.bleed)
     pictured = any(part.is_registered for sheet in sheets for part in sheet.parts)
-    blocks = shapely.box(*np.array([sheet.page.trim for sheet in sheets]).T)
-    if not (
-        packing := _spread(
-            blocks, profile.model_copy(update={"piece_bleed": profile.bleed * pictured}), pictured, progress
-        )
-    ):
+    blocks = np.array(list(map(_block, sheets)))
+    spacing = spacing_for(profile.model_copy(update={"piece_bleed": profile.bleed * pictured}))
+    areas = usable_areas(profile, pictured=pictured)
+    if not (packing := shelve(shapely.bounds(blocks), spacing, areas, turns=not profile.keep_grain)):
         return sheets
     combined = []
     for poses in packing:
@@ -61,6 +60,12 @@ def _combined(sheets: list[Sheet], progress: Progress) -> list[Sheet]:
         placements = (each.moved(pose) for block, pose in poses.items() for each in sheets[block].placements)
         combined.append(Sheet(profile, page, tuple(placements)))
     return combined
+
+
+def _block(sheet: Sheet) -> shapely.Polygon:
+    tags = [line for each in sheet.placements for line in each.tag]
+    whole = shapely.GeometryCollection([shapely.box(*sheet.page.trim), *(to_lines(tags) if tags else ())])
+    return shapely.box(*_on_lattice(np.array(whole.bounds)))
 
 
 def _arrange(part: Part, progress: Progress) -> list[Sheet]:
@@ -88,7 +93,11 @@ def _arrange(part: Part, progress: Progress) -> list[Sheet]:
 def _spread(shapes: Geometries, profile: Profile, pictured: bool, progress: Progress) -> _Packing | None:
     areas = usable_areas(profile, pictured=pictured)
     roomiest = sorted(areas, key=lambda area: (not (area.above and area.beside), -area.width * area.height))
-    return next(filter(None, (spread(shapes, profile, area, progress) for area in roomiest)), None)
+    close = next(filter(None, (spread(shapes, profile, area, progress) for area in roomiest)), None)
+    # A panel that nearly fills the bed is too large for the packer's coarse cells.
+    return close or shelve(
+        _on_lattice(shapely.bounds(shapes)), spacing_for(profile), areas, turns=not profile.keep_grain
+    )
 
 
 def _on_fewer_plates(part: Part, profile: Profile, most: int) -> list[Sheet] | None:
@@ -143,6 +152,11 @@ def _with_bleed_that_fits(tiling: Tiling, profile: Profile) -> Profile:
         if any(lay_page(*size, narrowed, pictured=True) for size in sizes):
             return narrowed
     return profile
+
+
+def fits_the_bed(size: Sequence[float], profile: Profile, *, pictured: bool = False) -> bool:
+    """Either way round. A page keeps to a lattice, which may add a step."""
+    return any(lay_page(x + STEP, y + STEP, profile, pictured=pictured) for x, y in (size, size[::-1]))
 
 
 def size_that_fits(size: Sequence[float] | Floats, profile: Profile, *, pictured: bool, rim: float = 0) -> str:

@@ -33,6 +33,11 @@ class Placement:
         return {place[piece]: lines for piece, lines in self.part.lines.items() if piece in place}
 
     @property
+    def tag(self) -> list[Curve]:
+        """On the page. Pieces that lie apart have no place for one."""
+        return [] if self.lies_apart or self.is_section else [line.placed(*self.poses[0]) for line in self.part.tag]
+
+    @property
     def is_turned(self) -> bool:
         """As a whole."""
         return not self.lies_apart and self.poses[0].turn != 1
@@ -84,6 +89,10 @@ class Sheet:
     def stock(self) -> tuple[float, float]:
         """What the sheet must measure, or what is needed of the plate."""
         return (self.page.width, self.page.height) if self.profile.cuts else self.page.used
+
+    @property
+    def holds_puzzle(self) -> bool:
+        return any(part.is_puzzle for part in self.parts)
 
     @property
     def parts(self) -> list[Part]:

@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
 
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.fabricate.paper.pixels import FINER, FLATNESS_PX, area_mask, in_pixels, usual_longest_px
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_points, to_polygon
+from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.model.tiling import Tiling
 
 BURNT = "#33200f"
+_SUNK = 0.62  # of a material's brightness, in a recess or under a frame
 _CUT_WIDTH = 0.014  # pitches, within the two limits in fine pixels
 _THINNEST_CUT, _THICKEST_CUT = 2, 5
 _FIGURE_CUT = 2  # times as wide round a whimsy and in a tray, or the shape could not be found among the cuts
@@ -38,6 +40,7 @@ class Scene(NamedTuple):
     surround: Sequence[tuple[shapely.Geometry, str | None]] = ()  # areas from the lowest up, in a colour or the picture
     rings: Sequence[tuple[Curve, bool]] = ()  # each with whether what it holds was spared
     is_lit: bool = False  # from behind, so the cuts shine and all round is dark
+    cover: Sequence[tuple[shapely.Geometry, str]] = ()  # areas over all that, in their colours
 
     @property
     def margin(self) -> float:
@@ -51,6 +54,15 @@ class Scene(NamedTuple):
     def size(self) -> tuple[float, float]:
         width, height = self.picture.size if self.picture else self.tiling.size.tolist()
         return width, height
+
+
+def in_shadow(color: str) -> str:
+    return "#{:02X}{:02X}{:02X}".format(*(round(_SUNK * level) for level in ImageColor.getrgb(color)))
+
+
+def mark_color(profile: Profile, material: str) -> str:
+    """Of what is engraved."""
+    return BURNT if profile.can.burns else in_shadow(material)
 
 
 def render_preview(scene: Scene, longest_px: int | None = None, *, with_cuts: bool = True) -> Image.Image:
@@ -76,6 +88,8 @@ def render_preview(scene: Scene, longest_px: int | None = None, *, with_cuts: bo
     if cuts and not scene.is_lit:
         image.paste("white", mask=_lit_edges(image, cuts, stroke))
         image.paste("black", mask=cuts.point(lambda value: value * _SHADE))
+    for area, color in scene.cover:
+        image.paste(color, mask=canvas.mask(area))
     for loop, is_spared in scene.rings:
         [ring] = in_pixels([loop.placed(-corner)], density, image.height)
         ImageDraw.Draw(image).line(ring, _SPARED_COLOR if is_spared else _CUT_COLOR, _RING_LINE, "curve")

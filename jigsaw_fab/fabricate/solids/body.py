@@ -48,8 +48,8 @@ class Body:
     height: float
     chamfer: Slope | None = None
     bevel: Slope | None = None
-    below: Recess | None = None
-    above: Recess | None = None
+    below: tuple[Recess, ...] = ()  # which lie apart
+    above: tuple[Recess, ...] = ()  # where they overlap, the deepest counts
 
     @property
     def is_prism(self) -> bool:
@@ -68,7 +68,8 @@ class Body:
 
         chamfer, bevel = (each and Slope(moved(each.face), each.size) for each in (self.chamfer, self.bevel))
         below, above = (
-            each and Recess(transformed(each.area, shift, turn), each.depth) for each in (self.below, self.above)
+            tuple(Recess(transformed(each.area, shift, turn), each.depth) for each in side)
+            for side in (self.below, self.above)
         )
         return Body(self.name, moved(self.outline), self.height, chamfer, bevel, below, above)
 

@@ -26,9 +26,10 @@ def top_face(body: Body) -> shapely.Polygon:
 def mesh_body(body: Body) -> Mesh:
     if not body.above:
         return mesh_terraced(body, np.array([top_face(body)]), np.array([body.height]))
-    faces = split(top_face(body), body.above.area.boundary)
-    sunk = shapely.contains(body.above.area, shapely.point_on_surface(faces))
-    return mesh_terraced(body, faces, np.where(sunk, round(body.height - body.above.depth, 6), body.height))
+    faces = split(top_face(body), shapely.union_all([each.area.boundary for each in body.above]))
+    spots = shapely.point_on_surface(faces)
+    depths = np.max([each.depth * shapely.contains(each.area, spots) for each in body.above], axis=0)
+    return mesh_terraced(body, faces, np.round(body.height - depths, 6))
 
 
 def mesh_terraced(body: Body, faces: Geometries, heights: Floats) -> Mesh:
@@ -44,8 +45,8 @@ def mesh_terraced(body: Body, faces: Geometries, heights: Floats) -> Mesh:
         soups.append(slope(side, bottom, foot, 0))
     if body.bevel:
         soups.append(slope(side, top, shoulder, rim))
-    if body.below:
-        recess, depth = snapped(body.below.area), body.below.depth
+    for area, depth in body.below:
+        recess = snapped(area)
         soups += [walls(recess, depth, 0), flat(recess, depth, up=False)]
         bottom -= recess
     return weld([*soups, flat(bottom, 0, up=False)])

@@ -20,6 +20,7 @@ from OCP.Message import Message, Message_Gravity
 from OCP.STEPControl import STEPControl_Controller
 from OCP.TopoDS import TopoDS_Edge
 
+from jigsaw_fab.fabricate.assembly import Member
 from jigsaw_fab.fabricate.solids.body import Body, Level, Loops, is_bent
 from jigsaw_fab.fabricate.solids.plate import Plate
 from jigsaw_fab.geometry.arc_fit import fit_region
@@ -38,24 +39,35 @@ def assembly(name: str, solids: Mapping[str, cq.Solid]) -> cq.Assembly:
     return whole
 
 
+def mounted(name: str, members: Sequence[Member]) -> cq.Assembly:
+    """Each where it is once the thing is put together."""
+    whole = cq.Assembly(name=name)
+    for member in members:
+        place = cq.Location(cq.Plane(*(tuple(map(float, each)) for each in member.mount)))
+        whole.add(solid_of(member.body), name=member.body.name, loc=place)
+    return whole
+
+
 def write_solids(path: Path, plate: Plate, names: Sequence[str]) -> None:
-    progress = plate.progress
-    solids = plate.solids or [solid_of(body) for body in track(plate.bodies, "Building STEP solids", progress)]
-    whole = assembly(path.stem, dict(zip(names, solids, strict=True)))
+    solids = plate.solids or [solid_of(body) for body in track(plate.bodies, "Building STEP solids", plate.progress)]
+    plate.progress("Writing STEP", 0, 1)
+    write_assembly(path, assembly(path.stem, dict(zip(names, solids, strict=True))))
+    plate.progress("Writing STEP", 1, 1)
+
+
+def write_assembly(path: Path, whole: cq.Assembly) -> None:
     for printer in Message.DefaultMessenger_s().Printers():
         printer.SetTraceLevel(Message_Gravity.Message_Fail)
     STEPControl_Controller.Init_s()
     Interface_Static.SetCVal_s("write.step.schema", "AP214IS")
-    progress("Writing STEP", 0, 1)
     if not cq.exporters.assembly.exportAssembly(whole, str(path), write_pcurves=False):
         raise OSError(f"the CAD kernel could not write {path.name}")
-    progress("Writing STEP", 1, 1)
 
 
 def solid_of(body: Body) -> cq.Solid:
     solid = _sloped(body) if body.chamfer or body.bevel else _prism(body.outline, 0, body.height)
-    for recess, level in ((body.below, 0), (body.above, body.height)):
-        if recess:
+    for recesses, level in ((body.below, 0), (body.above, body.height)):
+        for recess in recesses:
             tools = [fit_region(part, _FIT) for part in polygons_of(recess.area)]
             [solid] = solid.cut(*(_prism(tool, level - recess.depth, level + recess.depth) for tool in tools)).Solids()
     return solid

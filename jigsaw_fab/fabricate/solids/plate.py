@@ -89,8 +89,13 @@ def plate_of(sheet: Sheet, progress: Progress) -> Plate:
     bodies, pictures = list[Body](), list[tuple[ShapedPicture, Pose]]()
     for placement in sheet.placements:
         part, poses = placement.part, placement.poses
-        own = _bodies(placement.tiling.ids, placement.compensated, part.profile)
-        own = with_engraving([replace(body, above=part.pocket) for body in own], part.engraved, part.profile)
+        own = [
+            replace(body, above=part.pockets, below=part.sockets.get(piece, ()))
+            for piece, body in zip(
+                placement.pieces, _bodies(placement.tiling.ids, placement.compensated, part.profile), strict=True
+            )
+        ]
+        own = with_engraving(own, part.engraved, part.profile)
         own = with_labels(own, part.profile) if part.is_labelled else own
         bodies += [body.placed(*pose) for body, pose in zip(own, poses, strict=True)]
         pictures += [(part.surface, pose) for pose in poses] if part.surface else []

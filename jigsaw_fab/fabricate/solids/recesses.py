@@ -64,9 +64,11 @@ def with_engraving(bodies: list[Body], engraved: Engraved, profile: Profile) -> 
         own = shares(
             closed(area, _HAIRLINE * width).simplify(_ROUGH / 2.5), shapely.buffer(at_home, margin, quad_segs=2)
         )
+        if key == "below":
+            own = shapely.difference(own, [_sunk_below(body).buffer(_LIP) for body in bodies])
         own[shapely.area(shapely.intersection(own, at_home)) < width**2 / 4] = None
         bodies = [
-            replace(body, **{key: Recess(share, depth)}) if share else body  # type: ignore[arg-type]
+            replace(body, **{key: (*getattr(body, key), Recess(share, depth))}) if share else body  # type: ignore[arg-type]
             for body, share in zip(bodies, own, strict=True)
         ]
     return bodies
@@ -76,11 +78,22 @@ def with_labels(bodies: list[Body], profile: Profile) -> list[Body]:
     """Mirrored, to read from below."""
     width, depth = groove_width(profile), profile.in_layers(LETTER_DEPTH)
     faces = to_polygons([body.chamfer.face if body.chamfer else body.outline for body in bodies], _ROUGH)
-    taken = np.array([body.below.area if body.below else shapely.Polygon() for body in bodies])
+    taken = np.array(list(map(_sunk_below, bodies)))
     lettering = labels([body.name for body in bodies], clear_of(faces, taken), width / 2 + _LABEL_MARGIN)
     return [
-        replace(body, below=Recess(groove(backwards(strokes), width) & face.buffer(-_LABEL_MARGIN / 2) | sunk, depth))
+        _with_sunk(body, Recess(groove(backwards(strokes), width) & face.buffer(-_LABEL_MARGIN / 2), depth))
         if strokes
         else body
-        for body, strokes, face, sunk in zip(bodies, lettering, faces, taken, strict=True)
+        for body, strokes, face in zip(bodies, lettering, faces, strict=True)
     ]
+
+
+def _sunk_below(body: Body) -> shapely.Geometry:
+    return shapely.union_all([shapely.Polygon(), *(each.area for each in body.below)])
+
+
+def _with_sunk(body: Body, recess: Recess) -> Body:
+    """It joins what is as deep, and keeps off the rest."""
+    others = replace(body, below=tuple(each for each in body.below if each.depth != recess.depth))
+    area = (recess.area | _sunk_below(body)) - _sunk_below(others).buffer(_LIP)
+    return replace(body, below=(*others.below, recess._replace(area=area))) if area.area else body

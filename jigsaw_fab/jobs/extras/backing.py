@@ -13,17 +13,18 @@ from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_polygons
-from jigsaw_fab.jobs.extras import Extra
+from jigsaw_fab.jobs.extras import Extra, Rank
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 
 _GUIDE_INSET, _GUIDE_FIT = 1.0, 0.03  # mm: a guide stays in sight, though the board is glued a little off
-_PEG_HEIGHT = 15.0  # mm above a figure: enough for a finger and a thumb
 _PRINTED = 1.6  # mm thick
 
 
 class Backing(Extra):
+    rank = Rank.UNDER
+
     def parts(self, parts: list[Part], work: MachineJob) -> list[Part]:
         """The board's back is glued down, so the backing takes that engraving. Remade pieces need none."""
         (board, *others), saved, profile = parts, work.job.saved, work.profile
@@ -38,15 +39,14 @@ class Backing(Extra):
                 "backing",
                 outline,
                 profile,
-                is_beneath=True,
+                level=-profile.thickness,
                 lines={0: guides},
                 engraved=Engraved(back=beneath),
             )
         else:
             thin = profile.model_copy(update={"thickness": profile.in_layers(_PRINTED)})
             engraved = Engraved(groove(guides, groove_width(profile)), beneath)
-            backing = Part.plain("backing", "backing", outline, thin, is_beneath=True, engraved=engraved)
-        board = replace(board, standing=_PEG_HEIGHT if saved.plan.pegs else 0)
+            backing = Part.plain("backing", "backing", outline, thin, level=-thin.thickness, engraved=engraved)
         return [board, *others, backing.saying(*(Instruction(Phase.ASSEMBLY, text) for text in _steps(saved)))]
 
 
@@ -61,8 +61,6 @@ def _steps(saved: SavedPuzzle) -> Iterator[str]:
     yield "Glue the board onto its backing, round the guides."
     if any(each.counters for each in cutouts):
         yield "Put the letters in, glue the small pieces within them down too, and lift the letters out."
-    if any(each.pegs for each in cutouts):
-        yield f"Glue a peg of {saved.plan.pegs:g} mm firmly into each hole, to stand {_PEG_HEIGHT:g} mm out."
 
 
 EXTRA = Backing()

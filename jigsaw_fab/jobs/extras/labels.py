@@ -11,7 +11,7 @@ from jigsaw_fab.fabricate.labels import is_number
 from jigsaw_fab.fabricate.names import in_type, name_label
 from jigsaw_fab.fabricate.parts import Part
 from jigsaw_fab.fabricate.solids.recesses import printable
-from jigsaw_fab.jobs.extras import Extra
+from jigsaw_fab.jobs.extras import Extra, Rank
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.jobs.outputs import Output
@@ -22,6 +22,8 @@ _MOST_NAMED = 6  # pieces in a notice
 
 
 class Labels(Extra):
+    rank = Rank.ON_THE_PIECES
+
     def parts(self, parts: list[Part], work: MachineJob) -> list[Part]:
         (puzzle, *others), profile = parts, work.profile
         on_back = _are_behind(work)

@@ -1,6 +1,7 @@
 """A tray: for a cutter, a frame to glue onto a backing; for a printer, one body with a pocket."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -8,16 +9,18 @@ import shapely
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import Support, rules_of
 from jigsaw_fab.errors import FabricationError
+from jigsaw_fab.fabricate.engraving import Engraved
 from jigsaw_fab.fabricate.machine_limits import row_slack
 from jigsaw_fab.fabricate.nest.footprints import STEP
-from jigsaw_fab.fabricate.nest.nesting import beyond_the_bed, in_frame, size_that_fits
-from jigsaw_fab.fabricate.nest.page import lay_page
+from jigsaw_fab.fabricate.nest.nesting import beyond_the_bed, fits_the_bed, in_frame, size_that_fits
 from jigsaw_fab.fabricate.parts import Instruction, Part, Phase, TrayFrame
 from jigsaw_fab.fabricate.solids.body import Recess
+from jigsaw_fab.fabricate.solids.recesses import LETTER_DEPTH, as_printed, groove, groove_width
 from jigsaw_fab.geometry.arc_fit import fit_region
-from jigsaw_fab.geometry.areas import closed, polygons_of, sides_of, transformed, without_holes
+from jigsaw_fab.geometry.areas import closed, largest_box, polygons_of, sides_of, transformed, without_holes
 from jigsaw_fab.geometry.polylines import to_points, to_polygon
-from jigsaw_fab.jobs.extras import Extra
+from jigsaw_fab.jobs.extras import Extra, Rank
+from jigsaw_fab.jobs.loads import bottom_of, require_on_bed
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.messages import option_ref, remedy
@@ -35,18 +38,29 @@ _NARROWEST_BAY = 3  # rims: a narrower bay in the outside is filled
 _FILLET = 4.0  # mm²: a smaller tip of the rim is only the inside of a corner
 _FIT = 0.01  # mm between the tray's shape and the arcs that are cut
 _SURE = 0.95  # of the size that was asked for: no border comes out smaller
+_CONVEX = 0.98  # of the area within a string round it
+_MOST_GUIDED = 60  # pieces: under more, their outlines would help no toddler, and take long to engrave
+_TITLE, _LEAST_TITLE = 0.05, 6.0  # a capital's height: of the puzzle's longer side, and in mm
+_IN_THE_SEA = 0.7  # of that size
 _FLOOR = 1.6  # mm, of a printed one
 
 
+class _Shape(NamedTuple):
+    outside: shapely.Polygon
+    pocket: shapely.Geometry
+    title: shapely.Geometry
+
+
 class Tray(Extra):
+    rank, noun = Rank.UNDER, "a tray"
+
     def require_room(self, plan: Plan, profile: Profile, tiling: Tiling | None) -> None:
         if not profile.bed or rules_of(plan).support is Support.BACKING:
             return
         size = tiling.size if tiling else np.array(plan.size)
-        width, height = sides_of(_tray_shape(tiling, profile)[0]) if tiling else size + 2 * profile.tray_rim
+        width, height = sides_of(_tray_shape(tiling, plan, profile).outside) if tiling else size + 2 * profile.tray_rim
         least = (width, height) if tiling else _SURE * np.array(plan.least_size) + 2 * profile.tray_rim
-        # A page keeps to a lattice, which may add a step.
-        if not any(lay_page(x + STEP, y + STEP, _plain(profile), pictured=False) for x, y in (least, least[::-1])):
+        if not fits_the_bed(list(least), _plain(profile)):
             smaller = size_that_fits(size, _plain(profile), pictured=False, rim=profile.tray_rim + _CLEARANCE + STEP)
             raise FabricationError(
                 f"{beyond_the_bed('The tray', (width, height), profile)}\n"
@@ -56,27 +70,43 @@ class Tray(Extra):
             )
 
     def parts(self, parts: list[Part], work: MachineJob) -> list[Part]:
-        (puzzle, *others), profile, tiling = parts, work.profile, work.job.saved.tiling
-        if work.job.saved.rules.support is Support.BACKING:
+        (puzzle, *others), profile, saved = parts, work.profile, work.job.saved
+        if saved.rules.support is Support.BACKING:
             return [puzzle.saying(f"{option_ref('tray')} changes nothing here: a board has its own backing."), *others]
-        outside, pocket = _tray_shape(tiling, profile)
-        rim = fit_region(outside, _FIT)
+        outside, pocket, title = _tray_shape(saved.tiling, saved.plan, profile, work)
+        rim, bottom = fit_region(outside, _FIT), bottom_of(parts)
+        guides = [edge.curve for edge in saved.tiling.inner_edges] if len(saved.tiling.ids) <= _MOST_GUIDED else []
         if not profile.cuts:
-            deeper = profile.model_copy(update={"thickness": round(profile.in_layers(_FLOOR) + profile.thickness, 6)})
-            return [*parts, Part.plain("tray", "tray-{}", rim, deeper, pocket=Recess(pocket, profile.thickness))]
-        backing = Part.plain("tray's backing", "tray-backing", rim, profile, is_beneath=True)
+            floor = profile.in_layers(_FLOOR)
+            deeper = profile.model_copy(update={"thickness": round(floor + profile.thickness, 6)})
+            grooves = groove(guides, groove_width(profile)) & pocket.buffer(-_NARROWEST_FINGER / 2)
+            pockets = (
+                Recess(pocket, profile.thickness),
+                Recess(grooves, profile.thickness + profile.in_layers(LETTER_DEPTH)),
+            )
+            tray = Part.plain("tray", "tray-{}", rim, deeper, level=-floor, pockets=pockets[: 1 + bool(grooves)])
+            require_on_bed(tray, "tray", saved.plan)
+            return [*parts, replace(tray, engraved=as_printed(Engraved(title), profile))]
+        backing = Part.plain("tray's backing", "tray-backing", rim, profile, level=bottom - profile.thickness)
+        backing = replace(backing, lines={0: guides} if profile.engraves else {})
+        require_on_bed(backing, "tray", saved.plan)
         if (
             profile.can.steers
             and not (profile.spread or profile.print_cuts)
-            and in_frame(puzzle, frame := _frame_round(tiling, profile))
+            and in_frame(puzzle, frame := _frame_round(saved.tiling, outside, profile))
         ):
-            reach = profile.tray_rim + _CLEARANCE
-            sides = tuple(replace(side, rim=reach * side.reaches(frame.outside)) for side in puzzle.sides)
+            reach = max(np.abs(np.subtract(outside.bounds, (0, 0, *saved.plan.size))))
+            # A title is burnt into bare wood.
+            sides = tuple(replace(side, rim=reach * (side.reaches(outside) and not title)) for side in puzzle.sides)
             gluing = Instruction(Phase.ASSEMBLY, "Glue the frame from round the puzzle onto its backing.")
-            return [replace(puzzle, frame=frame, sides=sides), *others, backing.saying(gluing)]
+            engraved = puzzle.engraved.with_more(title, on_back=False)
+            return [replace(puzzle, frame=frame, sides=sides, engraved=engraved), *others, backing.saying(gluing)]
         openings = (fit_region(part, _FIT)[0].reversed() for part in polygons_of(pocket))
         gluing = Instruction(Phase.ASSEMBLY, "Glue the tray's frame onto its backing.")
-        return [*parts, Part.plain("tray's frame", "tray-frame", (*rim, *openings), profile), backing.saying(gluing)]
+        ring = Part.plain(
+            "tray's frame", "tray-frame", (*rim, *openings), profile, level=bottom, engraved=Engraved(title)
+        )
+        return [*parts, ring, backing.saying(gluing)]
 
 
 def _plain(profile: Profile) -> Profile:
@@ -84,9 +114,9 @@ def _plain(profile: Profile) -> Profile:
     return profile.model_copy(update={"wipe_tower": None})
 
 
-def _frame_round(tiling: Tiling, profile: Profile) -> TrayFrame:
+def _frame_round(tiling: Tiling, outside: shapely.Polygon, profile: Profile) -> TrayFrame:
     """The puzzle's own border is its inner edge, but for the notches, and for fingers that would break."""
-    outline, (outside, _) = _footprint(tiling), _tray_shape(tiling, profile)
+    outline = _footprint(tiling)
     fingers = [part for part in polygons_of(closed(outline, _NARROWEST_FINGER) - outline) if part.area > _FILLET]
     pocket = without_holes(shapely.union_all([outline, *shapely.buffer(fingers, _FIT)]))
     return TrayFrame(outside, _notched(pocket, outside, profile.tray_rim))
@@ -96,16 +126,35 @@ def _footprint(tiling: Tiling) -> shapely.Geometry:
     return without_holes(to_polygon(tiling.outline))
 
 
-def _tray_shape(tiling: Tiling, profile: Profile) -> tuple[shapely.Polygon, shapely.Geometry]:
+def _tray_shape(tiling: Tiling, plan: Plan, profile: Profile, titled: MachineJob | None = None) -> _Shape:
     """A cut puzzle's pocket takes up half its slack: the rest is the room to put the last piece in."""
-    outline, rim = _footprint(tiling), profile.tray_rim
+    outline, rim, title = _footprint(tiling), profile.tray_rim, shapely.Polygon()
     shrink = row_slack(tiling, profile) / 2 / max(outline.bounds) if profile.cuts else 0
     pocket = shapely.union_all([_closed_up(island, shrink) for island in polygons_of(outline)])
     pocket = without_holes(closed(pocket.buffer(_CLEARANCE), _NARROWEST_FINGER))
-    # Islands need the sea between them.
-    ground = pocket if outline.geom_type == "Polygon" else pocket.envelope
+    # A coast lies in a sea, and so do islands.
+    is_coast = (
+        rules_of(plan).support is Support.TRAY and plan.cuts and outline.area < _CONVEX * outline.convex_hull.area
+    )
+    ground = pocket.envelope if is_coast or outline.geom_type != "Polygon" else pocket
+    if titled and titled.settings.title:
+        title = _title(pocket, rim, titled)
+        ground = (ground | title.envelope).envelope
     outside = without_holes(closed(ground.buffer(rim), _NARROWEST_BAY * rim))
-    return outside, _notched(pocket, outside, rim)
+    return _Shape(outside, _notched(pocket, outside, rim), title)
+
+
+def _title(pocket: shapely.Geometry, rim: float, work: MachineJob) -> shapely.Geometry:
+    """In the sea, if that has room for it; or else under the puzzle."""
+    (left, bottom, right, _), tallest = pocket.bounds, max(_TITLE * max(sides_of(pocket)), _LEAST_TITLE)
+    title = work.title_in(right - left, 3 * tallest, tallest)
+    assert title
+    width, height = sides_of(title.area)
+    if (sea := pocket.envelope - pocket.buffer(rim)).area:
+        middle, room = largest_box(sea, width / height)
+        if room > _IN_THE_SEA * height:
+            return transformed(title.area, middle, min(room / height, 1))
+    return transformed(title.area, complex((left + right) / 2, bottom - rim - height / 2))
 
 
 def _closed_up(outline: shapely.Polygon, shrink: float) -> shapely.Polygon:

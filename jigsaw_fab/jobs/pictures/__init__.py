@@ -40,6 +40,10 @@ class PictureMethod:
     def needs_wipe_tower(self, profile: Profile) -> bool:
         return False
 
+    def depth(self, profile: Profile) -> float:
+        """Of the top of a printed piece, that the picture takes."""
+        return 0
+
     def apply(self, part: Part, work: "MachineJob") -> Part:
         """Get a part that has a picture ready to be nested."""
         return part

@@ -117,6 +117,9 @@ class Filament(PictureMethod):
     def needs_wipe_tower(self, profile: Profile) -> bool:
         return profile.inlays
 
+    def depth(self, profile: Profile) -> float:
+        return profile.in_layers(_INLAY_DEPTH) * profile.inlays
+
     def apply(self, part: Part, work: MachineJob) -> Part:
         work.job.progress("Choosing colours", 0, 1)
         colors = ColorMap.of(part.sides[0].picture, work.settings.colors or _USUAL_COLORS, part.profile.nozzle)

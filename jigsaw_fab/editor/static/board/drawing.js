@@ -6,7 +6,7 @@ import { showBounds, toScreen, turnOver } from "./viewport.js";
 
 const board = $("#board");
 const CALLOUT = { halfWidth: 170, height: 130 }; // pixels that it needs within the stage
-const PLAIN = { material: "#E6CB9C", isPhoto: true, engraved: "", lines: "", markColor: "#000", surround: [], margin: 0 };
+const PLAIN = { material: "#E6CB9C", isPhoto: true, engraved: "", lines: "", markColor: "#000", surround: [], cover: [], margin: 0 };
 let look = PLAIN; // the latest, which stands in until the next has come
 let apartBox = null;
 let showsWholePhoto = false;
@@ -55,7 +55,7 @@ export function callOut(point, { message, place: spot }) {
 
 function paint() {
   const [width, height] = state.size;
-  const { material, picture, engraved, lines, markColor, surround, margin } = look;
+  const { material, picture, engraved, lines, markColor, surround, cover, margin } = look;
   const whole = { x: -margin - 1, y: -margin - 1, width: width + 2 * margin + 2, height: height + 2 * margin + 2 };
   turnOver(side() === "back" ? width : null);
   board.dataset.side = side();
@@ -67,6 +67,8 @@ function paint() {
   setAttributes($("#engraved"), { d: engraved, fill: markColor });
   setAttributes($("#engraved-lines"), { d: lines, stroke: markColor });
   $("#surround").replaceChildren(...surround.map(({ d, color }) => element("path", { d, fill: color ?? "url(#face-fill)" })));
+  $("#cover").replaceChildren(...cover.map(({ d, color }) => element("path", { d, fill: color })));
+  $("#cover").setAttribute("transform", $("#as-seen").getAttribute("transform"));
   placePhoto();
   const bounds = (side() === "apart" && apartBox) || (showsWholePhoto && state.photo?.box) || [-margin, -margin, width + margin, height + margin];
   showBounds(bounds.map((each) => Math.round(each)), Math.sqrt((width * height) / state.pieces));

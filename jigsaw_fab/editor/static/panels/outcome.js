@@ -28,6 +28,7 @@ function show(next) {
   const [first] = problems;
   bar.className = level;
   $("#count").textContent = `${made < state.pieces ? `${made} of ` : ""}${state.count}`;
+  $("#price").textContent = efforts.map(({ price }) => price).filter(Boolean).join(" or ");
   $("#headline").textContent = headline + (problems.length > 1 ? ` (${problems.length} things)` : "");
   $("#gist").textContent = $("#gist").title = first?.text ?? efforts.map(effortOf).join(" · ");
   $("#mend").replaceChildren(...(first?.buttons.slice(0, 1) ?? []).map((remedy) => button(remedy.label, () => mend(remedy))));
@@ -53,6 +54,7 @@ onState(({ count, sizeInWords }, { cause, moreToCome }) => {
   if (cause) {
     $("#count").textContent = count;
     $("#real-size").textContent = sizeInWords;
+    $("#price").textContent = "";
     $("#faults").replaceChildren();
     for (const each of [bar, $("#loads")]) each.classList.add("stale");
   }

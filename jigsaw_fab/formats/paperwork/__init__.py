@@ -1,0 +1,1 @@
+"""What a shop sends with an order, as PDF."""

@@ -1,0 +1,1 @@
+"""The work of `batch`: a table of orders, made on shared sheets."""
