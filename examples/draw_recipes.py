@@ -12,11 +12,13 @@ from pathlib import Path
 import pypdfium2
 from PIL import Image, ImageOps
 
+from jigsaw_fab.editor.cards import CARDS
+
 ROOT = Path(__file__).parents[1]
 IMAGES = ROOT / "docs/images"
 EDITOR_CARDS = ROOT / "jigsaw_fab/editor/static/cards"
 CARD, HEADLINE, EDITOR_CARD = (840, 630), (1400, 1050), (520, 390)  # pixels
-CARD_NAMES = {"portrait": "photo", "lithophane": "printed"}  # where a recipe has another
+CARD_NAMES = {"portrait": "photo", "lithophane": "printed", "terrain": "model"}  # where a recipe has another
 ROW_HEIGHT, GUTTER = 460, 16  # pixels
 PORTRAIT = "jigsaw-fab make examples/portrait.jpg --pieces 48 --size 200 --spare faces --seed 1"
 BALLOONS = "jigsaw-fab make examples/balloons.jpg --pieces 48 --size 200 --seed 1"
@@ -57,7 +59,8 @@ def draw_recipes(folder: Path) -> None:
         out = run(command, folder)
         image = picture_of(out).convert("RGB")
         small = ImageOps.pad(image, EDITOR_CARD, Image.Resampling.LANCZOS, color="white")
-        small.save(EDITOR_CARDS / f"{CARD_NAMES.get(out.name, out.name)}.jpg", quality=80)
+        if (card := CARD_NAMES.get(out.name, out.name)) in CARDS:
+            small.save(EDITOR_CARDS / f"{card}.jpg", quality=80)
         # The README's cards are all of one size, so that its table is even.
         is_headline = out.name == "heirloom"
         image = ImageOps.contain(image, HEADLINE) if is_headline else ImageOps.pad(image, CARD, color="white")

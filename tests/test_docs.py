@@ -32,6 +32,7 @@ GUIDES = [
     "ways",
     "orders",
     "gifts",
+    "terrain",
     "fit",
     "laser",
     "scissors",

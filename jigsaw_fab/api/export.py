@@ -69,6 +69,8 @@ def export(
 def _with_photo(saved: SavedPuzzle, path: Path, focus: str | tuple[float, float] | None) -> SavedPuzzle:
     from jigsaw_fab.jobs.creation import Pictured, read_layers, recomposed  # any other export is quicker without it
 
+    if saved.plan.model:
+        raise InputError(f"{option_ref('photo')} cannot go on a model, which has a top of its own.")
     new = recomposed(for_next_order(saved), Pictured(read_layers(path)), silent)
     if focus is not None:
         design = replace(new.design, focus=focus)

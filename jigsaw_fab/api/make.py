@@ -10,7 +10,7 @@ from jigsaw_fab.jobs.creation import create_from_paths, paths_of
 from jigsaw_fab.jobs.delivery import deliver
 from jigsaw_fab.jobs.folder import output_folder, require_vacant
 from jigsaw_fab.jobs.job import Job
-from jigsaw_fab.jobs.machines import choose_machines
+from jigsaw_fab.jobs.machines import machines_for
 from jigsaw_fab.jobs.report import Report
 from jigsaw_fab.messages import option_ref
 from jigsaw_fab.options.design import Design, Request
@@ -29,8 +29,8 @@ def make(
     progress: Progress = silent,
 ) -> Report:
     """Design a puzzle and write its files, by default to a fresh folder under `out/`. Several photos make a collage."""
-    machines = choose_machines(fabrication or Fabrication())
     design = design or Design()
+    machines = machines_for(design, fabrication)
     if machines.settings.only is not None and design.seed is None:
         raise InputError(
             f"{option_ref('only')} would remake pieces of a new, random puzzle.\nUse it with 'export' instead."
@@ -50,4 +50,10 @@ def make(
 
 
 def _name_for(photos: list[Path], design: Design) -> str:
-    return "collage" if len(photos) > 1 else Path(photos[0] if photos else design.cuts or "puzzle").stem
+    return (
+        "collage"
+        if len(photos) > 1
+        else Path(
+            photos[0] if photos else design.cuts or (isinstance(design.model, str | Path) and design.model) or "puzzle"
+        ).stem
+    )

@@ -12,10 +12,11 @@ from jigsaw_fab.errors import InputError, OutputError
 from jigsaw_fab.fabricate.engraving import Engraved, engraved_on
 from jigsaw_fab.fabricate.paper.preview import Scene, render_preview
 from jigsaw_fab.fabricate.solids.body import load_kernel
+from jigsaw_fab.fabricate.solids.model_surface import surface_of
 from jigsaw_fab.fabricate.solids.plate import bodies_in_place
 from jigsaw_fab.fabricate.solids.recesses import printable
 from jigsaw_fab.files import ARCHIVE_ENDING, Photos, exists, puzzle_file
-from jigsaw_fab.jobs.machines import choose_machines
+from jigsaw_fab.jobs.machines import choose_machines, machines_for
 from jigsaw_fab.machines.profile_files import load_profile
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.model.tiling import Tiling
@@ -87,7 +88,7 @@ class Puzzle:
         """The puzzle that `make` would give, with nothing written. It is shaped for the fabrication's machines."""
         from jigsaw_fab.jobs.creation import create_from_paths  # `export` is quicker without the generator
 
-        machines = choose_machines(fabrication or Fabrication())
+        machines = machines_for(design or Design(), fabrication)
         saved, survey = create_from_paths(photo, design or Design(), machines.named, progress)
         return cls(saved, survey=survey)
 
@@ -146,5 +147,7 @@ class Puzzle:
 
 def _solids(tiling: Tiling, saved: SavedPuzzle, profile: str | Path) -> list["cadquery.Solid"]:
     [machine] = choose_machines(Fabrication(profiles=[profile])).named
-    engraved = Engraved(*(printable(side, machine) for side in engraved_on(saved)))
-    return [load_kernel().solid_of(body) for body in bodies_in_place(tiling, machine, engraved)]
+    bodies = bodies_in_place(tiling, machine, Engraved(*(printable(side, machine) for side in engraved_on(saved))))
+    if saved.plan.model:
+        return list(map(surface_of(saved, machine).solid, bodies))
+    return list(map(load_kernel().solid_of, bodies))

@@ -94,7 +94,7 @@ def generate(plan: Plan, sources: Sources, progress: Progress = silent) -> Desig
         names = some_of([attempt.names[each] for each in lost])
         notices += (f"A figure leaves {names} with no piece of its own. Move the figure, or make it smaller.",)
     draft = replace(attempt.draft, erased=erased_between(attempt.drawn, locked.plain)) if rules.is_editable else None
-    picture = None if sources.photo else attempt.own_picture()
+    picture = None if sources.photo or sources.model else attempt.own_picture()
     plan = replace(plan, pieces=plan.pieces or len(tiling.ids), window=picture.window if picture else plan.window)
     return Designed(plan, tiling, as_named(locked.survey, locked.plain, plan), notices, draft, picture, attempt.names)
 

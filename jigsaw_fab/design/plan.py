@@ -24,6 +24,7 @@ class Plan(Request):
     has_both_sides: bool = False  # they were given, so an outline fits within them; otherwise the longer one counts
     keeps_cuts: bool = False  # no lock was asked for, so the maker's own cuts get none
     window: tuple[float, float, float, float] | None = None  # of a cut-out photo, in fractions from its top left
+    model_box: tuple[float, float, float, float] | None = None  # where the bounds of its model lie
     machine_wall: float  # the most that any of the machines named at the time needs
     machine_gap: float
     machine_radius: float

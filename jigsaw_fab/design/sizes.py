@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from jigsaw_fab.artwork.models.model import Model
 from jigsaw_fab.catalogue import builtin_figures
 from jigsaw_fab.design.outlines import OUTLINES
 from jigsaw_fab.design.sources import Sources
+from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.areas import fitting_scale
 from jigsaw_fab.machines.profile import Profile
-from jigsaw_fab.messages import option_ref
+from jigsaw_fab.messages import option_ref, remedy
 from jigsaw_fab.options.design import Request
 from jigsaw_fab.options.units import Paper
 from jigsaw_fab.options.values import choose
@@ -16,6 +20,7 @@ from jigsaw_fab.options.values import choose
 COUNT_TOLERANCE = 0.15  # the share by which a count that is not exact may miss
 DEFAULT_PITCH = 25.0  # mm
 DEFAULT_PIECES = 100
+_LIKELY_SIDE = 200  # mm
 DEFAULT_ASPECT = 1.5  # that of most photos
 
 
@@ -54,6 +59,9 @@ class SizeRequest(NamedTuple):
 
 def size_request(request: Request, sources: Sources, profiles: Sequence[Profile], usual_outline: str) -> SizeRequest:
     photo_aspect = sources.photo.aspect if sources.photo else None
+    if model := sources.model:
+        photo_aspect = model.size[0] / model.size[1]
+        request = replace(request, size=_sides_for(model, request))
     if drawn := sources.silhouette:
         outline, aspect, fill, rigid = drawn.name, drawn.aspect, drawn.area.area / drawn.area.envelope.area, True
     else:
@@ -64,6 +72,22 @@ def size_request(request: Request, sources: Sources, profiles: Sequence[Profile]
     pitch = max((each.pitch for each in profiles), default=DEFAULT_PITCH)
     sides = request.size[::-1] if isinstance(request.size, Paper) and aspect < 1 else request.size
     return SizeRequest(request, outline, sides or (), photo_aspect, aspect, fill, rigid, pitch)
+
+
+def _sides_for(model: Model, request: Request) -> tuple[float, ...] | None:
+    """A solid keeps its size unless one is given, and is never cropped to that. A terrain is as a photo is."""
+    width, depth, _ = model.size
+    if not request.size and model.needs_size:
+        raise InputError(
+            f"{model.name} has no unit, and is {width:.4g} by {depth:.4g}, which is unlikely in millimetres.\n"
+            f"Give its longer side, as in {remedy(size=_LIKELY_SIDE)}."
+        )
+    if not request.size:
+        return (width, depth) if model.is_in_mm else None
+    if request.outline or not model.footprint:
+        return request.size
+    scale = fitting_scale(width, depth, request.size)
+    return scale * width, scale * depth
 
 
 def size_by_count(asked: SizeRequest) -> Sizing:

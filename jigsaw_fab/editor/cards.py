@@ -114,6 +114,13 @@ CARDS = {
         {"size": "180", "pieces": 48, "spare": (FACES,)},
         prints=True,
     ),
+    "model": Card(
+        "A terrain or a model",
+        "Your own mountain or part, cut into pieces to print",
+        ("model", "size", "height", "pieces", "colors", "profiles"),
+        prints=True,
+        needs="model",
+    ),
     "lost-piece": Card("A lost piece", "For any puzzle, from a photo of the hole", view="replace"),
 }
 
@@ -122,7 +129,11 @@ _UNCARDED = (*_OF_A_PHOTO, "layout", "lock", "outline", "profiles")  # for a puz
 
 def controls_for(card: Card | None, request: Request) -> list[str]:
     """With those for what the maker has chosen since."""
-    controls = [*["cuts"] * bool(request.cuts), *(card.controls if card else _UNCARDED)]
+    controls = [
+        *["cuts"] * bool(request.cuts),
+        *["model"] * bool(request.model),
+        *(card.controls if card else _UNCARDED),
+    ]
     if request.has_subject_outline:
         controls.insert(1, "subject")
     return list(dict.fromkeys(controls))

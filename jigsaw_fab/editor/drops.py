@@ -4,15 +4,20 @@ from contextlib import suppress
 from pathlib import PurePath
 
 from jigsaw_fab.artwork.compose.pages import page_ending
+from jigsaw_fab.artwork.cuts.geographic import MAP_ENDINGS
+from jigsaw_fab.artwork.models.model import HEIGHT_MAP_ENDINGS, SOLID_ENDINGS
 from jigsaw_fab.artwork.photos.photo import DECODING_FAULTS, PHOTO_SUFFIXES, decode_photo, open_photo
+from jigsaw_fab.artwork.photos.privacy import holds_heights
 from jigsaw_fab.errors import DrawingError, InputError, JigsawError
 from jigsaw_fab.files import is_puzzle_name
 from jigsaw_fab.storage.archive import is_archive
+from jigsaw_fab.storage.writer import FORMAT
 
 USES = {
     "photo": "As the puzzle's picture",
     "back": "As the picture on the back",
     "cuts": "A piece for each region",
+    "model": "As a model or a height map, to be printed",
     "outline": "As the puzzle's shape",
     "figure": "As a figure among the pieces",
     "logo": "Engraved on it",
@@ -26,6 +31,7 @@ USES = {
 }
 _FONT_STARTS = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2")
 _PRESS_SIGN, _PRESS_SIGN_AT = b"acsp", 36
+_HEAD = 4096  # bytes in which a file shows what it is
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls")
 _OF_A_SHAPE = ["outline", "figure", "logo"]
 
@@ -36,13 +42,21 @@ def uses_of(data: bytes, name: str, near: str = "") -> list[str]:
     if near in uses:
         return [near]
     # An opaque picture may be a logo or the back's too, though that is seldom what is meant.
-    return [near, *uses] if near in ("logo", "back") and "photo" in uses else uses
+    return [near, *uses] if near in ("logo", "back", "model") and "photo" in uses else uses
 
 
 def _uses(data: bytes, name: str) -> list[str]:
     ending = PurePath(name).suffix.lower()
     if ending in _TABLES:
         return ["table"]
+    if ending in SOLID_ENDINGS:
+        return ["model"]
+    if (
+        ending in MAP_ENDINGS
+        and FORMAT.encode() not in data[:_HEAD]
+        and (ending != ".json" or b'"type"' in data[:_HEAD])
+    ):
+        return ["cuts"]
     if is_archive(data) or is_puzzle_name(PurePath(name)):
         return ["open"]
     if data.startswith(_FONT_STARTS):
@@ -58,14 +72,17 @@ def _uses(data: bytes, name: str) -> list[str]:
     if ending == ".svg":
         return ["cuts", *_OF_A_SHAPE, "photo", "check"] if _has_regions(data, name) else [*_OF_A_SHAPE, "photo", "mask"]
     try:
-        is_cut_out = open_photo(data).has_transparency_data and decode_photo(data, name).alpha is not None
+        if holds_heights(image := open_photo(data)):
+            return ["model"]
+        is_cut_out = image.has_transparency_data and decode_photo(data, name).alpha is not None
     except DECODING_FAULTS:
         if ending in PHOTO_SUFFIXES or data.startswith((b"II", b"MM")):
-            return ["photo"]  # using it tells what is wrong with it
+            return ["photo", *["model"] * data.startswith((b"II", b"MM"))]  # using it tells what is wrong with it
         raise InputError(
-            f"{name} cannot be used. Give a photo, a PDF, an SVG or DXF drawing, a font, a table or a saved puzzle."
+            f"{name} cannot be used. Give a photo, a PDF, a drawing, a map, a model, a font, a table or a saved puzzle."
         ) from None
-    return ["photo", *_OF_A_SHAPE, "mask"] if is_cut_out else ["photo"]
+    as_heights = ["model"] * (ending in HEIGHT_MAP_ENDINGS and image.mode.startswith(("L", "I")))
+    return ["photo", *_OF_A_SHAPE, "mask", *as_heights] if is_cut_out else ["photo", *as_heights]
 
 
 def _has_regions(data: bytes, name: str) -> bool:

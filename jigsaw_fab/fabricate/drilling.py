@@ -20,7 +20,7 @@ def spots_in(
     part: Part, plan: Plan, width: float, avoided: shapely.Geometry, what: str, narrower: Callable[[float], str]
 ) -> list[complex]:
     """For a hole so wide in each piece, with a wall round it. `narrower` gives the remedy for the widest that fits."""
-    profile, faces = part.profile, part.tiling.polygons
+    profile, faces = part.profile, shapely.difference(part.tiling.polygons, part.hollow)
     wall = profile.min_wall + profile.play + profile.chamfer + _ROUGH
     rooms = shapely.length(shapely.maximum_inscribed_circle(faces, _ROUGH / 2)) - _ROUGH
     if (small := np.flatnonzero(rooms < width / 2 + wall)).size:

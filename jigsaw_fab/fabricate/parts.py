@@ -71,6 +71,7 @@ class Part:
     standing: float = 0  # mm by which something that is glued in stands above it
     pockets: tuple[Recess, ...] = ()  # in its top, for a printer; the first is the one that holds something
     sockets: Mapping[int, tuple[Recess, ...]] = field(default_factory=dict)  # the same in the pieces' backs
+    hollow: shapely.Geometry = field(default_factory=shapely.Polygon)  # where nothing can be sunk into it
     is_drilled: bool = False  # any piece may have a hole, which is cut first
     tag: Sequence[Curve] = ()  # engraved beside it, to tell it from others on its sheet
     frame: TrayFrame | None = None

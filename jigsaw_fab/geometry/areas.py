@@ -11,7 +11,7 @@ from jigsaw_fab.geometry.polylines import from_xy, to_points, to_xy
 
 _PRECISION = 0.02  # of the area's width
 _NEARLY = 0.92  # of the largest: a box that is so large in the very middle is taken there
-_CALM = 1.04  # its outline, over a string round it
+_CALM = 1.06  # its outline, over a string round it
 _STOUT = 0.8  # of an area's roomiest circle
 _GROWTHS = 1.04 ** np.arange(14)  # by which a box may outgrow the circle that it was fitted in
 _CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2

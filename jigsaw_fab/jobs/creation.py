@@ -13,6 +13,7 @@ from jigsaw_fab.artwork.photos.heads import Head
 from jigsaw_fab.design.captions import captions_for, load_captions
 from jigsaw_fab.design.engravings import engravings_for, require_inscriptions
 from jigsaw_fab.design.guides.keep_outs import read_keep_out_request
+from jigsaw_fab.design.models import LaidModel
 from jigsaw_fab.design.outlines import OUTLINES
 from jigsaw_fab.design.pipeline import make_plan, require_honoured
 from jigsaw_fab.design.plan import Plan
@@ -22,6 +23,7 @@ from jigsaw_fab.errors import InputError
 from jigsaw_fab.files import Photos, read_file
 from jigsaw_fab.geometry.areas import fitting_scale, sides_of
 from jigsaw_fab.geometry.polylines import to_polygon
+from jigsaw_fab.jobs.bed_filling import in_fewest_pieces
 from jigsaw_fab.jobs.composing import Composed, Composition, attach_layers
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.measure.survey import Survey
@@ -100,7 +102,7 @@ def create(
     stand_in, back = composition.stand_in if pictured.layers else None, back_of(request, files)
     sources = load_sources(replace(request, spare=()), files, stand_in, composition.subject)
     plan = make_plan(request, profiles, sources, most_pieces)
-    has_picture = bool(pictured.layers or (sources.cuts and sources.cuts.is_colored))
+    has_picture = bool(pictured.layers or sources.model or (sources.cuts and sources.cuts.is_colored))
     require_inscriptions(request, files)
     if load_captions(request, files) and not has_picture:
         raise InputError(
@@ -114,7 +116,11 @@ def create(
     photo, kinds = picture.photo if picture else None, heads_asked_for(request.spare)
     heads = composition.heads(kinds, composed.collage) if composed and photo and kinds else None
     sources = replace(sources, photo=photo, keep_out=read_keep_out_request(request.spare, files, photo, heads))
-    made = design_puzzle(request, plan, profiles, sources, most_pieces, progress)
+    made = in_fewest_pieces(request, plan, profiles, sources, progress)
+    made = made or design_puzzle(request, plan, profiles, sources, most_pieces, progress)
+    if sources.model:
+        name, shaded = LaidModel(sources.model, made.plan).shaded()
+        composed = Composed(attach_photo(shaded, "picture", name))
     if made.own_picture:
         composed = Composed(attach_photo(made.own_picture.photo, "picture", made.own_picture.name))
     engravings, notices = engravings_for(request, files, made.tiling, made.plan, made.draft)

@@ -72,7 +72,7 @@ class MachineJob:
         parts = [puzzle_part(job.saved, job.wanted, job.sides, self.profile, self.method, self.settings)]
         for extra in self.extras:
             parts = extra.parts(parts, self)
-        return [self.method.apply(part, self) if part.sides else part for part in parts]
+        return [self.method.apply(part, self) if part.sides and not part.surface else part for part in parts]
 
     @property
     def puzzle(self) -> Part:
@@ -132,7 +132,9 @@ class MachineJob:
     @property
     def prints(self) -> bool:
         """Whether photo sheets are written."""
-        return any(name in PRINTS for name in self.profile.formats) and bool(self.job.sides or self.profile.print_cuts)
+        return any(name in PRINTS for name in self.puzzle.profile.formats) and bool(
+            self.job.sides or self.profile.print_cuts
+        )
 
     @property
     def folder(self) -> str:

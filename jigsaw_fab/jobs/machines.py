@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ from jigsaw_fab.machines.shop import Shop, load_shop
 from jigsaw_fab.messages import listed, option_ref
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.declaration import declared, given, parse
+from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import DEFAULT_PROFILES, PRINT, PRINT_FORMATS, PUZZLE_FORMATS, Fabrication, Settings
 from jigsaw_fab.options.units import show_size
 
@@ -108,6 +109,13 @@ def choose_machines(options: Fabrication, at_hand: Sequence[Profile] = ()) -> Ma
     """Profiles that are at hand stand in for those that the options name."""
     starts = [Start(profile) for profile in at_hand or named_profiles(Settings.of(options))]
     return machines_from(starts, options, are_named=bool(at_hand) or "profiles" in given(options))
+
+
+def machines_for(design: Design, options: Fabrication | None) -> Machines:
+    """Of the usual machines, only the printer makes a model."""
+    options = options or Fabrication()
+    is_for_printer = design.model is not None and "profiles" not in given(options)
+    return choose_machines(replace(options, profiles=DEFAULT_PROFILES[1]) if is_for_printer else options)
 
 
 def named_profiles(settings: Settings) -> list[Profile]:

@@ -39,7 +39,7 @@ def notices_for(job: Job) -> Iterator[str]:
     yield from (side.photo.notice for side in job.saved.photos if side.photo and side.photo.notice)
     yield from job.machines.notices
     least_dpi = max((LOW_DPI if work.prints else work.method.least_dpi for work in job.works), default=0)
-    for side in job.sides:
+    for side in job.sides if not job.saved.plan.model else ():
         photos = [("back photo", side.picture.dpi)] if side.is_back else job.saved.resolutions
         yield from _picture_notices(side.picture, "back photo" if side.is_back else "photo", photos, least_dpi)
     yield from _keep_out_notices(job)
@@ -55,7 +55,7 @@ def notices_for(job: Job) -> Iterator[str]:
 
 
 def _keep_out_notices(job: Job) -> Iterator[str]:
-    missed = [each for each, is_spared in job.keep_outs if not is_spared]
+    missed = [each for each, is_spared in job.keep_outs if not is_spared and each.kind != "thin"]  # a base mends those
     for kind, is_whole in dict.fromkeys((each.kind, each.is_whole) for each in missed):
         places = [each.parts[0].points.mean() for each in missed if (each.kind, each.is_whole) == (kind, is_whole)]
         if is_whole:
@@ -138,7 +138,11 @@ def _machine_notices(work: MachineJob) -> Iterator[str]:
         )
     if job.machines.options.paper and not work.prints:
         yield f"{option_ref('paper')} tiles the photo sheet, and none is written."
-    for name in (name for name in profile.formats if work.puzzle.surface and name in PLATES and PLATES[name].is_plain):
+    for name in (
+        name
+        for name in work.puzzle.profile.formats
+        if work.puzzle.surface and not work.puzzle.surface.is_exact and name in PLATES and PLATES[name].is_plain
+    ):
         yield f"the {name.upper()} solids are plain; the picture is in the other files."
     if profile.can.stamps and job.sides and not work.machine.press:
         yield f"the artwork is RGB and not PDF/X. For CMYK, give the print shop's profile with {option_ref('icc')}."

@@ -45,6 +45,8 @@ class MachineReport:
     engrave_speed_mm_s: float | None = None
     print_time_min: float | None = None
     print_speed_mm_s: float | None = None
+    height_mm: float | None = None  # of a model, with its base
+    base_mm: float | None = None
     box_inside_mm: tuple[float, float, float] | None = None
     magnet_wall_mm: float | None = None  # the least, from a finished pocket to its piece's edge
     price: float | None = None

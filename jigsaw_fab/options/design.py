@@ -33,7 +33,7 @@ FONTS = ("plain", "rounded", "script", "serif")
 DEEPEST = 9  # levels of a gasket; one more is over MOST_PIECES in most outlines
 
 _SIZE, _SHAPE, _FIGURES, _PICTURE, _GUARANTEES = "Size and count", "Shape", "Figures", "Picture", "Guarantees"
-_ENGRAVING = "Engraving"
+_ENGRAVING, _MODEL = "Engraving", "Model or terrain"
 _DRAWINGS = (".svg", ".png")
 
 
@@ -108,11 +108,24 @@ class Design:
     cuts: str | Path | None = _option(
         None,
         _SHAPE,
-        File((".svg", ".dxf")),
-        "Your own cuts, or a map: its shapes, or the faces between its lines, are the pieces.",
+        File((".svg", ".dxf", ".geojson", ".topojson", ".json")),
+        "Your own cuts, or a map as SVG, DXF or GeoJSON: its shapes, or the faces between its lines, are the pieces.",
         label="My own cuts",
         leading=True,
         selects="imported",
+    )
+    model: Any = _option(
+        None,
+        _MODEL,
+        File((".stl", ".3mf", ".obj", ".step", ".stp", ".png", ".tif", ".tiff")),
+        "Cut this into the pieces: STL, 3MF, OBJ or STEP, or a height map as PNG or GeoTIFF.",
+    )
+    height: Length | None = _option(
+        None,
+        _MODEL,
+        Millimetres(1, 2000),
+        "Of a model, from the bed to its highest point.",
+        otherwise="in true proportion",
     )
     edge: str = _option(
         "straight",
@@ -267,6 +280,8 @@ class Request(Design):
     grid: tuple[int, int] | None = None
     outline: str | None = None
     cuts: str | None = None
+    model: str | None = None
+    height: float | None = None
     corner_radius: float = 0.0
     whimsies: tuple[str, ...] = ()
     pegs: float | None = None

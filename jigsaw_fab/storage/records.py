@@ -46,6 +46,7 @@ _PLAN_KEYS = {
     "boxed": "has_both_sides",
     "keeps_cuts": "keeps_cuts",
     "window": "window",
+    "model_box": "model_box",
     "machine_wall": "machine_wall",
     "machine_gap": "machine_gap",
     "machine_radius": "machine_radius",
@@ -161,7 +162,7 @@ class _EditRecord(_Record):
 
 
 class _KeepOutRecord(_Record):
-    kind: Literal["face", "place"]
+    kind: Literal["face", "place", "thin"]
     parts: list[_Loop] = Field(min_length=1)
     surround: _Loop
     is_whole: bool
@@ -284,6 +285,7 @@ class PuzzleRecord(_Record):
             "focus": all(0 <= fraction <= 1 for fraction in design.focus),
             "window": all(-1 <= low < high - COINCIDENT <= 2 for low, high in ((left, right), (top, bottom))),
             "zoom": 1 <= design.zoom <= _FARTHEST_PHOTO,
+            "model_box": not design.model or bool(design.model_box and design.model_box[0] < design.model_box[2]),
             "depth": 0 <= (design.depth or 0) <= 2 * DEEPEST,
         }
         for key, is_usable in usable.items():

@@ -21,6 +21,7 @@ from jigsaw_fab.artwork.photos.privacy import without_metadata
 from jigsaw_fab.design.draft import Draft
 from jigsaw_fab.design.engravings import Engraving
 from jigsaw_fab.design.guides.guides import NO_GUIDES, CutGuides
+from jigsaw_fab.design.models import SHADED
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import Rules, own_limits, rules_of
 from jigsaw_fab.design.sources import Files
@@ -155,7 +156,7 @@ class SavedPuzzle:
     @property
     def resolutions(self) -> list[tuple[str, float]]:
         """The name and the dpi of each photo on the front."""
-        if not (self.picture and (picture := self.laid(self.picture))):
+        if self.plan.model or not (self.picture and (picture := self.laid(self.picture))):
             return []
         if not self.collage:
             return [((self.layers or [self.picture])[0].name, picture.dpi)]
@@ -218,5 +219,5 @@ def recheck(saved: SavedPuzzle, name: str, progress: Progress) -> Survey:
 
 
 def is_of_drawing(picture: Attachment) -> bool:
-    """Whether it is a drawing's own colours, which are drawn again with its cuts."""
-    return Path(picture.name).suffix.lower() in (".svg", ".dxf")
+    """Whether it is a drawing's own colours or a model's shading, which are drawn again with its cuts."""
+    return Path(picture.name).suffix.lower() in (".svg", ".dxf", SHADED)

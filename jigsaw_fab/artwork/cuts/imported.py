@@ -18,11 +18,13 @@ from jigsaw_fab.artwork.cuts.cut_file import (
     read_lines,
     without_frame,
 )
+from jigsaw_fab.artwork.cuts.earth import Earth
+from jigsaw_fab.artwork.cuts.geographic import MAP_ENDINGS, read_map
 from jigsaw_fab.artwork.cuts.loose_ends import WIDEST_MISS, closing_links, open_ends
 from jigsaw_fab.artwork.cuts.regions import Overlap, Region, drawn_gap, is_closed, regions_of, unstacked
 from jigsaw_fab.artwork.linework import Line, Linework
 from jigsaw_fab.errors import DrawingError, InputError
-from jigsaw_fab.geometry.areas import fitting_scale
+from jigsaw_fab.geometry.areas import fitting_scale, transformed
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.messages import counted, option_ref, some_of
@@ -34,6 +36,7 @@ _HAIRLINE, _LEAST_HAIRLINE = 0.003, 0.4  # of the longer side, and mm: by so muc
 _WIDEST_GAP = 0.01  # of the longer side: an even gap that is wider is water, and no drawn border
 _GAP_AT_CORNERS = 1.6  # times its width, where four regions meet
 _READ_AGAIN = 2  # a drawing that grows more than this would show the chords that its curves were read as
+_USUAL_MAP, _UNSEEN = 300, 0.02  # mm: along a geographic map, and of its detail
 _MOSTLY = 0.5  # of the drawing: fills that cover less are ornament on the pieces
 
 
@@ -48,6 +51,8 @@ class ImportedCuts:
     hairline: float
     is_resized: bool
     notices: tuple[str, ...]
+    earth: Earth | None = None  # whose bounds then start at the origin
+    scale: float = 1  # millimetres to a metre of that
 
     @property
     def is_colored(self) -> bool:
@@ -64,8 +69,10 @@ class ImportedCuts:
 
 @lru_cache(maxsize=4)  # the editor asks again at every change
 def read_imported_cuts(data: bytes, name: str, sides: tuple[float, ...] = ()) -> ImportedCuts:
-    if PurePath(name).suffix.lower() not in LARGEST_CUT_FILES:
-        raise InputError(f"{name} cannot give the cuts. Give an .svg or a .dxf file.", field="cuts")
+    if (ending := PurePath(name).suffix.lower()) in MAP_ENDINGS:
+        return _of_map(data, name, sides)
+    if ending not in LARGEST_CUT_FILES:
+        raise InputError(f"{name} cannot give the cuts. Give an SVG, a DXF, GeoJSON or TopoJSON.", field="cuts")
     drawing = _at_size(data, name, sides)
     metadata = CutMetadata.from_text(drawing.note)
     lines = without_frame(drawing.lines, metadata)
@@ -87,6 +94,20 @@ def read_imported_cuts(data: bytes, name: str, sides: tuple[float, ...] = ()) ->
         hairline = max(hairline, _GAP_AT_CORNERS * gap)
     told = tuple(f"{name}: {notice}" for notice in notices + left_out)
     return ImportedCuts(name, data, tuple(regions), drawing.page, hairline, bool(sides), told)
+
+
+def _of_map(data: bytes, name: str, sides: tuple[float, ...]) -> ImportedCuts:
+    regions, earth = read_map(data, name)
+    _require_few(len(regions), name)
+    left, bottom, right, top = shapely.total_bounds([each.area for each in regions])
+    scale = fitting_scale(right - left, top - bottom, sides or (_USUAL_MAP,))
+    hairline = max(_HAIRLINE * scale * max(right - left, top - bottom), _LEAST_HAIRLINE)
+    areas = (transformed(each.area, -scale * complex(left, bottom), scale).simplify(_UNSEEN) for each in regions)
+    regions = [each._replace(area=area) for each, area in zip(regions, areas, strict=True)]
+    # Borders that two sources dispute may overlap. Knitting gives each overlap to one side.
+    regions, _, markers = unstacked(regions, hairline)
+    notices = tuple(f"{name}: {notice}" for notice in _uncut(markers))
+    return ImportedCuts(name, data, tuple(regions), 0j, hairline, True, notices, earth, scale)
 
 
 def _require_few(regions: int, name: str) -> None:

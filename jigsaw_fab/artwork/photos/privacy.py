@@ -33,6 +33,7 @@ _NO_TAGS = b"MM\0*\0\0\0\x08" + bytes(6)
 # Of a TIFF: the size and layout of its pixels, their density and their colour profile.
 _TIFF_TAGS = {*range(254, 260), 262, 273, *range(277, 280), *range(282, 285), 296, 317, 320, 338, 339, 34675}
 _EMBEDDED = re.compile(rb"(data:image/(?:jpe?g|png|webp);base64,)((?:[A-Za-z0-9+/=\s]+|&#1[03];)++)")
+_GEO_TAGS, _SAMPLE_FORMAT = (33550, 34264, 34735), 339  # of a TIFF
 
 
 def without_metadata(data: bytes) -> bytes:
@@ -43,10 +44,17 @@ def without_metadata(data: bytes) -> bytes:
     ):
         if data.startswith(jpeg.START):
             return _bare_jpeg(data)
-        image = open_photo(data)
+        if holds_heights(image := open_photo(data)):
+            return data
         cleaners = {"PNG": _bare_png, "WEBP": _bare_webp, "HEIF": _bare_heif, "AVIF": _bare_heif}
         return cleaners.get(image.format or "", _saved_again)(data, image)
     return _with_embedded(without_metadata, data)
+
+
+def holds_heights(image: Image.Image) -> bool:
+    """Whether it is a TIFF of measurements, and no photo: it has a place on a map, or numbers with a sign."""
+    tags = getattr(image, "tag_v2", {})
+    return any(tag in tags for tag in _GEO_TAGS) or max(tags.get(_SAMPLE_FORMAT, (1,))) > 1
 
 
 def only_shapes(data: bytes) -> bytes:

@@ -24,6 +24,7 @@ class Silhouette:
     name: str
     notices: tuple[str, ...] = ()
     markings: shapely.Geometry | None = None  # text and white paint within the area
+    keeps_holes: bool = False  # those that the border leaves out are made in another way
 
     @property
     def aspect(self) -> float:

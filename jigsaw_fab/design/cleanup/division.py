@@ -124,7 +124,7 @@ def _split_oversized(division: Division, inputs: LayoutInput, wall: float) -> Di
 
 def is_broken_up(plan: Plan) -> bool:
     """Whether something other than the border cuts into the layout's cells, so that scraps must be merged."""
-    return bool(plan.whimsies or plan.spare or plan.follow_picture)
+    return bool(plan.whimsies or plan.spare or plan.follow_picture or plan.model)
 
 
 def is_even(plan: Plan) -> bool:

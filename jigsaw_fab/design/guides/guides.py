@@ -21,7 +21,7 @@ _MOSTLY = 0.4  # of an edge, for it to count as one of the picture's
 class KeepOut(NamedTuple):
     """A face, or a place that the maker has named."""
 
-    kind: Literal["face", "place"]
+    kind: Literal["face", "place", "thin"]  # the last is a model's hole, or a place too thin for a joint
     parts: tuple[Curve, ...]  # loops that no cut enters: the whole, or each feature
     surround: Curve  # the loop that scattered whimsies keep out of
     is_whole: bool = True  # otherwise it is too large for one piece, and its parts are only its middle

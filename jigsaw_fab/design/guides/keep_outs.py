@@ -69,7 +69,7 @@ def keep_outs_of(
     places = [_disc(circle, picture, size) for circle in asked.circles]
     places += polygons_of(closed(_masked(asked, picture, size), _STROKES * pitch))
     for place in places:
-        yield _keep_out("place", [place.buffer(2 * _FLATNESS)], place)
+        yield keep_out("place", [place.buffer(2 * _FLATNESS)], place)
 
 
 def best_focus(asked: KeepOutRequest, picture: Picture, outline: shapely.Polygon) -> tuple[float, float]:
@@ -100,14 +100,14 @@ def _face_keep_outs(heads: Sequence[Head], pitch: float) -> Iterator[KeepOut]:
     for head, parts, mask, whole in zip(heads, features, masks, wholes, strict=True):
         with_neighbours = shapely.union_all(wholes[shapely.dwithin(wholes, whole, _PASSAGE * pitch)]).convex_hull
         if _fitting_scale(with_neighbours, pitch, _LARGEST_FACE, _LONGEST_FACE) >= 1:
-            found = _keep_out("face", [whole], head.whole)
+            found = keep_out("face", [whole], head.whole)
         elif _fitting_scale(mask, pitch, _LARGEST_FACE, _LONGEST_FACE) >= 1:
-            found = _keep_out("face", [mask], head.whole)
+            found = keep_out("face", [mask], head.whole)
         else:
             scales = [min(_fitting_scale(part, pitch, _LARGEST_PART, _LONGEST_PART), 1) for part in parts]
             is_whole = bool(min(scales) >= _BARE)
             shrunk = [shapely.affinity.scale(part, scale, scale) for part, scale in zip(parts, scales, strict=True)]
-            found = _keep_out("face", shrunk, head.whole)._replace(is_whole=is_whole)
+            found = keep_out("face", shrunk, head.whole)._replace(is_whole=is_whole)
         bare = (shapely.affinity.scale(part, _BARE, _BARE) for part in head.features)
         yield found._replace(features=tuple(map(_loop, bare)))
 
@@ -126,7 +126,9 @@ def _masked(asked: KeepOutRequest, picture: Picture | None, size: tuple[float, f
     return shapely.transform(shapely.union_all(asked.masks), lambda xy: xy * (right - left, bottom - top) + (left, top))
 
 
-def _keep_out(kind: Literal["face", "place"], parts: list[shapely.Polygon], surround: shapely.Polygon) -> KeepOut:
+def keep_out(
+    kind: Literal["face", "place", "thin"], parts: list[shapely.Polygon], surround: shapely.Polygon
+) -> KeepOut:
     return KeepOut(kind, tuple(map(_loop, parts)), _loop(surround))
 
 

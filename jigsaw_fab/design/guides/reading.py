@@ -7,8 +7,10 @@ import shapely
 
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.design.guides.guides import CutGuides
-from jigsaw_fab.design.guides.keep_outs import best_focus, keep_outs_of
+from jigsaw_fab.design.guides.keep_outs import best_focus, keep_out, keep_outs_of
+from jigsaw_fab.design.models import thin_places
 from jigsaw_fab.design.plan import Plan
+from jigsaw_fab.design.rules import limits_of
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.arc_fit import fit_arcs
@@ -34,7 +36,11 @@ def read_guides(plan: Plan, sources: Sources, border: Region, pitch: float) -> G
     if sources.photo and plan.spare and plan.focus == Design.focus and not plan.window:
         plan = replace(plan, focus=best_focus(sources.keep_out, plan.picture(sources.photo), outline))
     picture = plan.picture(sources.photo) if sources.photo else None
-    guides, notices = CutGuides(tuple(keep_outs_of(sources.keep_out, picture, plan.size, pitch))), []
+    guides, notices = CutGuides(tuple(keep_outs_of(sources.keep_out, picture, plan.size, pitch))), list[str]()
+    if sources.model:
+        thin = thin_places(plan, sources.model, outline, pitch, limits_of(plan, pitch).wall)
+        guides = CutGuides((*guides.keep_outs, *(keep_out("thin", [place], place) for place in thin)))
+        notices += sources.model.notices
     _require_on_puzzle(sources, plan, outline)
     if (share := (guides.keep_out_area & outline).area / outline.area) > _MOST_SPARED:
         raise InputError(

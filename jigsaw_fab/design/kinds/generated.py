@@ -18,6 +18,7 @@ from jigsaw_fab.design.joints.joiner import LookAlikeError
 from jigsaw_fab.design.kinds import Attempt, PuzzleKind
 from jigsaw_fab.design.layouts import LAYOUTS, LayoutInput, Seams
 from jigsaw_fab.design.locks import LOCKS
+from jigsaw_fab.design.models import with_model_laid
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import Rules, Support, limits_of
 from jigsaw_fab.design.shapes.border import Border, draw_border, is_disguised
@@ -46,7 +47,7 @@ _MOST_EVENED = 400  # pieces: among more, one is nearly always on the large side
 
 _OPTIONS = (
     *("size", "pieces", "exact", "layout", "outline", "edge", "corner_radius", "whimsies", "spare", "follow_picture"),
-    *("pegs", "irregularity", "seed", "lock", "knob_size", "double_sided", "min_wall", "distinct"),
+    *("model", "height", "pegs", "irregularity", "seed", "lock", "knob_size", "double_sided", "min_wall", "distinct"),
 )
 
 
@@ -124,7 +125,8 @@ def _with_border(plan: Plan, border: Border, sources: Sources) -> Plan:
     if sources.cut_out and sources.photo and border.source:
         left, bottom, right, top = border.source
         window = (left / sources.photo.aspect, 1 - top, right / sources.photo.aspect, 1 - bottom)
-    return replace(plan, size=border.size, window=window)
+    plan = replace(plan, size=border.size, window=window)
+    return with_model_laid(plan, sources, border.source if sources.is_model_outlined else None)
 
 
 def _best_attempt(

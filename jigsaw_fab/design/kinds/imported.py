@@ -19,6 +19,7 @@ from jigsaw_fab.design.guides.reading import read_guides
 from jigsaw_fab.design.kinds import Attempt, PuzzleKind
 from jigsaw_fab.design.layouts import LAYOUTS, LayoutInput, Seams
 from jigsaw_fab.design.locks import LOCKS
+from jigsaw_fab.design.models import with_model_laid
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.regions.fitting import fit_regions
 from jigsaw_fab.design.regions.notices import drawing_notices
@@ -51,7 +52,7 @@ _SMALLEST_PIECE = 80.0  # mm² that is left of a region, once something cuts int
 _ROUGH = 0.3  # mm: near enough to tell which region a piece lies in
 _OPTIONS = (
     *("cuts", "size", "pieces", "exact", "layout", "whimsies", "spare", "irregularity", "seed"),
-    *("pegs", "lock", "knob_size", "double_sided", "min_wall", "distinct"),
+    *("model", "height", "pegs", "lock", "knob_size", "double_sided", "min_wall", "distinct"),
 )
 
 
@@ -94,6 +95,11 @@ def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
     width, height = regions.size.round(2).tolist()
     plan = replace(plan, size=(width, height), pieces=max(asked, len(regions.ids)))
     pitch = math.sqrt(shapely.area(regions.polygons).sum() / plan.pieces)
+    box = -fit.shift / fit.scale, (complex(width, height) - fit.shift) / fit.scale
+    on_earth = (
+        (box[0].real, box[0].imag, box[1].real, box[1].imag) if sources.model and sources.model.is_under_map else ()
+    )
+    plan = with_model_laid(plan, sources, [side / cuts.scale for side in on_earth])
     plan, guides, of_picture = read_guides(plan, sources, regions.outline, pitch)
     ids = ids_for(region.name for region in cuts.regions)
     areas = [(ids[region.name], area) for region, area in zip(cuts.regions, fit.areas, strict=True) if area]
@@ -116,7 +122,6 @@ def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
         plain = merge_crumbs(drawn, draft.wall, guides, partial(changed_pieces, before=regions), _SMALLEST_PIECE)
     if len(plain.ids) + len(whimsies) < 2:
         raise DesignError(f"{cuts.name} has only one region, so it is no puzzle yet. Add {option_ref('pieces')}.")
-    box = -fit.shift / fit.scale, (complex(width, height) - fit.shift) / fit.scale
     return Attempt(
         plan=replace(plan, pieces=asked),
         draft=draft,

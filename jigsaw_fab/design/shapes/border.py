@@ -83,11 +83,11 @@ def _plain(plan: Plan, silhouette: Silhouette | None, allowance: float) -> Borde
         )
         return Border((loop.rounded(),), plan.size)
     scale = _fitting_scale(silhouette.area, plan)
-    area, notices = _mend(transformed(silhouette.area, turn=scale), plan, allowance, silhouette.name)
+    area, notices = _mend(transformed(silhouette.area, turn=scale), plan, allowance, silhouette)
     # Mending moves the bounds. Once more at the corrected scale leaves only a trace to correct.
     if abs((correction := _fitting_scale(area, plan)) - 1) > _TRACE:
         scale *= correction
-        area, notices = _mend(transformed(silhouette.area, turn=scale), plan, allowance, silhouette.name)
+        area, notices = _mend(transformed(silhouette.area, turn=scale), plan, allowance, silhouette)
     loops = fit_region(eased(area, plan.machine_radius), FIT / 4 if plan.machine_radius else FIT)
     left, bottom, right, top = (fitted := to_polygon(loops)).bounds
     growth = _fitting_scale(fitted, plan)
@@ -103,8 +103,10 @@ def _fitting_scale(area: shapely.Geometry, plan: Plan) -> float:
     return fitting_scale(*sides_of(area), plan.sides_to_fit)
 
 
-def _mend(drawn: shapely.Geometry, plan: Plan, allowance: float, name: str) -> tuple[shapely.Polygon, list[str]]:
-    pitch = math.sqrt(drawn.area / plan.pieces)
+def _mend(
+    drawn: shapely.Geometry, plan: Plan, allowance: float, source: Silhouette
+) -> tuple[shapely.Polygon, list[str]]:
+    pitch, name = math.sqrt(drawn.area / plan.pieces), source.name
     wall, smallest = _SPARE_WALL * limits_of(plan, allowance * pitch).wall + 2 * FIT, SMALLEST_PIECE * pitch**2
     smooth = simplified(drawn)
     area, notices = _in_one_part(closed(smooth.simplify(FIT / 2), _SLIT), pitch, max(plan.size), name)
@@ -114,7 +116,7 @@ def _mend(drawn: shapely.Geometry, plan: Plan, allowance: float, name: str) -> t
     if (sturdy := thicken(area, wall)) is not area:
         notices.append(f"{name}: parts thinner than {wall:.1f} mm were thickened or smoothed.")
         area, _ = _without_small_holes(closed(sturdy, _SLIT), smallest)
-    if filled:
+    if filled and not source.keeps_holes:
         notices.append(f"{name}: {_count(filled, 'hole')} filled, being under {SMALLEST_PIECE} of a piece.")
     return area, notices
 

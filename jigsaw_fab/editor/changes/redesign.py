@@ -68,7 +68,7 @@ def designed(
     findings = Findings(pictured.found, progress)
     try:
         saved, aside = drawn(choices, old.files, pictured, machines_for(choices, old), findings, firm, old.plan.seed)
-    except DesignError as error:
+    except (DesignError, InputError) as error:
         if not (may_adapt and (remedies := remedies_in(error.template))):
             raise
         adapted = version.with_choices(choices.changed(option_values(Design, dict(remedies[0]))))

@@ -10,7 +10,7 @@ from jigsaw_fab.editor.cards import CARDS
 from jigsaw_fab.editor.changes.variations import variations
 from jigsaw_fab.editor.messages import EditMessage, VariationMessage
 from jigsaw_fab.editor.state import editor_state
-from jigsaw_fab.editor.views import board, forms, look, sheets, thumbnails, verdict
+from jigsaw_fab.editor.views import board, forms, look, sheets, solids, thumbnails, verdict
 from jigsaw_fab.editor.views.forms import Json
 from jigsaw_fab.errors import CancelledError, JigsawError
 from jigsaw_fab.jobs.machines import choose_machines
@@ -58,11 +58,19 @@ def outcome() -> Json:
             }
 
 
-@routes.get("/look/<any(front,back):side>")
+@routes.get("/look/<any(front,back,printed):side>")
 def shown(side: str) -> Json:
     job = editor_state().job()
     whole = choose_machines(replace(job.machines.options, only=None), job.machines.own)
+    if side == "printed":
+        whole = replace(whole, shown=next((each for each in whole.every if not each.profile.cuts), whole.shown))
     return look.look(replace(job, machines=whole), is_back=side == "back")
+
+
+@routes.get("/solids")
+def in_three_dimensions() -> Response:
+    with editor_state().tasks.running("solids") as progress:
+        return Response(solids.packed_mesh(editor_state().job(progress)), mimetype="application/octet-stream")
 
 
 @routes.get("/apart")

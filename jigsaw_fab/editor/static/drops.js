@@ -8,7 +8,7 @@ import { openView, view } from "./tabs.js";
 
 const INPUTS = { open: "puzzle" }; // where it is not named after the use
 const FOR_THE_VIEW = { check: ["check", "open", "outline"], solve: ["photo"], replace: ["photo"] }; // uses of the files that each takes
-const OF_THE_DESIGN = ["photo", "back", "cuts", "outline", "figure", "logo", "mask", "font"];
+const OF_THE_DESIGN = ["photo", "back", "cuts", "model", "outline", "figure", "logo", "mask", "font"];
 
 /** `use` gets the files that are given to that input. */
 export function onFiles(id, use) {
@@ -55,7 +55,9 @@ async function take(files, near) {
     const use = uses.length === 1 ? uses[0].use : await question(`How shall ${some[0].name} be used?`, uses.map((each) => [each.use, each.label]));
     if (!use) continue;
     if (OF_THE_DESIGN.includes(use)) {
-      if (view === "start") await change("start", { card: use === "cuts" ? "map" : some.length > 1 ? "collage" : "photo" });
+      // A model has no use for the photo, the size or the cutter of another kind of puzzle.
+      if (use === "model" && !(state.needs === use || state.values.model || state.values.cuts)) await change("start", { card: use });
+      else if (view === "start") await change("start", { card: use === "cuts" ? "map" : some.length > 1 ? "collage" : "photo" });
       openView("design");
     }
     give(use, some);

@@ -1,6 +1,7 @@
 // Starting the page.
 
 import "./board/input.js";
+import "./board/turntable.js";
 import "./panels/batch.js";
 import { showCheckFields } from "./panels/check.js";
 import { showPapers } from "./panels/commands.js";

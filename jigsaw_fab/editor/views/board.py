@@ -102,7 +102,9 @@ def _spare(version: Version) -> Json:
         "wereSought": any(map(is_heads, version.saved.request.spare)),
         "hasPlaces": not all(map(is_heads, entries)),
         "spots": [
-            {"kind": spot.kind, "d": curves_data(spot.parts), "isSpared": is_spared} for spot, is_spared in spots
+            {"kind": spot.kind, "d": curves_data(spot.parts), "isSpared": is_spared}
+            for spot, is_spared in spots
+            if spot.kind != "thin"
         ],
     }
 

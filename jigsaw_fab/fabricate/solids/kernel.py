@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import cadquery as cq
+import numpy as np
 from OCP.BRepBuilderAPI import (
     BRepBuilderAPI_MakeEdge,
     BRepBuilderAPI_MakeVertex,
@@ -21,8 +22,10 @@ from OCP.STEPControl import STEPControl_Controller
 from OCP.TopoDS import TopoDS_Edge
 
 from jigsaw_fab.fabricate.assembly import Member
+from jigsaw_fab.fabricate.nest.packer import Pose
 from jigsaw_fab.fabricate.solids.body import Body, Level, Loops, is_bent
 from jigsaw_fab.fabricate.solids.plate import Plate
+from jigsaw_fab.fabricate.solids.shaped_picture import ShapedPicture
 from jigsaw_fab.geometry.arc_fit import fit_region
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Curve
@@ -49,10 +52,27 @@ def mounted(name: str, members: Sequence[Member]) -> cq.Assembly:
 
 
 def write_solids(path: Path, plate: Plate, names: Sequence[str]) -> None:
-    solids = plate.solids or [solid_of(body) for body in track(plate.bodies, "Building STEP solids", plate.progress)]
+    bodies = track(plate.bodies, "Building STEP solids", plate.progress)
+    solids = plate.solids or [
+        _shaped(body, *plate.pictures[at]) if plate.is_exact else solid_of(body) for at, body in enumerate(bodies)
+    ]
     plate.progress("Writing STEP", 0, 1)
     write_assembly(path, assembly(path.stem, dict(zip(names, solids, strict=True))))
     plate.progress("Writing STEP", 1, 1)
+
+
+def _shaped(body: Body, surface: ShapedPicture, pose: Pose) -> cq.Solid:
+    shift = cq.Vector(pose.shift.real, pose.shift.imag)
+    return surface.solid(body.placed(*pose.undone)).moved(
+        cq.Location(shift, cq.Vector(0, 0, 1), np.angle(pose.turn, deg=True))
+    )
+
+
+def scaled(shape: cq.Shape, across: float, upward: float, shift: Sequence[float]) -> cq.Shape:
+    """Unless the two differ, planes and cylinders stay what they are."""
+    if abs(across / upward - 1) > 1e-6:
+        shape = shape.transformGeometry(cq.Matrix([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, upward / across, 0]]))
+    return shape.scale(across).translate(cq.Vector(*shift))
 
 
 def write_assembly(path: Path, whole: cq.Assembly) -> None:

@@ -1,8 +1,9 @@
 """What a printer is given for one plate."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from jigsaw_fab.fabricate.engraving import Engraved
@@ -36,12 +37,20 @@ class Plate:
         """Each body's meshes, one for each filament in it."""
         if not self.pictures:
             return [[Volume(mesh)] for mesh in self.meshes()]
-        pictures = track(self.pictures, "Adding the picture", self.progress)
         if self.solid_meshes:
-            return [
-                each.volumes_of_mesh(mesh, pose) for (each, pose), mesh in zip(pictures, self.solid_meshes, strict=True)
-            ]
-        return [each.volumes(body, pose) for (each, pose), body in zip(pictures, self.bodies, strict=True)]
+            pairs = zip(self.pictures, self.solid_meshes, strict=True)
+            made: Iterator[list[Volume]] = (each.volumes_of_mesh(mesh, pose) for (each, pose), mesh in pairs)
+        else:
+            groups = groupby(zip(self.pictures, self.bodies, strict=True), lambda pair: pair[0][0])
+            made = (
+                one for each, some in groups for one in each.volumes_of_all([(body, pose) for (_, pose), body in some])
+            )
+        return [next(made) for _ in track(self.bodies, "Shaping the pieces", self.progress)]
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether its solids are more than its bodies say."""
+        return bool(self.solids) or any(each.is_exact for each, _ in self.pictures)
 
     def meshes(self) -> Iterable[Mesh]:
         """Each body whole: with its relief, but without an inlay's inner faces."""
@@ -96,7 +105,7 @@ def plate_of(sheet: Sheet, progress: Progress) -> Plate:
             )
         ]
         own = with_engraving(own, part.engraved, part.profile)
-        own = with_labels(own, part.profile) if part.is_labelled else own
+        own = with_labels(own, part.profile, part.hollow) if part.is_labelled else own
         bodies += [body.placed(*pose) for body, pose in zip(own, poses, strict=True)]
         pictures += [(part.surface, pose) for pose in poses] if part.surface else []
     return Plate(sheet.profile, bodies, progress, pictures)

@@ -74,11 +74,11 @@ def with_engraving(bodies: list[Body], engraved: Engraved, profile: Profile) -> 
     return bodies
 
 
-def with_labels(bodies: list[Body], profile: Profile) -> list[Body]:
+def with_labels(bodies: list[Body], profile: Profile, hollow: shapely.Geometry) -> list[Body]:
     """Mirrored, to read from below."""
     width, depth = groove_width(profile), profile.in_layers(LETTER_DEPTH)
     faces = to_polygons([body.chamfer.face if body.chamfer else body.outline for body in bodies], _ROUGH)
-    taken = np.array(list(map(_sunk_below, bodies)))
+    taken, faces = np.array(list(map(_sunk_below, bodies))), shapely.difference(faces, hollow) if hollow else faces
     lettering = labels([body.name for body in bodies], clear_of(faces, taken), width / 2 + _LABEL_MARGIN)
     return [
         _with_sunk(body, Recess(groove(backwards(strokes), width) & face.buffer(-_LABEL_MARGIN / 2), depth))

@@ -7,17 +7,44 @@ import scipy
 import shapely
 
 from jigsaw_fab.errors import FabricationError
-from jigsaw_fab.fabricate.solids.mesh import Mesh, as_stored, following, prism_walls
+from jigsaw_fab.fabricate.nest.packer import Pose
+from jigsaw_fab.fabricate.solids.body import Body
+from jigsaw_fab.fabricate.solids.body_mesh import mesh_body
+from jigsaw_fab.fabricate.solids.mesh import MESH_FLATNESS, Mesh, as_stored, following, prism_walls
+from jigsaw_fab.fabricate.solids.shaped_picture import ShapedPicture, Volume
 from jigsaw_fab.geometry.curve import Floats, Ints, Points
-from jigsaw_fab.geometry.polylines import to_points, to_xy
+from jigsaw_fab.geometry.polylines import to_points, to_polygon, to_xy
 from jigsaw_fab.geometry.shapes import TRIANGLE_HEIGHT
 from jigsaw_fab.messages import option_ref
 
 _CLEAR = 0.7  # steps from the edge to the nearest inner point, so that every stretch of the edge is a triangle's side
 _SHORTEST = 0.01  # mm of edge
+_OVERSHOOT = 0.05  # mm round a solid that is cut down to a relief
 _REFINEMENTS = 8
 _SPARSE = 37  # one inner point in so many is kept for the bottom, whose triangles would else be needles
 _REACH = 4  # steps from the edge, beyond which the distance does not matter
+
+
+class HeightField(ShapedPicture):
+    """A top with one height at each point."""
+
+    def mesh_over(self, face: shapely.Polygon, pose: Pose) -> Mesh:
+        raise NotImplementedError
+
+    def volumes(self, body: Body, pose: Pose) -> list[Volume]:
+        if body.is_prism:
+            return [Volume(self.mesh_over(to_polygon(body.outline, MESH_FLATNESS), pose))]
+        return self.volumes_of_mesh(mesh_body(body), pose)
+
+    def volumes_of_mesh(self, mesh: Mesh, pose: Pose) -> list[Volume]:
+        """By a Boolean operation."""
+        from jigsaw_fab.fabricate.solids.booleans import from_mesh, to_mesh
+
+        shadow = shapely.union_all(mesh.facets_from_above()).buffer(_OVERSHOOT, quad_segs=2).simplify(_OVERSHOOT / 4)
+        relief = self.mesh_over(shadow, pose)
+        levels = relief.vertices[:, 2]
+        levels -= np.where(levels, _OVERSHOOT / 10, 1)  # so that neither its top nor its bottom lies in the solid's
+        return [Volume(to_mesh(from_mesh(mesh) ^ from_mesh(relief)))]
 
 
 def relief_mesh(face: shapely.Polygon, step: float, heights: Callable[[Points, Floats], Floats]) -> Mesh:

@@ -1,8 +1,10 @@
 """A picture that a printer builds into the tops of the pieces."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
+from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.fabricate.nest.packer import Pose
 from jigsaw_fab.fabricate.solids.body import Body
 from jigsaw_fab.fabricate.solids.body_mesh import mesh_body
@@ -31,6 +33,18 @@ class ShapedPicture:
     is_inlay: bool = False  # several are loaded at once
     changes: Sequence[Change] = ()
     depth: float = 0  # mm of the top that it takes
+    is_exact: bool = False  # it can give CAD solids too
+
+    def volumes_of_all(self, placed: Sequence[tuple[Body, Pose]]) -> Iterator[list[Volume]]:
+        return itertools.starmap(self.volumes, placed)
+
+    def solid(self, body: Body) -> Any:
+        """For a body where it lies in the puzzle."""
+        raise NotImplementedError
+
+    def look(self, picture: Picture) -> Picture:
+        """What that picture becomes, as it will be seen."""
+        raise NotImplementedError
 
     def volumes(self, body: Body, pose: Pose) -> list[Volume]:
         return self.volumes_of_mesh(mesh_body(body), pose)

@@ -24,7 +24,7 @@ _TAIL = "ENDSEC;\nEND-ISO-10303-21;\n"
 
 
 def _write(path: Path, plate: Plate) -> None:
-    if not plate.solids and all(map(is_direct, plate.bodies)):
+    if not plate.is_exact and all(map(is_direct, plate.bodies)):
         write_bodies(path, track(plate.bodies, "Writing STEP", plate.progress))
     else:
         # The kernel would double an escape's backslashes, and encodes other letters twice. No id has a tilde.

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 class Rank(IntEnum):
     """The order in which extras are added. Each holds what came before it."""
 
+    THE_PIECES = auto()
     THROUGH_THE_PIECES = auto()
     ON_THE_PIECES = auto()
     IN_THE_PIECES = auto()

@@ -27,7 +27,7 @@ class Pegs(Extra):
             holes = {piece: [circle(spot, width / 2).reversed()] for piece, spot in enumerate(spots)}
             puzzle = replace(puzzle, tiling=puzzle.tiling.with_loops(holes), is_drilled=True)
         gluing = f"Glue a peg of {width:g} mm firmly into each hole, to stand {_HEIGHT:g} mm out."
-        return [replace(puzzle, standing=_HEIGHT).saying(Instruction(Phase.FITTING, gluing)), *others]
+        return [replace(puzzle, standing=puzzle.standing + _HEIGHT).saying(Instruction(Phase.FITTING, gluing)), *others]
 
 
 def _thinner(widest: float) -> str:

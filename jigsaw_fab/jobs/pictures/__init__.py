@@ -50,7 +50,7 @@ class PictureMethod:
 
     def look(self, part: Part, side: Side) -> Picture:
         """That side of a part that it was applied to, as it will be seen."""
-        return side.picture
+        return part.surface.look(side.picture) if part.surface and not side.is_back else side.picture
 
     def raster(self, sheet: Sheet, is_back: bool) -> Image.Image | None:
         """What the cutter itself engraves on that side, as it is seen from the front. It covers the page exactly."""

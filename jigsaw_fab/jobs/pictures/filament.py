@@ -11,7 +11,6 @@ from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.nest.packer import Pose
 from jigsaw_fab.fabricate.nest.sheets import Sheet
-from jigsaw_fab.fabricate.paper.sides import Side
 from jigsaw_fab.fabricate.parts import Instruction, Part, Phase
 from jigsaw_fab.fabricate.solids.body import Body
 from jigsaw_fab.fabricate.solids.body_mesh import mesh_body, mesh_terraced, prism, top_face, weld
@@ -51,6 +50,9 @@ class _FilamentPicture(ShapedPicture):
         else:  # it starts in the first colour, and each further one stands a step higher
             first = profile.thickness + profile.layer_height
             self.changes = [Change(round(first + k * self._step, 4), each) for k, each in enumerate(colors.palette[1:])]
+
+    def look(self, picture: Picture) -> Picture:
+        return self.colors.as_picture(picture.size)
 
     def mean_height(self, pieces: Geometries) -> float:
         relief = 0 if self.is_inlay else self._step * float(np.mean(np.asarray(self.colors.raster.image)))
@@ -125,10 +127,6 @@ class Filament(PictureMethod):
         colors = ColorMap.of(part.sides[0].picture, work.settings.colors or _USUAL_COLORS, part.profile.nozzle)
         work.job.progress("Choosing colours", 1, 1)
         return replace(part, surface=_FilamentPicture(colors, part.profile))
-
-    def look(self, part: Part, side: Side) -> Picture:
-        assert isinstance(part.surface, _FilamentPicture)
-        return side.picture if side.is_back else part.surface.colors.as_picture(side.picture.size)
 
     def outputs(self, sheet: Sheet, work: MachineJob) -> Iterator[Output]:
         if sheet is work.puzzle_sheets[-1]:

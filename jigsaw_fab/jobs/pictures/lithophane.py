@@ -16,16 +16,12 @@ from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.engraving import Engraved
 from jigsaw_fab.fabricate.nest.packer import Pose
 from jigsaw_fab.fabricate.paper.pixels import area_mask
-from jigsaw_fab.fabricate.paper.sides import Side
 from jigsaw_fab.fabricate.parts import Instruction, Part, Phase
-from jigsaw_fab.fabricate.solids.body import Body
-from jigsaw_fab.fabricate.solids.body_mesh import mesh_body
-from jigsaw_fab.fabricate.solids.mesh import MESH_FLATNESS, Mesh
-from jigsaw_fab.fabricate.solids.relief import relief_mesh
-from jigsaw_fab.fabricate.solids.shaped_picture import ShapedPicture, Volume
+from jigsaw_fab.fabricate.solids.mesh import Mesh
+from jigsaw_fab.fabricate.solids.relief import HeightField, relief_mesh
 from jigsaw_fab.formats.table import PLATES
 from jigsaw_fab.geometry.curve import Floats, Points
-from jigsaw_fab.geometry.polylines import Geometries, to_polygon
+from jigsaw_fab.geometry.polylines import Geometries
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.jobs.pictures import PictureMethod
 from jigsaw_fab.machines.profile import Profile
@@ -33,10 +29,8 @@ from jigsaw_fab.messages import option_ref, remedy
 from jigsaw_fab.options.fabrication import Settings
 
 _THINNEST = 0.8  # mm, where the picture is white
-_RIM, _RIM_WIDTH = (
-    1.6,
-    0.9,
-)  # mm: the least height of every edge, so that joints cannot ride over each other; and its run
+_RIM = 1.6  # mm: the least height of every edge, so that joints cannot ride over each other
+_RIM_WIDTH = 0.9  # mm
 _STEP, _MOST_POINTS = 0.33, 1.2e6  # mm between the points of the surface, unless the puzzle would have more than that
 _DARKEST = 0.05  # of the light through the thinnest part, which the thickest lets through
 _GAMMA = 2.2
@@ -45,11 +39,10 @@ _LEAST_THICKNESS = 2.0  # mm: a thinner one has no shadows
 _SPOTS = 90  # each way, at which its height is taken for its weight
 _FULL_RIM = 0.75  # of its run, a rim is at its full height on average
 _SHADOW, _GLOW, _LAMP = "#120a04", "#b07c42", "#fff8e6"
-_OVERSHOOT = 0.05  # mm round a solid that is cut down to the picture
 
 
-@dataclass(frozen=True)
-class _Relief(ShapedPicture):
+@dataclass(frozen=True, eq=False)
+class _Relief(HeightField):
     raster: Raster  # of tones
     thickest: float
 
@@ -77,20 +70,11 @@ class _Relief(ShapedPicture):
         pixels = raster.top_px - points.imag * raster.density - 0.5, points.real * raster.density - raster.left_px - 0.5
         return scipy.ndimage.map_coordinates(self.heights, pixels, order=1, mode="nearest")
 
-    def volumes(self, body: Body, pose: Pose) -> list[Volume]:
-        if body.is_prism:
-            return [Volume(self._mesh(to_polygon(body.outline, MESH_FLATNESS), pose))]
-        return self.volumes_of_mesh(mesh_body(body), pose)
-
-    def volumes_of_mesh(self, mesh: Mesh, pose: Pose) -> list[Volume]:
-        """The same for a solid of any form, by a Boolean operation."""
-        from jigsaw_fab.fabricate.solids.booleans import from_mesh, to_mesh
-
-        shadow = shapely.union_all(mesh.facets_from_above()).buffer(_OVERSHOOT, quad_segs=2).simplify(_OVERSHOOT / 4)
-        relief = self._mesh(shadow, pose)
-        levels = relief.vertices[:, 2]
-        levels -= np.where(levels, _OVERSHOOT / 10, 1)  # so that neither its top nor its bottom lies in the solid's
-        return [Volume(to_mesh(from_mesh(mesh) ^ from_mesh(relief)))]
+    def look(self, picture: Picture) -> Picture:
+        """From the heights that are printed."""
+        light = Image.fromarray((255 * self.light_through(self.heights)).astype(np.uint8))
+        raster, size = replace(self.raster, image=ImageOps.colorize(light, _SHADOW, _LAMP, _GLOW)), picture.size
+        return Picture(raster.crop(0, 0, *(round(length * raster.density) for length in size)), size, (0.5, 0.5))
 
     def mean_height(self, pieces: Geometries) -> float:
         left, bottom, right, top = shapely.total_bounds(pieces)
@@ -100,7 +84,7 @@ class _Relief(ShapedPicture):
         rims = shapely.length(pieces).sum() * _RIM_WIDTH * _FULL_RIM * np.maximum(_RIM - heights, 0).mean()
         return float(heights.mean() + rims / shapely.area(pieces).sum())
 
-    def _mesh(self, face: shapely.Polygon, pose: Pose) -> Mesh:
+    def mesh_over(self, face: shapely.Polygon, pose: Pose) -> Mesh:
         def heights(points: Points, inward: Floats) -> Floats:
             rim = np.interp(inward, (_RIM_WIDTH / 2, _RIM_WIDTH), (_RIM, _THINNEST))
             return np.maximum(self.heights_at((points - pose.shift) / pose.turn), rim)
@@ -131,14 +115,6 @@ class Lithophane(PictureMethod):
         if work.settings.bevel:
             part = part.saying(f"{option_ref('bevel')} changes nothing here: a lithophane has no flat top.")
         return replace(part, surface=relief, sides=part.sides[:1], engraved=Engraved(), is_labelled=False)
-
-    def look(self, part: Part, side: Side) -> Picture:
-        """From the heights that are printed."""
-        relief, size = part.surface, side.picture.size
-        assert isinstance(relief, _Relief)
-        light = Image.fromarray((255 * relief.light_through(relief.heights)).astype(np.uint8))
-        raster = replace(relief.raster, image=ImageOps.colorize(light, _SHADOW, _LAMP, _GLOW))
-        return Picture(raster.crop(0, 0, *(round(length * raster.density) for length in size)), size, (0.5, 0.5))
 
     def instructions(self, work: MachineJob) -> Iterator[Instruction]:
         yield Instruction(

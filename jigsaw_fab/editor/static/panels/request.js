@@ -87,6 +87,8 @@ onState(({ values, unused, files, seed, title, needs, aside }, { cause }) => {
   $("#card-title").textContent = title || "Your puzzle";
   $("#design-view").classList.toggle("wanting", Boolean(needs));
   $("#wanted").hidden = !needs;
+  for (const each of $$("[data-needs]")) each.hidden = each.dataset.needs !== needs;
+  $("#show-solids").hidden = !printer.value;
   showAside(aside);
 });
 onView(() => state && layOut());

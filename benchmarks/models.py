@@ -1,0 +1,60 @@
+"""Print the figures in docs/terrain.md: cutting a mesh of a million triangles, beside a plain loop over Manifold."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import shapely
+from manifold3d import Manifold
+
+from benchmarks.processes import JIGSAW_FAB, measure
+from jigsaw_fab import Design, Puzzle
+from jigsaw_fab.fabricate.solids.booleans import columns, from_mesh
+from jigsaw_fab.fabricate.solids.carving import carved
+from jigsaw_fab.fabricate.solids.relief import relief_mesh
+from jigsaw_fab.formats.plates.stl import write_meshes
+
+SIDE, STEP = 400.0, 0.63  # mm, which give a million triangles
+
+
+def seconds(solid: Manifold, pieces: int, *, is_plain: bool) -> float:
+    puzzle = Puzzle.create(None, Design(size=(SIDE, SIDE), pieces=pieces, seed=1))
+    prisms = [columns(piece.polygon.buffer(-0.15), -1, 40) for piece in puzzle.pieces]
+    start = time.perf_counter()
+    cut = (solid ^ prism for prism in prisms) if is_plain else (piece for _, piece in carved(solid, prisms))
+    assert all(piece.num_tri() for piece in cut)
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    hills = relief_mesh(
+        shapely.box(0, 0, SIDE, SIDE), STEP, lambda at, _: 15 + 8 * np.sin(at.real / 9) * np.cos(at.imag / 13)
+    )
+    solid = from_mesh(hills)
+    plain, own, more = (
+        seconds(solid, pieces, is_plain=is_plain) for pieces, is_plain in ((100, True), (100, False), (1000, False))
+    )
+    print(
+        f"{solid.num_tri():,} triangles into 100 pieces: {own:.1f} s, which is {own / plain:.2f} of the plain loop's."
+    )
+    print(f"1,000 pieces take {more / own:.1f} times as long.")
+    with tempfile.TemporaryDirectory() as scratch:
+        write_meshes(path := Path(scratch, "hills.stl"), [hills])
+        for pieces in (100, 1000):
+            command = [
+                "make",
+                "--model",
+                path,
+                "--pieces",
+                pieces,
+                "--formats",
+                "stl",
+                "--out",
+                Path(scratch, str(pieces)),
+            ]
+            print(f"A whole make of {pieces:,}: {measure([*JIGSAW_FAB, *command])}")
+
+
+if __name__ == "__main__":
+    main()

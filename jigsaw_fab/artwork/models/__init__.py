@@ -1,0 +1,1 @@
+"""Things to cut into pieces: meshes, CAD solids and height maps."""
