@@ -10,7 +10,7 @@ from manifold3d import Manifold
 
 from benchmarks.processes import JIGSAW_FAB, measure
 from jigsaw_fab import Design, Puzzle
-from jigsaw_fab.fabricate.solids.booleans import columns, from_mesh
+from jigsaw_fab.fabricate.solids.booleans import columns, from_mesh, to_mesh
 from jigsaw_fab.fabricate.solids.carving import carved
 from jigsaw_fab.fabricate.solids.relief import relief_mesh
 from jigsaw_fab.formats.plates.stl import write_meshes
@@ -20,10 +20,13 @@ SIDE, STEP = 400.0, 0.63  # mm, which give a million triangles
 
 def seconds(solid: Manifold, pieces: int, *, is_plain: bool) -> float:
     puzzle = Puzzle.create(None, Design(size=(SIDE, SIDE), pieces=pieces, seed=1))
-    prisms = [columns(piece.polygon.buffer(-0.15), -1, 40) for piece in puzzle.pieces]
+    plans = shapely.buffer([piece.polygon for piece in puzzle.pieces], -0.15)
+    prisms = [to_mesh(columns(plan, -1, 40)) for plan in plans]
     start = time.perf_counter()
-    cut = (solid ^ prism for prism in prisms) if is_plain else (piece for _, piece in carved(solid, prisms))
-    assert all(piece.num_tri() for piece in cut)
+    if is_plain:
+        assert all((solid ^ from_mesh(prism)).to_mesh64() for prism in prisms)
+    else:
+        assert all(carved(solid, prisms, plans))
     return time.perf_counter() - start
 
 

@@ -169,7 +169,7 @@ def test_every_option_is_on_the_page(client):
         "engrave_back",
         "caption",
     }
-    assert declared(Fabrication).keys() - {field["name"] for field in fields["fabrication"]} == {"profiles"}
+    assert declared(Fabrication).keys() - {field["name"] for field in fields["fabrication"]} == {"profiles", "shop"}
     for field in (field for field in fields["design"] if field["control"] == "pictures"):
         drawn = {str(client.get(f"/api/thumbnails/{field['name']}/{name}").json) for name in field["choices"]}
         assert len(drawn) == len(field["choices"])

@@ -3,37 +3,51 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import scipy
+import shapely
 from manifold3d import Manifold, OpType
 
-from jigsaw_fab.geometry.curve import Floats, Ints
+from jigsaw_fab.fabricate.solids.booleans import from_mesh
+from jigsaw_fab.fabricate.solids.mesh import Mesh, concatenate
+from jigsaw_fab.geometry.polylines import Geometries
 
-_FEW_PRISMS, _FEW_TRIANGLES = 3, 3000  # with no more of either, dividing the solid first gains nothing
-_CLEAR = 0.0731  # mm round a group of prisms: no round number, so that no plane lies in a face of the model
 _CRUMB = 1.0  # mm³ that a cut parts from a piece, and no printer would make
 _FOOT, _STEPS = 4.0, 12  # mm² that a pillar has at least; and the levels at which that is looked for
 _BITE = 0.01  # mm by which a pillar is narrower than what it holds up, so that no two faces lie in each other
 
 
-def carved(solid: Manifold, prisms: Sequence[Manifold]) -> Iterator[tuple[int, Manifold]]:
-    """What lies within each, in any order. The solid is halved again and again, so each cut meets only a little."""
-    bounds = np.array([each.bounding_box() for each in prisms]).reshape(-1, 2, 3)
-    return _halves(solid, prisms, bounds, np.arange(len(prisms)))
+def carved(solid: Manifold, prisms: Sequence[Mesh], plans: Geometries) -> Iterator[list[Mesh]]:
+    """The separate parts within each, whose shadows are those plans. The prisms lie apart, so one cut serves all."""
+    cut = (solid ^ from_mesh(concatenate(prisms))).to_mesh64()
+    vertices, triangles = np.asarray(cut.vert_properties)[:, :3], np.asarray(cut.tri_verts).astype(np.int32)
+    if not len(triangles):
+        return ([] for _ in prisms)
+    links = scipy.sparse.coo_array(
+        (np.ones(2 * len(triangles), bool), (triangles[:, :2].ravel(), triangles[:, 1:].ravel())), (len(vertices),) * 2
+    )
+    count, part_of = scipy.sparse.csgraph.connected_components(links, directed=False)
+    own_vertices, own_triangles = (
+        np.split(np.argsort(parts, kind="stable"), np.bincount(parts, minlength=count).cumsum()[:-1])
+        for parts in (part_of, part_of[triangles[:, 0]])
+    )
+    numbers, parts = np.empty(len(vertices), np.int32), [list[int]() for _ in prisms]
+    for some in own_vertices:
+        numbers[some] = np.arange(len(some))
+    for part, owner in enumerate(
+        shapely.STRtree(plans).nearest(shapely.points(vertices[[some[0] for some in own_vertices], :2]))
+    ):
+        parts[owner].append(part)
+    return (
+        [Mesh(vertices[own_vertices[part]], numbers[triangles[own_triangles[part]]]) for part in some] for some in parts
+    )
 
 
-def _halves(solid: Manifold, prisms: Sequence[Manifold], bounds: Floats, some: Ints) -> Iterator[tuple[int, Manifold]]:
-    if len(some) <= _FEW_PRISMS or solid.num_tri() < _FEW_TRIANGLES:
-        yield from ((index, solid ^ prisms[index]) for index in some.tolist())
-        return
-    middles = bounds[some, :, :2].mean(axis=1)
-    for half in np.array_split(some[np.argsort(middles[:, np.ptp(middles, axis=0).argmax()])], 2):
-        low, high = bounds[half, 0].min(axis=0) - _CLEAR, bounds[half, 1].max(axis=0) + _CLEAR
-        yield from _halves(solid ^ Manifold.cube(high - low).translate(low), prisms, bounds, half)
-
-
-def in_one_body(piece: Manifold) -> Manifold:
+def in_one_body(parts: list[Manifold]) -> Manifold:
     """A part that the cut has left in the air gets a pillar down to the piece. Crumbs and shut hollows go."""
-    if len(parts := piece.decompose()) < 2:
-        return piece
+    if len(parts) > 1:
+        parts = Manifold.batch_boolean([part for part in parts if part.volume() > 0], OpType.Add).decompose()
+    if len(parts) == 1:
+        return parts[0]
     main, *others = sorted(parts, key=lambda part: (part.bounding_box()[2] > _BITE, -part.volume()))
     floating = [part for part in others if part.volume() > _CRUMB]
     whole = Manifold.batch_boolean([main, *floating, *map(_pillar, floating)], OpType.Add)

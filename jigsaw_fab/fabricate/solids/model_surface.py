@@ -21,7 +21,7 @@ from jigsaw_fab.fabricate.solids.body_mesh import mesh_body
 from jigsaw_fab.fabricate.solids.mesh import Mesh
 from jigsaw_fab.fabricate.solids.relief import HeightField, relief_mesh
 from jigsaw_fab.fabricate.solids.shaped_picture import Change, ShapedPicture, Volume
-from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_polygon
+from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_polygon, to_polygons
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
@@ -105,17 +105,12 @@ class _Carving(ModelSurface):
         from jigsaw_fab.fabricate.solids.booleans import from_mesh, to_mesh
         from jigsaw_fab.fabricate.solids.carving import carved, in_one_body
 
-        laid, done = self.laid, dict[int, Any]()
-        walls = [from_mesh(mesh_body(self._tall(body.placed(*pose.undone)))) for body, pose in placed]
-        whole = self.model.body.scale((laid.scale, laid.scale, self.laid.upward_scale)).translate(self._shift)
-        cutting = carved(whole, walls)
-        for index, (_, pose) in enumerate(placed):
-            while index not in done:
-                done.update([next(cutting)])
-            piece = done.pop(index)
-            if laid.base:
-                piece += walls[index].trim_by_plane((0, 0, -1), -laid.base)
-            piece = in_one_body(piece).rotate((0, 0, float(np.angle(pose.turn, deg=True))))
+        laid, at_home = self.laid, [self._tall(body.placed(*pose.undone)) for body, pose in placed]
+        whole = self.model.body.scale((laid.scale, laid.scale, laid.upward_scale)).translate(self._shift)
+        cut = carved(whole, list(map(mesh_body, at_home)), to_polygons([body.outline for body in at_home]))
+        for parts, body, (_, pose) in zip(cut, at_home, placed, strict=True):
+            parts += [mesh_body(replace(body, height=laid.base))] if laid.base else []
+            piece = in_one_body(list(map(from_mesh, parts))).rotate((0, 0, float(np.angle(pose.turn, deg=True))))
             yield [Volume(to_mesh(piece.translate((pose.shift.real, pose.shift.imag, 0))))]
 
     def solid(self, body: Body) -> Any:

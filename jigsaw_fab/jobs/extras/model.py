@@ -22,6 +22,7 @@ from jigsaw_fab.options.fabrication import PRINT
 
 _BANDS = ("#2E7D4F", "#7FA650", "#D8C690", "#A87B4F", "#6B4A32", "#8E9089", "#FFFFFF")  # as an atlas has them
 _USUAL_BANDS = 4
+_LEAST_GAP = 0.01  # mm: all the pieces are cut at once, so none may touch another
 
 
 class ModelPieces(Extra):
@@ -49,7 +50,13 @@ class ModelPieces(Extra):
         shaped = replace(
             puzzle,
             profile=profile.model_copy(
-                update={"formats": tuple(kept), "wipe_tower": None, "thickness": thickness, "bevel": 0}
+                update={
+                    "formats": tuple(kept),
+                    "wipe_tower": None,
+                    "thickness": thickness,
+                    "bevel": 0,
+                    "gap": max(profile.gap, _LEAST_GAP),
+                }
             ),
             surface=surface,
             standing=laid.height - thickness,
