@@ -1,47 +1,52 @@
-"""Print how many eyes and mouths a picture in filament keeps. It needs the folder `faces` of `JIGSAW_FAB_SAMPLES`."""
+"""Print the figures in docs/printing.md for a photo in filament. It needs PrusaSlicer and `JIGSAW_FAB_SAMPLES`.
 
-import json
+Give it a folder, and it keeps the pictures that it makes from the G-code there.
+"""
+
 import os
-from collections.abc import Iterator
+import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from jigsaw_fab.artwork.photos.picture import Picture
-from jigsaw_fab.fabricate.solids.color_map import ColorMap
-from jigsaw_fab.geometry.curve import Floats
+from benchmarks.processes import JIGSAW_FAB, measure
+from jigsaw_fab import Design, Fabrication, make
+from tests import gcode
 
-WIDTH, NOZZLE = 200, 0.4  # mm
-DARKER = 12  # grey levels by which a feature must differ from the cheeks
-SHARE = 15  # percent of a feature that must be that dark
-MARGIN = 0.1  # of the distance between the eyes: it takes in the lashes
-
-
-def features_kept(photo: Path, faces: list[dict[str, list[list[float]]]], colors: int) -> Iterator[bool]:
-    image = Image.open(photo).convert("RGB")
-    size = (WIDTH, WIDTH * image.height / image.width)
-    printed = ColorMap.of(Picture(image, size, (0.5, 0.5)), colors, NOZZLE).as_picture(size).image
-    grey, scale = np.asarray(printed.convert("L")), printed.width / image.width
-    for face in faces:
-        *eyes, mouth = features = [np.array(points) * scale for points in (*face["eyes"], face["mouth"])]
-        margin = MARGIN * float(np.linalg.norm(eyes[0].mean(axis=0) - eyes[1].mean(axis=0)))
-        cheeks = [(eye.mean(axis=0) + mouth.mean(axis=0))[None] / 2 for eye in eyes]
-        skin = max(np.median(around(grey, cheek, 2 * margin)) for cheek in cheeks)
-        yield from (np.percentile(around(grey, each, margin), SHARE) < skin - DARKER for each in features)
+PORTRAIT, WIDTH = "faces/2008_001322.jpg", 120
+PRINTS = [
+    (PORTRAIT, "black,white,yellow,blue", "blend"),
+    *((photo, "4", "blend") for photo in (PORTRAIT, "photos/canyon.jpg", "photos/pier.jpg", "photos/spacex.jpg")),
+    (PORTRAIT, "4", "relief"),
+]
 
 
-def around(pixels: Floats, points: Floats, margin: float) -> Floats:
-    (left, top), (right, bottom) = (points.min(axis=0) - margin).astype(int), (points.max(axis=0) + margin).astype(int)
-    return pixels[max(top, 0) : bottom + 1, max(left, 0) : right + 1]
+def compare(photo: Path, colors: str, method: str, out: Path) -> str:
+    width, height = Image.open(photo).size
+    design = Design(size=(WIDTH, round(WIDTH * height / width, 1)), pieces=12, seed=1)
+    wanted = Fabrication(profiles="prusa-mk4-mmu", formats="3mf", colors=colors, color_method=method, thickness=1.6)
+    [machine] = make(photo, design, wanted, out=out, force=True).machines
+    model = out / machine.files[0]
+    printed = gcode.as_printed(gcode.sliced("prusa-slicer", model, machine), model, machine)
+    Image.fromarray((255 * printed).round().astype(np.uint8)).save(out.with_suffix(".png"))
+    errors = gcode.differences(printed, photo)
+    return f"median ΔE76 {np.median(errors):.1f}, mean {errors.mean():.1f}, in {' '.join(machine.filaments)}"
 
 
 def main() -> None:
-    folder = Path(os.environ["JIGSAW_FAB_SAMPLES"], "faces")
-    truth = json.loads((folder / "truth.json").read_bytes())
-    for colors in (4, 5):
-        kept = [each for name, faces in truth.items() for each in features_kept(folder / name, faces, colors)]
-        print(f"{colors} filaments keep {sum(kept)} of {len(kept)} eyes and mouths.")
+    samples = Path(os.environ["JIGSAW_FAB_SAMPLES"])
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path([*sys.argv[1:], scratch][0])
+        for index, (photo, colors, method) in enumerate(PRINTS):
+            print(f"{photo}, {method}: {compare(samples / photo, colors, method, folder / str(index))}", flush=True)
+        for photo in (PORTRAIT, "photos/canyon.jpg"):
+            command = [*JIGSAW_FAB, "make", samples / photo, "--size=200x150", "--pieces=48", "--profile=prusa-mk4-mmu"]
+            lit = measure([*command, "--picture=lithophane", "--force", "--out", folder / "lit"])
+            blend = measure([*command, "--colors=4", "--force", "--out", folder / "blend"])
+            size = sum(each.stat().st_size for each in (folder / "blend").rglob("*.*")) / 1e6
+            print(f"{photo} at 200 x 150: {size:.0f} MB, {blend.seconds / lit.seconds:.1f} times a lithophane's time")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from benchmarks.processes import JIGSAW_FAB, measure
 from jigsaw_fab import Design, Puzzle
 from jigsaw_fab.fabricate.solids.booleans import columns, from_mesh, to_mesh
 from jigsaw_fab.fabricate.solids.carving import carved
+from jigsaw_fab.fabricate.solids.mesh import Mesh
 from jigsaw_fab.fabricate.solids.relief import relief_mesh
 from jigsaw_fab.formats.plates.stl import write_meshes
 
@@ -30,11 +31,14 @@ def seconds(solid: Manifold, pieces: int, *, is_plain: bool) -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
-    hills = relief_mesh(
+def hills() -> Mesh:
+    return relief_mesh(
         shapely.box(0, 0, SIDE, SIDE), STEP, lambda at, _: 15 + 8 * np.sin(at.real / 9) * np.cos(at.imag / 13)
     )
-    solid = from_mesh(hills)
+
+
+def compare_cuts() -> None:
+    solid = from_mesh(hills())
     plain, own, more = (
         seconds(solid, pieces, is_plain=is_plain) for pieces, is_plain in ((100, True), (100, False), (1000, False))
     )
@@ -42,8 +46,11 @@ def main() -> None:
         f"{solid.num_tri():,} triangles into 100 pieces: {own:.1f} s, which is {own / plain:.2f} of the plain loop's."
     )
     print(f"1,000 pieces take {more / own:.1f} times as long.")
+
+
+def compare_makes() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        write_meshes(path := Path(scratch, "hills.stl"), [hills])
+        write_meshes(path := Path(scratch, "hills.stl"), [hills()])
         for pieces in (100, 1000):
             command = [
                 "make",
@@ -60,4 +67,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    compare_makes()  # first, as a process inherits its parent's peak of memory
+    compare_cuts()

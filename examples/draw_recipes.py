@@ -74,6 +74,13 @@ def draw_ways(folder: Path) -> None:
     row([Image.open(preview) for preview in previews]).save(IMAGES / "ways.jpg", quality=82)
 
 
+def draw_filaments(folder: Path) -> None:
+    printers = (
+        run(f"{PORTRAIT} --colors 4 --profile {name} --out {name}", folder) for name in ("prusa-mk4-mmu", "fdm")
+    )
+    row([Image.open(out / "preview.png") for out in printers]).save(IMAGES / "filaments.jpg", quality=82)
+
+
 def draw_packaging(folder: Path) -> None:
     order = folder / "out/gift"
     pages = [pypdfium2.PdfDocument(order / f"{name}.pdf")[0] for name in ("quote", "proof", "lid")]
@@ -83,7 +90,7 @@ def draw_packaging(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "examples", Path(folder, "examples"))
-        for draw in [draw_recipes] if sys.argv[1:] else [draw_recipes, draw_ways, draw_packaging]:
+        for draw in [draw_recipes] if sys.argv[1:] else [draw_recipes, draw_ways, draw_filaments, draw_packaging]:
             draw(Path(folder))
 
 

@@ -110,7 +110,7 @@ CARDS = {
     "printed": Card(
         "A 3D-printed one",
         "With the photo on paper, in filament, or lit from behind",
-        (*_OF_A_PHOTO, "picture", "profiles"),
+        (*_OF_A_PHOTO, "picture", "colors", "profiles"),
         {"size": "180", "pieces": 48, "spare": (FACES,)},
         prints=True,
     ),

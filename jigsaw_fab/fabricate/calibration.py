@@ -1,10 +1,13 @@
-"""Test pieces that tell a machine's kerf and the gap that feels right."""
+"""Test pieces that tell a machine's kerf, the gap that feels right, and how well a filament hides."""
 
 import itertools
 import math
 
+import shapely
+
 from jigsaw_fab.errors import FabricationError
 from jigsaw_fab.fabricate.cut.drawing import Drawing, make_drawing
+from jigsaw_fab.fabricate.filaments.optics import distance_that_hides_at
 from jigsaw_fab.fabricate.finger_joints import FINGER, FRONT, LEFT, Slab, jointed, loops_of
 from jigsaw_fab.fabricate.labels import write
 from jigsaw_fab.fabricate.nest.page import Page, lay_page
@@ -23,6 +26,9 @@ STRIPS = 10
 CUTTER_GAPS = (0, 0.04, 0.08, 0.12, 0.16, 0.2)
 PRINTER_GAPS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
 PAIR_SIZE = (24, 44)  # two pieces, one above the other
+WEDGE_FLOOR_LAYERS, _RAIL_LAYERS, _MARK_LAYERS = 10, 28, 5  # under the steps; over that floor; and in a figure's groove
+_WEDGE_LAYERS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16)
+_WEDGE_STEP, _WEDGE_RIB = (14, 8), 1  # mm
 _CORNER_KERFS, _CORNER_FINGERS = (-0.06, -0.03, 0, 0.03, 0.06), 5  # mm beside the machine's; and along the joint
 _STRIP = (8, 20)  # mm
 _FRAME = 7  # mm around the strips
@@ -75,6 +81,25 @@ def printer_ladder(pair: Tiling, profile: Profile) -> Plate:
         for name, outline, text in halves
     ]
     return Plate(profile, bodies)
+
+
+def step_wedge(profile: Profile) -> Plate:
+    """Ever more layers on a floor of another colour, on both sides of a rail that hides the floor fully.
+
+    Each step is marked with the transmission distance of a filament that first looks like the rail there.
+    """
+    layer, (width, depth), across = profile.photo_layer, _WEDGE_STEP, len(_WEDGE_LAYERS) // 2
+    size = across * width + 2 * _INSET, 4 * depth + 2 * _INSET
+    corner, sunk = _page(*size, profile).corner, list[Recess]()
+    for index, layers in enumerate(_WEDGE_LAYERS):
+        is_lower = index >= across
+        left = corner + complex(_INSET + index % across * width, _INSET + (0 if is_lower else 3 * depth))
+        step = shapely.box(left.real, left.imag, left.real + width - _WEDGE_RIB, left.imag + depth)
+        middle = left + complex((width - _WEDGE_RIB) / 2, depth * (1.5 if is_lower else -0.5))
+        label = write([f"{distance_that_hides_at(layers * layer):.1f}"[:3].rstrip(".")], middle, _TEXT)
+        sunk += [Recess(step, (_RAIL_LAYERS - layers) * layer), Recess(groove(label, _GROOVE), _MARK_LAYERS * layer)]
+    height = round((WEDGE_FLOOR_LAYERS + _RAIL_LAYERS) * layer, 6)
+    return Plate(profile, [Body("step-wedge", (rectangle(*size).placed(corner),), height, above=tuple(sunk))])
 
 
 def _ladder(

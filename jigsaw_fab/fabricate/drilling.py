@@ -29,7 +29,7 @@ def spots_in(
         sides = "x".join(f"{round(side * larger / max(plan.size)):g}" for side in plan.size)
         other = narrower(2 * (rooms.min() - wall))
         raise FabricationError(
-            f"{counted(len(small), 'piece')} cannot hold {what} with a wall of {profile.min_wall:g} mm round it: "
+            f"{counted(len(small), 'piece')} cannot hold {what} with {profile.min_wall:g} mm left round it: "
             f"{some_of([part.tiling.ids[piece] for piece in small])}.\n"
             f"Use {remedy(size=sides if plan.has_both_sides else larger, **count)}{f', or {other}' if other else ''}.",
             place=complex(*faces[rooms.argmin()].point_on_surface().coords[0]),

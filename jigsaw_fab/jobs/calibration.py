@@ -9,7 +9,16 @@ from pathlib import Path
 from jigsaw_fab.design.pipeline import generate, make_plan
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import InputError, OutputError
-from jigsaw_fab.fabricate.calibration import PAIR_SIZE, STRIPS, corner_ladder, cutter_ladder, kerf_gauge, printer_ladder
+from jigsaw_fab.fabricate.calibration import (
+    PAIR_SIZE,
+    STRIPS,
+    WEDGE_FLOOR_LAYERS,
+    corner_ladder,
+    cutter_ladder,
+    kerf_gauge,
+    printer_ladder,
+    step_wedge,
+)
 from jigsaw_fab.files import exists
 from jigsaw_fab.formats.table import DRAWINGS, PLATES, write_all
 from jigsaw_fab.jobs.folder import staged
@@ -38,6 +47,12 @@ _PRINTER = """\
    Leave its elephant-foot compensation as you will have it for the puzzle.
 2. Each pair shows its gap. Choose the smallest that parts and joins again by hand. {give_gap}
 """
+_WEDGE = """\
+3. For a photo in filament, print step-wedge once for each spool, solid, in layers of {layer:g} mm. Start in
+   black, or in white for a dark spool, and change to the spool for the layer at {change:g} mm.
+4. In daylight, find the first step that looks the same as the rail in the middle. Its figure is the spool's
+   transmission distance. Put it after the colour, like white:4.3.
+"""
 
 
 @dataclass(frozen=True)
@@ -53,7 +68,9 @@ def instructions_for(machine: Profile, named: str) -> str:
     quoted = named if re.fullmatch(r"[\w./-]+", named) else f'"{named}"'
 
     enter = "Enter that in the editor, under My machines."
-    return (_CUTTER if machine.cuts else _PRINTER).format(
+    return (_CUTTER if machine.cuts else _PRINTER + _WEDGE * machine.can.extrudes).format(
+        layer=machine.photo_layer,
+        change=machine.photo_layer * (WEDGE_FLOOR_LAYERS + 1),
         strips=STRIPS,
         cuts=STRIPS + 1,
         kerf=machine.kerf,
@@ -76,6 +93,8 @@ def write_test_pieces(machine: Profile, instructions: str, folder: Path, force: 
         else:
             formats = [name for name in machine.formats if name in PLATES and not PLATES[name].is_plain] or ["stl"]
             files = write_all(PLATES, formats, stage / "gap-ladder", printer_ladder(pair, machine))
+            if machine.can.extrudes:
+                files += write_all(PLATES, formats, stage / "step-wedge", step_wedge(machine))
         files.append(stage / "instructions.txt")
         files[-1].write_text(instructions, encoding="utf-8", errors="replace")
     return Calibration(tuple(folder / file.name for file in files), instructions)

@@ -26,6 +26,7 @@ _USUAL_PRINT_SPEED = 60  # mm/s, of a hobby printer
 _LINE = 1.05  # nozzles from one printed line to the next
 # Seconds lost where a line meets a wall, at that speed, and the power by which that grows. Both fit PrusaSlicer's.
 _TURN, _TURN_POWER = 0.0225, 0.6
+_CHANGE = 60  # seconds to unload a filament, load the next and purge it
 _RESIN_LAYER = 8  # seconds to expose one, and to peel it
 _BAND = 0.5  # mm of a fill that are taken together
 _MM3_PER_CM3 = 1000
@@ -78,25 +79,38 @@ def _plastic_of(placement: Placement) -> _Plastic:
     part, loops = placement.part, [loop for outline in placement.compensated for loop in outline]
     height = part.surface.mean_height(placement.tiling.polygons) if part.surface else part.profile.thickness
     sunk = [*part.pockets[:1], *(each for piece in placement.pieces for each in part.sockets.get(piece, ()))]
+    area = areas_of(loops).sum()
+    walls = sum(loop.length for loop in loops) * height + area * (part.surface.inner_walls if part.surface else 0)
     return _Plastic(
-        float(areas_of(loops).sum() * height - sum(each.area.area * each.depth for each in sunk)),
-        float(sum(loop.length for loop in loops) * height + sum(each.area.length * each.depth for each in sunk)),
+        float(area * height - sum(each.area.area * each.depth for each in sunk)),
+        float(walls + sum(each.area.length * each.depth for each in sunk)),
     )
 
 
+def filament_changes(sheets: Sequence[Sheet]) -> int:
+    return sum(max(part.surface.swaps if part.surface else 0 for part in sheet.parts) for sheet in sheets)
+
+
+def purged_grams(sheets: Sequence[Sheet]) -> float:
+    return sum(filament_changes([each]) * each.profile.purge * each.profile.density for each in sheets) / _MM3_PER_CM3
+
+
 def grams_for(sheets: Sequence[Sheet]) -> float:
-    """Without what is purged between colours."""
     placements = (placement for sheet in sheets for placement in sheet.placements)
-    return sum(_plastic_of(each).volume * each.part.profile.density / _MM3_PER_CM3 for each in placements)
+    kept = sum(_plastic_of(each).volume * each.part.profile.density / _MM3_PER_CM3 for each in placements)
+    return kept + purged_grams(sheets)
 
 
 def print_minutes(sheets: Sequence[Sheet], profile: Profile) -> float:
     """Resin takes its time by the layer. A nozzle takes it by the line, and slows down to turn at each wall."""
     if not profile.can.extrudes:
         return sum(sheet.profile.thickness for sheet in sheets) / profile.layer_height * _RESIN_LAYER / 60
-    volume, walls = np.sum([_plastic_of(each) for sheet in sheets for each in sheet.placements], axis=0)
-    speed, line = profile.speed or _USUAL_PRINT_SPEED, _LINE * profile.nozzle * profile.layer_height
-    return float(volume / line / speed + walls / line * _TURN * (speed / _USUAL_PRINT_SPEED) ** _TURN_POWER) / 60
+    by_layer = [
+        np.divide(_plastic_of(each), sheet.profile.layer_height) for sheet in sheets for each in sheet.placements
+    ]
+    (lines, turns), speed = np.sum(by_layer, axis=0) / (_LINE * profile.nozzle), profile.speed or _USUAL_PRINT_SPEED
+    turning = turns * _TURN * (speed / _USUAL_PRINT_SPEED) ** _TURN_POWER
+    return float(lines / speed + turning + filament_changes(sheets) * _CHANGE) / 60
 
 
 def use_of(work: MachineJob, report: MachineReport) -> Use:
@@ -128,7 +142,7 @@ def _unpriced_report(work: MachineJob, files: Sequence[str]) -> MachineReport:
         arrange=profile.arrange,
         loads=len(work.puzzle_sheets),
         used_mm=tuple(sheet.page.used for sheet in work.puzzle_sheets),
-        thickness_mm=profile.thickness,
+        thickness_mm=work.puzzle.profile.thickness,
         kerf_mm=profile.kerf,
         play_mm=profile.play,
         row_slack_mm=round(row_slack(job.saved.tiling, profile), 2),
@@ -137,7 +151,12 @@ def _unpriced_report(work: MachineJob, files: Sequence[str]) -> MachineReport:
         cut_length_mm=round(length, 1) if profile.cuts else None,
         rule_length_mm=round(length, 1) if profile.can.stamps else None,
         cut_time_min=round(minutes.cutting, 1) if minutes else None,
-        filaments=tuple(surface.filaments) if surface else (),
+        filaments=surface.filaments if surface else (),
+        filament_td_mm=tuple(each.td for each in surface.spools) if surface else (),
+        filament_changes=None if profile.cuts else filament_changes(work.sheets),
+        purged_g=None if profile.cuts else round(purged_grams(work.sheets), 1),
+        layer_height_mm=None if profile.cuts else work.puzzle.profile.layer_height,
+        face=None if profile.cuts else "up",
         filament_changes_mm=tuple(change.height for change in surface.changes) if surface else (),
         files=tuple(files),
         picture=profile.picture,

@@ -31,7 +31,7 @@ def job_sheet(work: MachineJob, report: MachineReport, files: Mapping[Output, li
     lines = [
         f"JOB SHEET: {profile.name}",
         work.heading,
-        f"{profile.arrange.capitalize()}, {profile.thickness:g} mm thick.{play}",
+        f"{profile.arrange.capitalize()}, {report.thickness_mm:g} mm thick.{play}",
         *(textwrap.wrap(_SHARED_CUT, _WIDTH) if profile.kerf and not profile.spread else ()),
         "",
         *_loading(work, files),
@@ -165,8 +165,16 @@ def _printing_steps(work: MachineJob, report: MachineReport) -> Iterator[str]:
     yield f"It takes {work_in_words(report)}."
     yield "Slice at 100%, with no brim, and with the slicer's XY size compensation OFF: the gap is in the model."
     foot = "Turn the slicer's elephant-foot compensation off: the model has a chamfer. " if profile.chamfer else ""
-    layers = "" if work.method.is_backlit else f"Use layers of {profile.layer_height:g} mm, the first too. "
+    layers = "" if work.method.is_backlit else _layers(work)
     yield f"{layers}{foot}Do not rearrange or merge the pieces."
+
+
+def _layers(work: MachineJob) -> str:
+    own, others = work.puzzle.profile.layer_height, work.profile.layer_height
+    if own == others:
+        return f"Use layers of {own:g} mm, the first too. "
+    rest = f" The other plates take {others:g} mm." if work.sheets != work.puzzle_sheets else ""
+    return f"Use layers of {own:g} mm for the pieces, with a first layer of {own:g} or {2 * own:g} mm.{rest} "
 
 
 def _opening_steps(profile: Profile, report: MachineReport) -> Iterator[str]:

@@ -13,7 +13,7 @@ from jigsaw_fab.errors import FabricationError, InputError
 from jigsaw_fab.jobs.extras import extras_for
 from jigsaw_fab.jobs.pictures import PICTURE_METHODS, PictureMethod, methods_for
 from jigsaw_fab.machines.profile import MACHINE_KINDS, Profile
-from jigsaw_fab.machines.profile_files import build_profile, load_profile
+from jigsaw_fab.machines.profile_files import build_profile, in_whole_layers, load_profile
 from jigsaw_fab.machines.shop import Shop, load_shop
 from jigsaw_fab.messages import listed, option_ref
 from jigsaw_fab.model.tiling import Tiling
@@ -23,7 +23,6 @@ from jigsaw_fab.options.fabrication import DEFAULT_PROFILES, PRINT, PRINT_FORMAT
 from jigsaw_fab.options.units import show_size
 
 _TITLED = ("box", "frame", "tray", "packaging")
-_HEIGHTS = ("thickness", "chamfer", "bevel")
 
 
 class Start(NamedTuple):
@@ -161,13 +160,8 @@ def set_up(start: Start, options: Fabrication) -> Machine:
         asked = extra.adapt(asked, settings)
     if not method.needs_wipe_tower(asked):
         asked = asked.model_copy(update={"wipe_tower": None})
-    profile = asked if asked.cuts else _in_whole_layers(asked)
-    rounded = (
-        f"{profile.name}: the {key} is {getattr(profile, key):g} mm, to be whole layers of {profile.layer_height:g} mm."
-        for key in _HEIGHTS
-        if getattr(asked, key) != getattr(profile, key)
-    )
-    return Machine(start, values, settings, profile, tuple(rounded))
+    profile, rounded = (asked, []) if asked.cuts else in_whole_layers(asked)
+    return Machine(start, values, settings, profile, tuple(f"{profile.name}: {each}" for each in rounded))
 
 
 def selected_methods(settings: Settings) -> dict[str, str]:
@@ -218,10 +212,6 @@ def _within(stock: tuple[float, float], bed: tuple[float, float] | None) -> list
     """As much of a sheet as the machine reaches, with the sheet laid whichever way gives more."""
     ways = ([min(pair) for pair in zip(sheet, bed or sheet, strict=True)] for sheet in (stock, stock[::-1]))
     return max(ways, key=math.prod)
-
-
-def _in_whole_layers(profile: Profile) -> Profile:
-    return build_profile(profile.model_dump() | {key: profile.in_layers(getattr(profile, key)) for key in _HEIGHTS})
 
 
 def _require_writable(formats: tuple[str, ...], profiles: list[Profile]) -> None:

@@ -42,7 +42,8 @@ def scene_of(work: MachineJob, *, is_back: bool = False) -> Scene:
             shapely.union_all([part.engraved.back for part in work.parts if part.level is not None]), width
         )
         lines = [line.mirrored().placed(width, -1) for line in lines]
-    material = puzzle.surface.filaments[0] if puzzle.surface and puzzle.surface.filaments else profile.material_color
+    surface = puzzle.surface
+    material = surface.filaments[surface.body] if surface and surface.spools else profile.material_color
     rings = [(each.surround, is_spared) for each, is_spared in job.keep_outs] if job.settings.mark_spared else []
     return Scene(
         tiling,
@@ -79,7 +80,13 @@ def look_of(work: MachineJob) -> str:
     material = profile.material_color if work.parts[1:] or not puzzle.sides or any(puzzle.engraved) else None
     marks = puzzle.is_labelled and not puzzle.labels_behind, any(puzzle.lines.values()) and not profile.mirror_cut
     engraving = puzzle.engraved.front.area, bool(puzzle.engraved.front) and (profile.kind, profile.engraves)
-    shaping = puzzle.surface and (puzzle.surface.filaments, profile.thickness, profile.nozzle)
+    shaping = puzzle.surface and (
+        type(puzzle.surface),
+        puzzle.surface.spools,
+        puzzle.profile.layer_height,
+        profile.thickness,
+        profile.nozzle,
+    )
     around = [(round(area.area), color) for area, color in (*_surround(work), *_cover(work))]
     told = (
         profile.picture,

@@ -45,6 +45,11 @@ class MachineReport:
     engrave_speed_mm_s: float | None = None
     print_time_min: float | None = None
     print_speed_mm_s: float | None = None
+    filament_td_mm: tuple[float, ...] = ()  # the transmission distance of each
+    filament_changes: int | None = None  # on all the plates
+    purged_g: float | None = None  # at those changes; `filament_g` includes it
+    layer_height_mm: float | None = None  # of the pieces
+    face: str | None = None  # which way the picture lies on the plate
     height_mm: float | None = None  # of a model, with its base
     base_mm: float | None = None
     box_inside_mm: tuple[float, float, float] | None = None

@@ -10,7 +10,7 @@ from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.options.design import Design
 from jigsaw_fab.options.fabrication import DRAWING_FORMATS, PLATE_FORMATS, PRINT, PRINT_FORMATS, Fabrication
 from jigsaw_fab.options.units import parse_length, parse_size
-from jigsaw_fab.options.values import Choice, ValueType
+from jigsaw_fab.options.values import Choice, Spools, ValueType
 
 
 class Abilities(NamedTuple):
@@ -32,6 +32,7 @@ MACHINE_KINDS = {
     "resin": Abilities(prints=True),
 }
 _CORNERS = ("upper-left", "upper-right", "lower-left", "lower-right")
+_LAYERS_IN_NOZZLE = 5  # the thinnest that it lays well
 _LONGEST_INK = 41  # letters: at three bytes each, they fit the 127 of a name in a PDF
 
 
@@ -153,6 +154,9 @@ class Profile(BaseModel):
     bevel: Annotated[float, _as_option("bevel")] = 0
     density: float = Field(1.24, ge=0.1, le=25)
     filaments: int = Field(1, ge=1, le=64)
+    spools: Annotated[tuple[str, ...], _read_as(Spools())] = ()
+    color_layer_height: Millimetres | None = Field(None, ge=0.01, le=2)
+    purge: float = Field(140, ge=0, le=5000)  # mm³ at each change, as PrusaSlicer has it
     color_method: Annotated[str | None, _as_option("color_method")] = None
 
     def in_layers(self, height: float) -> float:
@@ -161,8 +165,14 @@ class Profile(BaseModel):
         return round(max(nearest, 1) * self.layer_height, 6) if height else 0
 
     @property
+    def photo_layer(self) -> float:
+        """The layers of a photo in filament."""
+        return self.color_layer_height or min(round(self.nozzle / _LAYERS_IN_NOZZLE, 4), self.layer_height)
+
+    @property
     def inlays(self) -> bool:
-        return self.color_method == "inlay" if self.color_method else self.filaments > 1
+        """Whether one layer may have several filaments."""
+        return self.color_method != "relief" if self.color_method else self.filaments > 1
 
     @property
     def can(self) -> Abilities:

@@ -100,6 +100,16 @@ def build_profile(values: dict[str, Any]) -> Profile:
     return profile
 
 
+def in_whole_layers(asked: Profile) -> tuple[Profile, list[str]]:
+    """With a notice for each height that changes."""
+    heights = {key: asked.in_layers(getattr(asked, key)) for key in ("thickness", "chamfer", "bevel")}
+    return build_profile(asked.model_dump() | heights), [
+        f"the {key} is {height:g} mm, to be whole layers of {asked.layer_height:g} mm."
+        for key, height in heights.items()
+        if height != getattr(asked, key)
+    ]
+
+
 def _read_chain(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     if path.resolve() in children:
         loop = " extends ".join(link.name for link in (*children, path))

@@ -133,7 +133,13 @@ class Fabrication:
         None, _GIFT, Switch(), "A box with a lid, to suit what goes into it.", leading=True, lasts=Lasts.PRODUCT
     )
     frame: bool | None = option(
-        None, _GIFT, Switch(), "A frame to hang the puzzle in.", label="Wall frame", leading=True, lasts=Lasts.PRODUCT
+        None,
+        _GIFT,
+        Switch(),
+        "A frame to hang the puzzle in.",
+        label="Frame to hang",
+        leading=True,
+        lasts=Lasts.PRODUCT,
     )
     magnets: Size | None = option(
         None,
@@ -226,7 +232,7 @@ class Fabrication:
         None,
         _PRINTING,
         Colors(2, 16),
-        "The picture in N filaments, or in these: black,#E03020,white.",
+        "The picture in N filaments, or in these: black,red,white,#0086D6:3.5. A colon adds its transmission distance.",
         label="Filament colours",
         selects="filament",
         lasts=Lasts.PRODUCT,
@@ -234,8 +240,8 @@ class Fabrication:
     color_method: str | None = _setting(
         "color_method",
         _PRINTING,
-        Choice(("inlay", "relief")),
-        "Flush, from several filaments; or stepped, from one nozzle.",
+        Choice(("blend", "inlay", "relief")),
+        "Mixed in thin layers, or in flat areas, from several filaments; or stepped, from one nozzle.",
         label="Colour method",
         needs="prints",
         lasts=Lasts.MACHINE,

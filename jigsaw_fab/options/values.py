@@ -1,6 +1,7 @@
 """The types of value that options take: how each is read, and how it is described to a maker."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -188,9 +189,27 @@ class Words(ValueType):
         return tuple(choose(word, self.choices, name) if self.choices else word for word in words)
 
 
+class Spools(ValueType):
+    """Colours by name or by code, each of which may have its transmission distance."""
+
+    def read(self, value: Any, name: str) -> tuple[str, ...]:
+        text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        if typed := re.search(r":\s*\d+,\d{1,2}(?![\da-fA-F])", text):
+            raise InputError(f"{name} has '{typed[0]}'. Write a decimal point, not a decimal comma.")
+        spools = []
+        for word in split_list(re.sub(r"(?<=\d)\s*mm\b", "", re.sub(r"\s*:\s*", ":", text))):
+            color, has_distance, distance = word.partition(":")
+            code = _hex_color(color, name, "a count, or names and codes")
+            spool = color.lower() if color.isalpha() and color.lower().strip(string.hexdigits) else code
+            if has_distance:
+                spool += f":{Millimetres(low=0.1, high=100).read(distance, f'{name}: a transmission distance of'):g}"
+            spools.append(spool)
+        return tuple(dict.fromkeys(spools))
+
+
 @dataclass
 class Colors(WholeNumber):
-    """A count, or the colours themselves."""
+    """A count, or the spools themselves."""
 
     placeholder = "N|LIST"
 
@@ -198,7 +217,7 @@ class Colors(WholeNumber):
         words = split_list(value)
         if len(words) == 1 and words[0].lstrip("-").isdecimal() and len(words[0]) < len("RRGGBB"):
             return super().read(words[0], name)
-        colors = tuple(_hex_color(word, name, "a count, or names and codes") for word in words)
+        colors = Spools().read(value, name)
         self.within(len(colors), f"{name}: a count of")
         return colors
 

@@ -63,7 +63,7 @@ class SharedJob(MachineJob):
             (each.work for each in shares),
             key=lambda work: (len(work.puzzle.sides), -work.job.survey.narrowest_wall.width),
         )
-        if len({tuple(each.work.puzzle.surface.filaments) for each in shares if each.work.puzzle.surface}) > 1:
+        if len({(part.surface.filaments, part.profile) for each in shares if (part := each.work.puzzle).surface}) > 1:
             raise InputError(
                 f"These puzzles share plates, so they need the same filaments. Name them in {option_ref('colors')}."
             )

@@ -18,7 +18,7 @@ SYNTAX = re.compile(
 JARGON = re.compile(r"\b(twins?|walls?|seeds?|masks?|sierpi\w+|voronoi|usual|play|remedy|pitch)\b", re.IGNORECASE)
 # These are about what was typed as a flag, about a file's inner keys, or about a real wall.
 NEVER_SHOWN = ("cli/", "options/places.py", "options/keep_outs.py", "jobs/job_sheet.py", "solver/assemble/lenses.py")
-PLAIN_ENGLISH = ("plain wall", "Mask the picture", "mask *{", "# Measured with")
+PLAIN_ENGLISH = ("plain wall", "Mask the picture", "mask *{", "# Measured with", "Puzzle x, seed")
 CONSTANTS = {"TEXT": "text:", "WORD": "word:"}
 
 

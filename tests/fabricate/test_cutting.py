@@ -162,7 +162,7 @@ def test_the_tray_takes_up_half_the_slack(tmp_path, arrange, slack):
     wanted = {"profiles": profile, "formats": "dxf", "tray": True, "arrange": arrange}
     report, _ = made(tmp_path, None, Design(grid="10x4", size="200x80"), **wanted)
     opening, outside = (shapely.Polygon(line) for _, line in dxf_paths(tmp_path / "laser/tray-frame.dxf"))
-    [(_, backing)] = dxf_paths(tmp_path / "laser/tray-backing.dxf")
+    [backing] = on_layer(dxf_paths(tmp_path / "laser/tray-backing.dxf"), "CUT")
     assert report.machines[0].row_slack_mm == pytest.approx(slack)
     assert opening.bounds[2] - opening.bounds[0] + 0.2 == pytest.approx(200 - slack / 2 + 0.8, abs=0.03)
     assert distance_between(backing, outside.exterior) < 0.01

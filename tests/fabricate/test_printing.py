@@ -14,10 +14,11 @@ from coloraide import Color
 from PIL import Image, ImageDraw
 
 from jigsaw_fab import Design, JigsawError
-from jigsaw_fab.artwork.photos.palette import reduce_colors
+from jigsaw_fab.artwork.photos.palette import chosen_colors
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.polylines import to_polygon
+from jigsaw_fab.machines.spools import COMMON
 from tests.making import made
 from tests.readers import stl_bodies, three_mf
 
@@ -99,8 +100,8 @@ def test_an_inlay_fills_each_piece_exactly(tmp_path, flag, finish):
     assert red.convex_hull.area == pytest.approx(np.pi * 100, rel=0.05)
 
 
-@pytest.mark.sweep(5)
-@pytest.mark.parametrize("method", ["inlay", "relief"])
+@pytest.mark.sweep(2)
+@pytest.mark.parametrize("method", ["blend", "inlay", "relief"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_busy_picture_stays_watertight_in_every_layout(tmp_path, layout, method):
     noise = np.random.default_rng(1).integers(0, 255, (50, 60, 3), np.uint8)
@@ -175,7 +176,7 @@ def test_a_printed_tray_holds_the_puzzle_and_has_a_notch(tmp_path, outline):
 
     _, tiling = made(tmp_path, None, Design(size=70, pieces=6, outline=outline, seed=1), formats="stl,step", tray=True)
     assert_sound(tray := trimesh.load(tmp_path / "fdm/tray-1.stl"))
-    floor, shape = plan(tray, 1.6), to_polygon(tiling.outline)
+    floor, shape = (plan(tray, 1.6) | plan(tray, 1.2)).buffer(1e-3), to_polygon(tiling.outline)
     shape = transformed(
         shape, complex(floor.bounds[2] - shape.bounds[2], floor.bounds[3] - shape.bounds[3]) - 0.4 - 0.4j
     )
@@ -225,5 +226,6 @@ def test_the_area_that_the_manual_gives_fits_one_plate(tmp_path, flag, colors):
 @pytest.mark.parametrize("colors", [3, 4, 5])
 def test_chosen_colours_run_from_dark_to_light(colors):
     picture = Image.open(Path(__file__).parents[2] / "examples/balloons.jpg").resize((400, 300))
-    lightness = [Color(each).convert("lab")[0] for each in reduce_colors(picture, colors, 1)[1]]
+    shelf = [each.color for each in COMMON.values()]
+    lightness = [Color(shelf[each]).convert("lab")[0] for each in chosen_colors(picture, shelf, colors, 1)[1]]
     assert lightness == sorted(lightness)

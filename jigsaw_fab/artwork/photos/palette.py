@@ -6,9 +6,12 @@ import numpy as np
 from PIL import Image, ImageCms, ImageColor
 from scipy import ndimage
 from scipy.cluster.vq import kmeans2, vq
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from jigsaw_fab.artwork.photos.emphasis import emphasised, is_flat_art, skin_likeness, with_full_range
-from jigsaw_fab.geometry.curve import Flags, Floats, Ints
+from jigsaw_fab.artwork.photos.patches import cheapest_patches
+from jigsaw_fab.geometry.curve import Floats, Ints
 
 _SAMPLES = 20_000  # pixels that are clustered
 _RESTARTS = 6  # of the clustering, which can settle badly
@@ -19,8 +22,6 @@ _SKIN_WEIGHT = 2.0  # more say in the palette
 _BUSY_BLUR = 3  # sparse pixels, so that the colours on both sides of an edge count
 _LEAST_BUSY = 1e-6  # keeps a blank picture from dividing by 0
 _FLAT_WEIGHT = 0.35  # a smooth sky's say in the palette, against the average pixel's
-_SMALLEST_SPOT = 4  # square nozzles
-_PINCH_ROUNDS = 20  # at most; mending one pinch can make another
 _VIVID = 90  # the percentile of a photo's chroma that the most vivid filament stands for
 _TONES = 3, 50, 97  # percentiles of lightness: dark, middle and light, without the stray extremes
 
@@ -31,46 +32,49 @@ _LEAST_RANGE = 5  # a picture with less has no tones to stretch
 _TONE_STEP = 0.1  # keeps the middle tone between the other two
 
 
-def reduce_colors(image: Image.Image, colors: int | Sequence[str], nozzle_px: float) -> tuple[Ints, list[str]]:
-    """Each pixel's index into the palette, and the palette. Chosen colours run from dark to light."""
-    lab = _to_lab(image)
-    is_flat, lab = is_flat_art(lab), ndimage.gaussian_filter(lab, _BLUR * nozzle_px, axes=(0, 1))
-    toned = lab if is_flat else with_full_range(lab)
-    skin = skin_likeness(toned / (1, _CHROMA, _CHROMA), nozzle_px) * (not is_flat)
-    if isinstance(colors, int):
-        lab = toned if is_flat else emphasised(toned, skin, nozzle_px)
-        used, labels = np.unique(_printable(lab, _choose(lab, skin, colors), nozzle_px), return_inverse=True)
-        swatches = np.array([[_usual_color(toned, labels == index) for index in range(len(used))]])
-        order = np.argsort(_to_lab(Image.fromarray(swatches))[0, :, 0], kind="stable")
-        return np.argsort(order)[labels], [_to_hex(swatch) for swatch in swatches[0, order]]
-    swatches = np.array([[ImageColor.getrgb(color)[:3] for color in colors]], np.uint8)
-    centres = _to_lab(Image.fromarray(swatches))[0]
-    lab = _matched(toned, centres)
+def is_drawing(image: Image.Image) -> bool:
+    return is_flat_art(_to_lab(image))
+
+
+def chosen_colors(image: Image.Image, shelf: Sequence[str], count: int, nozzle_px: float) -> tuple[Ints, list[int]]:
+    """Each pixel's colour of at most so many, from dark to light; and the one on the shelf that stands for each."""
+    lab, skin, is_flat = _prepared(image, nozzle_px)
+    drawn = lab if is_flat else emphasised(lab, skin, nozzle_px)
+    centres = _choose(drawn, skin, min(count, len(shelf)))
+    used, labels = np.unique(_printable(drawn, centres, nozzle_px), return_inverse=True)
+    typical, offered = [np.median(lab[labels == index], axis=0) for index in range(len(used))], _swatches(shelf)
+    _, taken = linear_sum_assignment(cdist(typical, offered, "sqeuclidean"))
+    order = np.argsort(offered[taken, 0], kind="stable")
+    return np.argsort(order)[labels], taken[order].tolist()
+
+
+def in_colors(image: Image.Image, colors: Sequence[str], nozzle_px: float) -> Ints:
+    """Each pixel's index into those."""
+    (lab, skin, is_flat), centres = _prepared(image, nozzle_px), _swatches(colors)
+    lab = _matched(lab, centres)
     lab = lab if is_flat else emphasised(lab, skin, nozzle_px)
     # Filaments are more vivid than a photo, in which everything would otherwise be nearest to white.
     filament_chroma = np.linalg.norm(centres[:, 1:], axis=1).max()
     photo_chroma = np.percentile(np.linalg.norm(lab[_SPARSE][..., 1:], axis=-1), _VIVID)
     centres[:, 1:] *= min(1, photo_chroma / max(filament_chroma, 1))
-    return _printable(lab, centres, nozzle_px), [_to_hex(swatch) for swatch in swatches[0]]
+    return _printable(lab, centres, nozzle_px)
+
+
+def _prepared(image: Image.Image, nozzle_px: float) -> tuple[Floats, Floats, bool]:
+    """In Lab; how like skin each pixel is; and whether it is flat art."""
+    lab = _to_lab(image)
+    is_flat, lab = is_flat_art(lab), ndimage.gaussian_filter(lab, _BLUR * nozzle_px, axes=(0, 1))
+    toned = lab if is_flat else with_full_range(lab)
+    return toned, skin_likeness(toned / (1, _CHROMA, _CHROMA), nozzle_px) * (not is_flat), is_flat
 
 
 def _printable(lab: Floats, centres: Floats, nozzle_px: float) -> Ints:
-    """Each pixel's nearest centre, in patches that a nozzle can lay."""
-    nearest, _ = vq(lab.reshape(-1, 3), centres, check_finite=False)
-    return _without_pinches(_coarsened(nearest.reshape(lab.shape[:2]), len(centres), nozzle_px))
+    nearest = vq(lab.reshape(-1, 3), centres, check_finite=False)[0].reshape(lab.shape[:2])
+    return cheapest_patches([nearest != index for index in range(len(centres))], nozzle_px)
 
 
-def _usual_color(lab: Floats, where: Flags) -> Ints:
-    """In sRGB."""
-    lightness, a, b = np.median(lab[where], axis=0)
-    levels = np.clip([lightness * 255 / 100, a / _CHROMA + 128, b / _CHROMA + 128], 0, 255).round().astype(int)
-    swatch = Image.merge("LAB", [Image.new("L", (1, 1), level) for level in levels.tolist()])
-    transform = ImageCms.buildTransform(ImageCms.createProfile("LAB"), ImageCms.createProfile("sRGB"), "LAB", "RGB")
-    return np.asarray(transform.apply(swatch))[0, 0]
-
-
-def _to_hex(color: Ints) -> str:
-    return "#{:02X}{:02X}{:02X}".format(*color)
+def _swatches(colors: Sequence[str]) -> Floats:
+    return _to_lab(Image.fromarray(np.array([list(map(ImageColor.getrgb, colors))], np.uint8)))[0]
 
 
 def _to_lab(image: Image.Image) -> Floats:
@@ -106,26 +110,3 @@ def _matched(lab: Floats, centres: Floats) -> Floats:
     darkest, lightest = centres[:, 0].min(), centres[:, 0].max()
     stretched = np.interp(lightness, (low, middle, high), (darkest, (darkest + lightest) / 2, lightest))
     return np.dstack([stretched, lab[..., 1], lab[..., 2]]).astype(np.float32)
-
-
-def _coarsened(labels: Ints, count: int, nozzle_px: float) -> Ints:
-    """Smooth by majority, then give what is still too thin or too small to its nearest neighbour."""
-    votes = [ndimage.gaussian_filter((labels == index).astype(np.float32), _BLUR * nozzle_px) for index in range(count)]
-    labels = np.argmax(votes, axis=0)
-    brush = np.ones((int(nozzle_px) + 1,) * 2, bool)
-    kept = np.zeros(labels.shape, bool)
-    for index in range(count):
-        spots, _ = ndimage.label(ndimage.binary_opening(labels == index, brush))
-        large = np.bincount(spots.ravel()) >= _SMALLEST_SPOT * nozzle_px**2
-        kept |= (spots > 0) & large[spots]
-    return labels[tuple(ndimage.distance_transform_edt(~kept, return_distances=False, return_indices=True))]
-
-
-def _without_pinches(labels: Ints) -> Ints:
-    """Where four borders meet, two bodies of one colour could touch along a line, which no mesh allows."""
-    for _ in range(_PINCH_ROUNDS):
-        a, b, c, d = labels[:-1, :-1], labels[:-1, 1:], labels[1:, :-1], labels[1:, 1:]
-        if not (pinched := (a != b) & (a != c) & (b != d) & (c != d)).any():
-            break
-        b[pinched] = a[pinched]
-    return labels

@@ -35,7 +35,7 @@ def nest(parts: Sequence[Part], progress: Progress = silent) -> list[Sheet]:
     """On as few sheets as can be found, in the order of the parts."""
     alike: dict[tuple[object, ...], list[Part]] = {}
     for part in parts:
-        alike.setdefault((part.stem, part.profile, part.surface and tuple(part.surface.filaments)), []).append(part)
+        alike.setdefault((part.stem, part.profile, part.surface and part.surface.filaments), []).append(part)
     sheets, numbers = [], Counter[str]()
     for first, *others in alike.values():
         found = [sheet for part in (first, *others) for sheet in _arrange(part, progress)]

@@ -13,7 +13,7 @@ from jigsaw_fab.geometry.curve import Floats, Points
 from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_points, to_polygon, to_xy
 
 GRID = 1 / 1024  # mm: single precision holds every multiple of it exactly, so no triangle flips in a file
-_ISLAND = 0.03  # mm of radius: many steps of the grid, yet too small to print
+_ISLANDS = 0.03, 0.047, 0.071  # mm of radius, in turn: many steps of the grid, yet too small to print
 
 Soup = Floats
 """Triangles as (n, 3, 3) coordinates."""
@@ -109,16 +109,18 @@ def terraces(faces: Geometries, heights: Floats, rim: float) -> list[Soup]:
 
 def split(area: shapely.Polygon, lines: shapely.Geometry) -> Geometries:
     """The faces into which the lines divide the area, on the grid. No more than three meet at a point."""
-    noded = shapely.union_all([area.boundary, lines], grid_size=GRID)
-    runs = shapely.get_parts(noded)
-    all_ends = np.concatenate([to_points(shapely.get_point(runs, k)) for k in (0, -1)])
-    ends, meeting = np.unique(all_ends, return_counts=True)
-    if len(crowded := ends[meeting > 3]):
+    for radius in _ISLANDS:
+        noded = shapely.set_precision(shapely.union_all([area.boundary, lines], grid_size=GRID), 0)
+        faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
+        faces = faces[shapely.contains(area, shapely.point_on_surface(faces))]
+        corners, meeting = np.unique(_edges(faces)[0], return_counts=True)
+        on_rim = np.isin(corners, to_points(shapely.coverage_union_all(faces)))  # where the outside is one more
+        if not len(crowded := corners[meeting + on_rim > 3]):
+            break
         # Where four meet, a solid could touch itself along a line. A tiny face of its own parts them.
-        islands = shapely.multipoints(to_xy(crowded)).buffer(_ISLAND, quad_segs=2)
-        noded = shapely.union_all([area.boundary, lines - islands.buffer(-GRID / 4), islands.boundary], grid_size=GRID)
-    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.set_precision(noded, 0))))
-    return faces[shapely.contains(area, shapely.point_on_surface(faces))]
+        islands = shapely.multipoints(to_xy(crowded)).buffer(radius, quad_segs=2)
+        lines = shapely.multilinestrings(shapely.get_parts([lines - islands.buffer(-GRID / 4), islands.boundary]))
+    return faces
 
 
 def _triangles(area: shapely.Geometry | Geometries, up: bool) -> Points:

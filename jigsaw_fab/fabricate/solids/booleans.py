@@ -36,3 +36,12 @@ def columns(area: shapely.Geometry, bottom: float, top: float) -> Manifold:
         shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(shapely.orient_polygons(polygons_of(area)))
     ]
     return CrossSection(rings).extrude(top - bottom).translate((0, 0, bottom))
+
+
+def section(solid: Manifold, level: float) -> shapely.Geometry:
+    islands = (
+        sorted(map(shapely.Polygon, each.to_polygons()), key=shapely.area) for each in solid.slice(level).decompose()
+    )
+    return shapely.union_all(
+        [shapely.make_valid(outer) - shapely.union_all(shapely.make_valid(holes)) for *holes, outer in islands]
+    )

@@ -23,6 +23,7 @@ from jigsaw_fab.fabricate.solids.relief import HeightField, relief_mesh
 from jigsaw_fab.fabricate.solids.shaped_picture import Change, ShapedPicture, Volume
 from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_polygon, to_polygons
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.machines.spools import Spool
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 
@@ -39,13 +40,16 @@ _MOSTLY_THICK = 0.3  # of a model may be too thin for the pockets in its back, b
 
 
 class ModelSurface(ShapedPicture):
-    def __init__(self, laid: LaidModel, profile: Profile, colors: Sequence[str]) -> None:
-        """The colours are bands of equal height, from the lowest up."""
-        self.laid, self.model, self.profile, self.filaments = laid, laid.model, profile, colors
+    def __init__(self, laid: LaidModel, profile: Profile, spools: Sequence[Spool]) -> None:
+        """The spools are bands of equal height, from the lowest up."""
+        self.laid, self.model, self.profile, self.spools = laid, laid.model, profile, spools
         self.is_exact = laid.model.exact is not None
-        levels = np.linspace(laid.base, laid.height, len(colors) + 1)[1:-1].tolist()
+        levels = np.linspace(laid.base, laid.height, len(spools) + 1)[1:-1].tolist()
         tops = (round(profile.in_layers(level) + profile.layer_height, 4) for level in levels)
-        self.changes = list({top: Change(top, color) for top, color in zip(tops, colors[1:], strict=True)}.values())
+        self.changes = list(
+            {top: Change(top, color) for top, color in zip(tops, self.filaments[1:], strict=True)}.values()
+        )
+        self.swaps = len(self.changes)
 
     def mean_height(self, pieces: Geometries) -> float:
         return self.laid.base + self.laid.upward_scale * self.laid.model.mean_height
@@ -136,14 +140,14 @@ class _Carving(ModelSurface):
 
 
 def surface_of(
-    saved: SavedPuzzle, profile: Profile, colors: Sequence[str] = (), *, has_sockets: bool = False
+    saved: SavedPuzzle, profile: Profile, spools: Sequence[Spool] = (), *, has_sockets: bool = False
 ) -> ModelSurface:
     """It gets a base, as thick as the machine's pieces, unless its own material holds."""
     laid, outline = LaidModel.of(saved.plan, saved.files), to_polygon(saved.tiling.outline)
     is_weak = not _holds(saved.tiling, laid.thin(outline), profile.wall_needed)
     if is_weak or (has_sockets and laid.thin(outline, profile.thickness).area > _MOSTLY_THICK * outline.area):
         laid = laid.on_base(profile.thickness)
-    return (_Terrain if laid.model.name.lower().endswith(HEIGHT_MAP_ENDINGS) else _Carving)(laid, profile, colors)
+    return (_Terrain if laid.model.name.lower().endswith(HEIGHT_MAP_ENDINGS) else _Carving)(laid, profile, spools)
 
 
 def _holds(tiling: Tiling, thin: shapely.Geometry, wall: float) -> bool:

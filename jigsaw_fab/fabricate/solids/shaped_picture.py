@@ -10,6 +10,7 @@ from jigsaw_fab.fabricate.solids.body import Body
 from jigsaw_fab.fabricate.solids.body_mesh import mesh_body
 from jigsaw_fab.fabricate.solids.mesh import Mesh
 from jigsaw_fab.geometry.polylines import Geometries
+from jigsaw_fab.machines.spools import Spool
 
 
 class Volume(NamedTuple):
@@ -29,11 +30,18 @@ class Change(NamedTuple):
 class ShapedPicture:
     """A pose takes a piece from the puzzle's plane, where the picture lies, to where its body is."""
 
-    filaments: Sequence[str] = ()  # their colours, in order
+    spools: Sequence[Spool] = ()  # in order
+    body: int = 0  # the one that the pieces are made of
+    swaps: int = 0  # changes of filament on one plate
+    inner_walls: float = 0  # mm² that a nozzle goes round, in each mm² of picture
     is_inlay: bool = False  # several are loaded at once
     changes: Sequence[Change] = ()
     depth: float = 0  # mm of the top that it takes
     is_exact: bool = False  # it can give CAD solids too
+
+    @property
+    def filaments(self) -> tuple[str, ...]:
+        return tuple(each.color for each in self.spools)
 
     def volumes_of_all(self, placed: Sequence[tuple[Body, Pose]]) -> Iterator[list[Volume]]:
         return itertools.starmap(self.volumes, placed)

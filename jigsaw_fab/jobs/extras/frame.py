@@ -34,7 +34,7 @@ _SPANS = np.linspace(0.36, 0.08, 15)  # of the frame's width, from its middle to
 
 
 class Frame(Extra):
-    noun = "a wall frame"
+    noun = "a frame"
 
     def parts(self, parts: list[Part], work: MachineJob) -> list[Part]:
         profile, held = work.profile, footprint_of(parts)

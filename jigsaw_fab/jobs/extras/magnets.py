@@ -87,7 +87,7 @@ class Magnets(Extra):
             engraved=Engraved(back=puzzle.engraved.back),
             is_labelled=puzzle.is_labelled and puzzle.labels_behind,
             is_drilled=True,
-        ).saying(Instruction(Phase.ASSEMBLY, "Glue each piece onto its twin from the backing, which has the hole."))
+        ).saying(Instruction(Phase.ASSEMBLY, "Glue each piece onto its match from the backing, which has the hole."))
         front = replace(
             puzzle, engraved=Engraved(puzzle.engraved.front), is_labelled=puzzle.is_labelled and not layer.is_labelled
         )

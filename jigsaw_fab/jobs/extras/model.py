@@ -16,11 +16,12 @@ from jigsaw_fab.jobs.extras import Extra, Rank
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.jobs.pictures import PICTURE_METHODS
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.machines.spools import Spool, spools_named
 from jigsaw_fab.messages import option_ref
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.fabrication import PRINT
 
-_BANDS = ("#2E7D4F", "#7FA650", "#D8C690", "#A87B4F", "#6B4A32", "#8E9089", "#FFFFFF")  # as an atlas has them
+_BANDS = ("green", "yellow", "beige", "orange", "brown", "grey", "white")  # as an atlas has them
 _USUAL_BANDS = 4
 _LEAST_GAP = 0.01  # mm: all the pieces are cut at once, so none may touch another
 
@@ -69,11 +70,11 @@ class ModelPieces(Extra):
         return [shaped.saying(*_notices(surface, work)), *others]
 
 
-def _bands(work: MachineJob) -> tuple[str, ...]:
+def _bands(work: MachineJob) -> tuple[Spool, ...]:
     colors = work.settings.colors or _USUAL_BANDS * (work.profile.picture != PRINT)
-    if isinstance(colors, tuple):
-        return colors
-    return tuple(dict.fromkeys(_BANDS[each] for each in np.linspace(0, len(_BANDS) - 1, colors).round().astype(int)))
+    if isinstance(colors, int):
+        colors = tuple(_BANDS[each] for each in np.linspace(0, len(_BANDS) - 1, colors).round().astype(int))
+    return spools_named(colors, work.profile.spools)
 
 
 def _notices(surface: ModelSurface, work: MachineJob) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""A picture in coloured plastic: inlaid, blended from thin layers, or as a relief."""
