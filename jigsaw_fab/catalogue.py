@@ -3,13 +3,15 @@
 The names are those of the files, so that they can be listed without loading NumPy.
 """
 
+import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
+_FIGURES = Path(__file__).parent / "artwork/figures"
 
 
 @cache
@@ -21,16 +23,31 @@ def names_in(package: str) -> dict[str, str]:
 
 
 @cache
+def builtin_figures() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_FIGURES.glob("*/[!.]*.svg"))}
+
+
 def figures_by_theme() -> dict[str, dict[str, Path]]:
-    """The built-in figures. Each folder is a theme, and each drawing in it a figure."""
-    themes: dict[str, dict[str, Path]] = {}
-    for path in sorted(Path(__file__).parent.glob("artwork/figures/*/[!.]*.svg")):
-        themes.setdefault(path.parent.name, {})[path.stem] = path
+    """Each folder is a theme, and each drawing in it a figure. A theme may borrow more."""
+    figures, themes = builtin_figures(), dict[str, dict[str, Path]]()
+    for name, path in figures.items():
+        themes.setdefault(path.parent.name, {})[name] = path
+    for theme, names in _theme_notes()["borrowed"].items():
+        themes[theme] |= {name: figures[name] for name in names}
     return themes
 
 
-def builtin_figures() -> dict[str, Path]:
-    return {name: path for figures in figures_by_theme().values() for name, path in figures.items()}
+def everyday_figures() -> dict[str, list[str]]:
+    """Those of each folder that suit any picture."""
+    seasonal, themes = _theme_notes()["seasonal"], dict[str, list[str]]()
+    for name, path in builtin_figures().items():
+        if name not in seasonal and path.parent.name not in seasonal:
+            themes.setdefault(path.parent.name, []).append(name)
+    return themes
+
+
+def _theme_notes() -> dict[str, Any]:
+    return tomllib.loads((_FIGURES / "themes.toml").read_text(encoding="utf-8"))
 
 
 class Catalogue(Mapping[str, T]):

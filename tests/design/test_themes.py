@@ -29,7 +29,8 @@ def chosen(*themes, taken=(), seed=1):
 
 def test_no_two_figures_or_themes_share_a_name():
     themes = figures_by_theme()
-    assert sum(map(len, themes.values())) == len(builtin_figures()) >= 36
+    assert len(list(builtin_figures()["cat"].parents[1].glob("*/*.svg"))) == len(builtin_figures()) >= 36
+    assert min(len(themes[each]) for each in ("wedding", "birthday", "christmas")) >= 10
     assert not themes.keys() & builtin_figures().keys()
 
 
@@ -40,9 +41,14 @@ def test_figures_differ_and_follow_the_seed():
     assert chosen(("sea", 5)) == chosen(("sea", 5)) != chosen(("sea", 5), seed=2)
 
 
-def test_a_mixed_handful_has_every_theme():
-    themes = figures_by_theme()
-    assert {builtin_figures()[name].parent.name for name in chosen(("mixed", len(themes)))} == themes.keys()
+def test_a_mixed_handful_has_every_everyday_theme_and_nothing_seasonal():
+    themes = figures_by_theme().keys() - {"wedding", "birthday", "christmas"}
+    assert {builtin_figures()[name].parent.name for name in chosen(("mixed", len(themes)))} == themes
+    assert not {"witch", "fir", "snowman", "stocking", "bride"} & set(chosen(("mixed", 63)))
+
+
+def test_two_themes_that_share_a_figure_take_it_once():
+    assert len(set(chosen(("christmas", 12), ("celebration", 7)))) == 19
 
 
 @pytest.mark.sweep(3)

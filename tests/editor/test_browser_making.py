@@ -168,7 +168,7 @@ def test_quick_deletes_take_the_right_figures_and_old_reasons_go(page, serve):
         expect(page.locator("#selection-name")).to_have_text(name)
     page.get_by_label("How many to scatter").fill("900")
     page.keyboard.press("Enter")
-    expect(page.locator("#figures-error")).to_contain_text("900 of all themes")
+    expect(page.locator("#figures-error")).to_contain_text("900 of the everyday themes")
     held = []
     page.route("**/api/change/arrange", lambda route: held.append(route), times=1)
     page.locator("#board").focus()

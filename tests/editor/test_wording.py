@@ -88,7 +88,7 @@ def test_nor_would_the_page_or_its_fields(client):
 def test_nor_would_those_that_are_put_together_as_they_are_told(client):
     ask_for(client, size="90", pieces="12")
     refusals = [
-        change(client, "add", 422, kind="theme", value="mixed", count=67),
+        change(client, "add", 422, kind="theme", value="mixed", count=60),
         change(client, "add", 422, kind="theme", value="sea", count=900),
         change(client, "add", 422, kind="words", value="long " * 300),
         change(client, "add", 422, kind="letters", value="WILHELMINA"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jigsaw_fab.catalogue import figures_by_theme
+from jigsaw_fab.catalogue import everyday_figures, figures_by_theme
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.options.values import split_place
@@ -24,7 +24,9 @@ class ThemeRequest(NamedTuple):
 
     @property
     def in_words(self) -> str:
-        return typed_or_shown(str(self), f"{self.number} of {'all themes' if self.theme == MIXED else self.theme}")
+        return typed_or_shown(
+            str(self), f"{self.number} of {'the everyday themes' if self.theme == MIXED else self.theme}"
+        )
 
 
 def theme_names() -> list[str]:
@@ -47,24 +49,23 @@ def read_theme_request(request: str) -> ThemeRequest | None:
 
 def chosen_figures(asked: Sequence[ThemeRequest], taken: Collection[str], rng: np.random.Generator) -> list[str]:
     """All different, and none that is taken already. A mixed request takes from each theme in turn."""
-    left = {
-        theme: [name for name in rng.permutation(list(figures)).tolist() if name not in taken]
-        for theme, figures in figures_by_theme().items()
-    }
     chosen = list[str]()
     for request in sorted(asked, key=lambda request: request.theme == MIXED):
-        themes = rng.permutation(list(left)).tolist() if request.theme == MIXED else [request.theme]
-        in_turn = itertools.chain(*itertools.zip_longest(*(left[theme] for theme in themes)))
-        names = [name for name in in_turn if name and name not in chosen]
+        shuffled = [rng.permutation(names).tolist() for names in _offered(request.theme)]
+        in_turn = itertools.chain(*itertools.zip_longest(*(shuffled[at] for at in rng.permutation(len(shuffled)))))
+        names = [name for name in in_turn if name and name not in chosen and name not in taken]
         if len(names) < request.number:
             raise _too_many(request, len(names))
         chosen += names[: request.number]
     return chosen
 
 
+def _offered(theme: str) -> list[list[str]]:
+    return list(everyday_figures().values()) if theme == MIXED else [list(figures_by_theme()[theme])]
+
+
 def _too_many(request: ThemeRequest, left: int) -> InputError:
-    theme, themes = request.theme, figures_by_theme()
-    whole = sum(map(len, themes.values())) if theme == MIXED else len(themes[theme])
+    theme, whole = request.theme, sum(map(len, _offered(request.theme)))
     used = f", and {whole - left} of them are in the puzzle already" if left < whole else ""
     remedy = f"Ask for {ThemeRequest(theme, left).in_words}" if left else "Leave it out"
     more = "" if theme == MIXED else f", and take the rest from another theme{typed_or_shown(f' or from {MIXED}')}"

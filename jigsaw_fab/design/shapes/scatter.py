@@ -1,4 +1,4 @@
-"""The figures of a theme, sized to fit and spread evenly, with room for pieces between them."""
+"""The figures of a theme, of many sizes, strewn with room for pieces between them."""
 
 import bisect
 import math
@@ -21,13 +21,15 @@ _SIZE, _USUAL = 1.8, 42.0  # pitches, and mm at least, for a figure of the usual
 _FILL, _EVENING = 0.25, 0.25  # of its square; a slender figure is larger by this power, since its limbs need that
 # A share of the usual size, and the pitches that are kept clear: each is tried when there is no room for the last.
 _SQUEEZES = ((1, 0.55), (0.92, 0.5), (0.84, 0.45))
+_SCALES, _GOLDEN = (0.72, 0.95, 1.4), (5**0.5 - 1) / 2  # of the usual size: the least, the median and the most
 _CLEAR_WALLS = 3  # at least
-_LEAN = 25  # degrees that a figure may turn
-_SAMPLES, _RELAXED = 4000, 20  # points that stand for the free area, and rounds of evening out among them
+_LEAN = 35  # degrees that a figure may turn
+_SAMPLES, _RELAXED = 4000, 2  # points that stand for the free area; and rounds of evening out, as more make rows
 _INSET = 0.4  # pitches of the free area's rim, which belong to the pieces along it
 _STEPS = np.geomspace(0.8, 0.08, 10)  # pitches that a figure may move, in each round
 _TRIALS = 24  # moves tried for a figure in a round
 _REACH = 0.3  # pitches over which the push between two figures falls to about a third
+_ENOUGH = 0.65, 1.7  # pitches at which it ends for a figure: if all kept one distance, they would settle into rows
 _NEAR = 6  # figures that push one
 _PACKED = 0.85  # of the free area: figures with their margins never cover more
 _ROUGH, _ROUGH_HULL = 0.3, 0.015  # mm, and of a figure's size
@@ -65,7 +67,7 @@ def _spread(
     room: PlacementArea,
     rng: np.random.Generator,
 ) -> list[Whimsy]:
-    for squeeze in _SQUEEZES:
+    for squeeze in sorted(2 * _SQUEEZES, reverse=True):  # where they start is chance, so each has two tries
         if poses := _arranged(figures, free, room, squeeze, rng):
             return [
                 at_origin(figure, pose.size, room).moved(pose.middle, pose.angle_deg)
@@ -82,7 +84,9 @@ def _arranged(
     rng: np.random.Generator,
 ) -> list[_Pose] | None:
     share, clear = squeeze[0], max(squeeze[1] * room.pitch, _CLEAR_WALLS * room.limits.wall)
-    sizes = [_size(figure, room, share) for figure in figures]
+    # By the golden ratio, any first few of them are spread over the whole range.
+    scales = np.interp((0.5 + _GOLDEN * np.arange(len(figures))) % 1, (0, 0.5, 1), _SCALES)
+    sizes = [_size(figure, room, share, scale) for figure, scale in zip(figures, scales.tolist(), strict=True)]
     hulls = [size * _hull(figure) for figure, size in zip(figures, sizes, strict=True)]
     needed = sum(shapely.Polygon(to_xy(hull)).buffer(clear / 2).area for hull in hulls)
     if needed > _PACKED * free.buffer(-clear / 2).area:
@@ -97,9 +101,9 @@ def _arranged(
     return list(map(_Pose, sizes, middles.tolist(), angles.round().tolist()))
 
 
-def _size(figure: Figure, room: PlacementArea, share: float) -> float:
+def _size(figure: Figure, room: PlacementArea, share: float, scale: float) -> float:
     slenderness = (_FILL / without_holes(figure.shapes[0]).area) ** _EVENING
-    size = min(share * slenderness * max(_SIZE * room.pitch, _USUAL), largest_size(figure, room))
+    size = min(share * scale * slenderness * max(_SIZE * room.pitch, _USUAL), largest_size(figure, room))
     return math.ceil(max(size, least_size(room)))
 
 
@@ -140,6 +144,7 @@ def _jostled(
 
     beyond = free.envelope.buffer(max(sides_of(free)), join_style="mitre") - free
     placed = np.concatenate([posed(hull, middles[[at]], angles[[at]]) for at, hull in enumerate(hulls)])
+    enough = np.exp(rng.uniform(*np.log(_ENOUGH), len(hulls)))
     for step in _STEPS:
         for at in rng.permutation(len(hulls)).tolist():
             shifts = step * pitch * rng.random(_TRIALS) * np.exp(2j * np.pi * rng.random(_TRIALS))
@@ -147,17 +152,17 @@ def _jostled(
             turns = np.append(angles[at], angles[at] + step * _LEAN * rng.uniform(-1, 1, _TRIALS)).clip(-_LEAN, _LEAN)
             trials = posed(hulls[at], spots, turns)
             others = np.append(placed[np.argsort(np.abs(middles - middles[at]))[1 : _NEAR + 1]], beyond)
-            best = _push(trials, others, pitch).argmin()
+            best = _push(trials, others, pitch, enough[at]).argmin()
             middles[at], angles[at], placed[at] = spots[best], turns[best], trials[best]
     return placed
 
 
-def _push(trials: Geometries, others: Geometries, pitch: float) -> Floats:
+def _push(trials: Geometries, others: Geometries, pitch: float, enough: float) -> Floats:
     """How hard the others press on each trial. An overlap counts as a distance under zero."""
     apart = shapely.distance(trials[:, None], others)
     trial, other = np.nonzero(apart == 0)
     apart[trial, other] = -np.sqrt(shapely.area(shapely.intersection(trials[trial], others[other])))
-    return np.exp(-apart / (_REACH * pitch)).sum(axis=1)
+    return np.exp(-np.minimum(apart / pitch, enough) / _REACH).sum(axis=1)
 
 
 def _no_room(
