@@ -20,13 +20,18 @@ _OBJECTS_UNCOLLECTED = 500_000  # more than the libraries and a puzzle of 1,000 
 _LARGE_BLOCK = 16_000_000  # bytes
 
 
+def _skip_last_collection() -> None:
+    if "manifold3d" not in sys.modules:  # it would report what is left as leaks
+        gc.freeze()
+
+
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     if arguments is None:
         # A puzzle is a great many small objects that all live to the end, so collecting them only costs time.
         gc.set_threshold(_OBJECTS_UNCOLLECTED)
-        atexit.register(gc.freeze)
+        atexit.register(_skip_last_collection)
         # Once it has freed a block this large, glibc keeps smaller ones for reuse, and arrays cost no fresh pages.
         bytes(_LARGE_BLOCK)
         os.environ.setdefault("PILLOW_BLOCK_SIZE", "1m")  # so that pictures can reuse them too

@@ -27,7 +27,7 @@ from jigsaw_fab.fabricate.solids.plate import plate_of
 from jigsaw_fab.formats.png import write_page_png
 from jigsaw_fab.formats.table import DRAWINGS, PLATES, PRINTS, write_all
 from jigsaw_fab.jobs.assembly_views import view_of
-from jigsaw_fab.jobs.extras import Extra, extras_for
+from jigsaw_fab.jobs.extras import Extra, Rank, extras_for
 from jigsaw_fab.jobs.machines import Machine
 from jigsaw_fab.jobs.outputs import Output
 from jigsaw_fab.jobs.pictures import PictureMethod
@@ -71,7 +71,12 @@ class MachineJob:
         self.machine.require_able(job.saved.plan, any(not side.is_back for side in job.sides), job.saved.tiling)
         parts = [puzzle_part(job.saved, job.wanted, job.sides, self.profile, self.method, self.settings)]
         for extra in self.extras:
+            if extra.rank > Rank.IN_THE_PIECES and self.method.may_stand_out:
+                parts = self._pictured(parts)
             parts = extra.parts(parts, self)
+        return self._pictured(parts)
+
+    def _pictured(self, parts: list[Part]) -> list[Part]:
         return [self.method.apply(part, self) if part.sides and not part.surface else part for part in parts]
 
     @property

@@ -94,7 +94,8 @@ def _offer(work: MachineJob) -> Offer:
 def facts_of(work: MachineJob) -> Iterator[str]:
     yield counted(work.job.pieces_to_place, "piece")
     yield measures_of(work.job.saved.plan.size)
-    yield f"{work.profile.thickness:g} mm thick"
+    height = work.puzzle.measures.get("height_mm")
+    yield f"{height:g} mm high" if height else f"{work.puzzle.profile.thickness:g} mm thick"
     if extras := [each.noun for each in work.extras if each.noun]:
         yield f"with {listed(extras, 'and')}"
 

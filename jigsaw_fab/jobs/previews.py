@@ -104,7 +104,7 @@ def look_of(work: MachineJob) -> str:
 
 def _surround(work: MachineJob) -> list[tuple[shapely.Geometry, str | None]]:
     puzzle, areas = work.puzzle, list[tuple[shapely.Geometry, str | None]]()
-    for part in _stacked(work, is_over=False):
+    for part in (each for each in _stacked(work, is_over=False) if each.tiling.ids != puzzle.tiling.ids):
         is_floor = (part.level or 0) + part.profile.thickness <= _TOUCHING
         whole, color = to_polygon(part.tiling.outline), part.profile.material_color
         areas.append((whole, in_shadow(color) if is_floor else color))

@@ -50,7 +50,7 @@ class MachineReport:
     purged_g: float | None = None  # at those changes; `filament_g` includes it
     layer_height_mm: float | None = None  # of the pieces
     face: str | None = None  # which way the picture lies on the plate
-    height_mm: float | None = None  # of a model, with its base
+    height_mm: float | None = None  # of the pieces, where that is not their thickness: a model, a relief or two layers
     base_mm: float | None = None
     box_inside_mm: tuple[float, float, float] | None = None
     magnet_wall_mm: float | None = None  # the least, from a finished pocket to its piece's edge
@@ -135,7 +135,10 @@ def material_in_words(machine: MachineReport) -> str:
     else:
         told = some_of([f"{number} of " * (number > 1) + show_size(*size) for size, number in sizes.items()])
     in_all = f", {machine.material_mm2 / MM2_PER_M2:.3f} m² in all" if machine.material_mm2 else ""
-    return f"{count}: {told}; {machine.thickness_mm:g} mm thick{in_all}"
+    thick = f"{machine.thickness_mm:g} mm thick{in_all}"
+    if machine.height_mm:
+        thick = f"{thick}; " * bool(in_all) + f"the puzzle is {machine.height_mm:g} mm high"
+    return f"{count}: {told}; {thick}"
 
 
 def work_in_words(machine: MachineReport) -> str:

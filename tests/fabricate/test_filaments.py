@@ -112,3 +112,10 @@ def test_the_wedge_has_steps_of_whole_layers(tmp_path):
     ]
     assert steps == [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16]
     assert "layer at 0.88 mm" in told
+
+
+def test_a_frame_has_room_for_a_relief(tmp_path, photo):
+    [machine] = made(tmp_path, photo, FOUR, formats="stl", colors=4, frame=True)[0].machines
+    pieces, spacer = (trimesh.load(tmp_path / f"fdm/{name}.stl").bounds[1, 2] for name in ("plate-1", "frame-2"))
+    assert 3.5 < pieces == pytest.approx(machine.height_mm)
+    assert pieces <= spacer < pieces + 0.21

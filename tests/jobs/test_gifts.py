@@ -14,7 +14,7 @@ from benchmarks.orders import sliced_minutes
 from jigsaw_fab import Design, Fabrication, JigsawError, Puzzle, calibrate, check, export, make
 from jigsaw_fab.messages import remedies_in
 from tests import readers
-from tests.making import SMALL, contents
+from tests.making import SMALL, contents, made
 
 SHOP = Path(__file__).parents[2] / "examples/shop.toml"
 FRIDGE = Design(size="120x80", pieces=12, seed=1)
@@ -303,3 +303,10 @@ def test_the_corners_for_calibrating_differ_by_their_kerfs(tmp_path):
     widths = [each.bounds[2] - each.bounds[0] for each in halves]
     assert widths == pytest.approx(45 + np.repeat([0.14, 0.17, 0.2, 0.23, 0.26], 2), abs=0.003)
     assert shapely.union_all(halves).area == pytest.approx(shapely.area(halves).sum())
+
+
+def test_a_frame_has_straight_sides(tmp_path):
+    made(tmp_path / "a", None, Design(size="150x100", pieces=6, seed=1), formats="dxf", frame=True)
+    cuts = readers.on_layer(readers.dxf_paths(tmp_path / "a/laser/frame-1.dxf"), "CUT")
+    outside = max((shapely.Polygon(line) for line in cuts), key=shapely.area)
+    assert outside.envelope.area - outside.area == pytest.approx((4 - np.pi) * 4.1**2, abs=3)

@@ -144,7 +144,7 @@ def _jostled(
 
     beyond = free.envelope.buffer(max(sides_of(free)), join_style="mitre") - free
     placed = np.concatenate([posed(hull, middles[[at]], angles[[at]]) for at, hull in enumerate(hulls)])
-    enough = np.exp(rng.uniform(*np.log(_ENOUGH), len(hulls)))
+    enough = rng.permutation(np.geomspace(*_ENOUGH, len(hulls)))
     for step in _STEPS:
         for at in rng.permutation(len(hulls)).tolist():
             shifts = step * pitch * rng.random(_TRIALS) * np.exp(2j * np.pi * rng.random(_TRIALS))

@@ -36,6 +36,7 @@ class Terraces(ShapedPicture):
         self.steps, self.spools, self.profile = steps, spools, profile
         self.colors = _ramp(spools, bands, profile.layer_height)[list(levels)]
         self.rises = profile.layer_height * np.array(levels)
+        self.rise = round(float(self.rises[steps.labels.max()]), 6)
         starts = (profile.thickness + profile.layer_height * each for each in itertools.accumulate(bands, initial=1))
         self.changes = [Change(round(z, 4), spool.color) for z, spool in zip(starts, spools[1:], strict=False)]
         self.swaps, self.inner_walls = len(self.changes), profile.layer_height * steps.border_share

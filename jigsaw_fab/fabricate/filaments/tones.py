@@ -19,6 +19,7 @@ _BLUR = 0.3  # nozzles: evens out what is too fine to print
 _SKIN_WEIGHT = 4.0  # more say in the choice of spools
 _FEATURE, _FEATURE_GAIN = 2.5, 1.6  # nozzles across an eye or a lip; and how much darker those get on skin
 _GRAIN = 1.5  # of lightness: less is only noise
+_WORTH = 0.97  # of the error: a further spool that leaves more is not worth loading
 _SETTLED = 0.02  # ΔE by which a round of clustering must improve
 
 
@@ -62,15 +63,13 @@ def dark_to_light(spools: Sequence[Spool]) -> tuple[Spool, ...]:
 def best_spools(shelf: Sequence[Spool], count: int, error: Callable[[Sequence[Spool]], float]) -> tuple[Spool, ...]:
     """From dark to light. The darkest and the lightest start, the most useful join, and then each may be replaced."""
     shelf = dark_to_light(shelf)
-    if count >= len(shelf):
-        return shelf
 
     def with_one_more(kept: Sequence[Spool]) -> tuple[Spool, ...]:
         return min((dark_to_light([*kept, each]) for each in shelf if each not in kept), key=error)
 
-    chosen: tuple[Spool, ...] = (shelf[0], shelf[-1])
-    while len(chosen) < count:
-        chosen = with_one_more(chosen)
+    chosen = tuple(dict.fromkeys((shelf[0], shelf[-1])))
+    while len(chosen) < min(count, len(shelf)) and error(more := with_one_more(chosen)) < _WORTH * error(chosen):
+        chosen = more
     for spool in chosen:
         chosen = with_one_more([each for each in chosen if each != spool])
     return chosen

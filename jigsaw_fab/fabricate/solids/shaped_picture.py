@@ -37,6 +37,7 @@ class ShapedPicture:
     is_inlay: bool = False  # several are loaded at once
     changes: Sequence[Change] = ()
     depth: float = 0  # mm of the top that it takes
+    rise: float = 0  # mm that it stands above that
     is_exact: bool = False  # it can give CAD solids too
 
     @property

@@ -38,7 +38,9 @@ class Frame(Extra):
 
     def parts(self, parts: list[Part], work: MachineJob) -> list[Part]:
         profile, held = work.profile, footprint_of(parts)
-        opening = without_holes(closed(held.buffer(_CLEARANCE, join_style="mitre", mitre_limit=2), _NARROWEST))
+        opening = held.buffer(_CLEARANCE, join_style="mitre", mitre_limit=2)
+        # Closing alone nicks each corner, and the border would magnify that.
+        opening = without_holes(opening | closed(opening, _NARROWEST)).simplify(_FIT)
         ground = opening if is_calm(held) else opening.envelope
         outside = closed(ground.buffer(_BORDER - _CORNER, join_style="mitre", mitre_limit=1.5).buffer(_CORNER), _BORDER)
         rebate = ground.buffer(_LEDGE, join_style="mitre", mitre_limit=2)

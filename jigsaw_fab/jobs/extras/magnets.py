@@ -91,7 +91,7 @@ class Magnets(Extra):
         front = replace(
             puzzle, engraved=Engraved(puzzle.engraved.front), is_labelled=puzzle.is_labelled and not layer.is_labelled
         )
-        return [front, *others, layer]
+        return [replace(front, measures={**front.measures, "height_mm": 2 * profile.thickness}), *others, layer]
 
 
 def _depth(height: float, profile: Profile) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from jigsaw_fab.design.models import JOINT_HEIGHT
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.fabricate.parts import Part
+from jigsaw_fab.fabricate.parts import Instruction, Part, Phase
 from jigsaw_fab.fabricate.solids.model_surface import ModelSurface, surface_of
 from jigsaw_fab.formats.table import PLATES
 from jigsaw_fab.geometry.polylines import to_polygon
@@ -77,7 +77,7 @@ def _bands(work: MachineJob) -> tuple[Spool, ...]:
     return spools_named(colors, work.profile.spools)
 
 
-def _notices(surface: ModelSurface, work: MachineJob) -> Iterator[str]:
+def _notices(surface: ModelSurface, work: MachineJob) -> Iterator[str | Instruction]:
     laid, model = surface.laid, surface.laid.model
     if laid.base:
         yield f"the model stands on a base of {laid.base:g} mm, for the joints. It is {laid.height:.1f} mm high in all."
@@ -87,6 +87,7 @@ def _notices(surface: ModelSurface, work: MachineJob) -> Iterator[str]:
         yield f"{option_ref('bevel')} changes nothing here: a model has a top of its own."
     if model.overhangs:
         yield "the model overhangs, so slice it with supports. What a cut leaves in the air stands on a pillar."
+        yield Instruction(Phase.MACHINE, "Slice with supports, because the model overhangs.")
 
 
 EXTRA = ModelPieces()

@@ -26,6 +26,7 @@ class PictureMethod:
     needs_photo = True
     is_registered = False  # another machine prints the picture, so pages need a bleed and marks
     is_backlit = False
+    may_stand_out = False  # above the pieces, so it is applied before anything is made to hold them
     ground: str | None = None  # the colour of a sheet beside its picture, unless that is the material's
     least_dpi = LOW_DPI  # under which the picture looks soft
 

@@ -29,7 +29,7 @@ _SWAPS = {
 
 
 class Filament(PictureMethod):
-    machine = "fdm"
+    machine, may_stand_out = "fdm", True
 
     def suits(self, profile: Profile) -> bool:
         return profile.can.extrudes
@@ -66,6 +66,13 @@ class Filament(PictureMethod):
             # A blend's STL files are four times the size of its 3MF, and hold no more.
             kept = [name for name in profile.formats[1:] if name != "stl"]
             profile = profile.model_copy(update={"formats": (profile.formats[0], *kept)})
+        if surface.is_inlay and profile.filaments == 1:
+            notices.append(f"this needs {len(surface.spools)} filaments at once, and the profile holds only one.")
+        if surface.rise:
+            height = round(profile.thickness + surface.rise, 2)
+            part = replace(
+                part, standing=max(part.standing, surface.rise), measures={**part.measures, "height_mm": height}
+            )
         return replace(part, surface=surface, profile=profile).saying(*notices)
 
     def outputs(self, sheet: Sheet, work: MachineJob) -> Iterator[Output]:
@@ -89,9 +96,12 @@ def _steps(work: MachineJob) -> Iterator[str]:
             f"Fill the top {_SOLID_TOP:g} mm solid, and keep to the layer height: each layer is a step of colour. "
             "The colours are simulated, so print one piece first."
         )
+    if len(picture.spools) == 1:
+        yield f"Print it all in {picture.spools[0].name}."
+        return
     if not picture.is_inlay:
         changes = "; ".join(f"to {names[color]} for the layer at {height:g} mm" for height, color in picture.changes)
-        yield f"Start with {picture.spools[0].name}. Swap the spool {changes or 'nowhere'}.{_SWAPS[profile.slicer]}"
+        yield f"Start with {picture.spools[0].name}. Swap the spool {changes}.{_SWAPS[profile.slicer]}"
         return
     yield "Load " + ", ".join(f"{each.name} as filament {k}" for k, each in enumerate(picture.spools, 1)) + "."
     changes = counted(filament_changes(work.sheets), "change")
