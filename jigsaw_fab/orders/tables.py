@@ -19,6 +19,9 @@ LARGEST_TABLE = 20_000_000  # bytes
 _MOST_COLUMNS, _MOST_LINES = 200, 20 * MOST_ROWS  # the last with blank ones
 _LARGEST_UNPACKED = 200_000_000  # bytes
 _DELIMITERS = ",;\t|"
+_MOST_TITLES = 10  # rows, among which the headings are looked for
+_HEADING = re.compile(r'(^|[,;\t|]) *"?(name|photo)"? *($|[,;\t|])', re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?:?|summe:?", re.IGNORECASE)
 _UNICODE = ["utf_8", "utf_16"]
 _CODE_PAGES = ["cp1252", "cp1251", "cp932"]  # in which Excel saves a plain CSV, and that can be told apart
 _MIXED = re.compile("[a-z][\u0400-\u04ff\u3000-\uffff]|[\u0400-\u04ff\u3000-\uffff][a-z]")  # as no name is
@@ -36,11 +39,17 @@ def read_table(data: bytes, name: str) -> Table:
     lines, notices = (_of_workbook(data, name), []) if data.startswith(b"PK\3\4") else _of_text(data, name)
     cells = ([cell.replace("\N{NO-BREAK SPACE}", " ").strip() for cell in line] for line in lines)
     rows = {number: line for number, line in enumerate(cells, 1) if any(line)}
+    first = next((number for number in list(rows)[:_MOST_TITLES] if _HEADING.search("\t".join(rows[number]))), 0)
+    rows = {number: line for number, line in rows.items() if number >= first}
     if len(rows) > MOST_ROWS + 1 or len(lines) > _MOST_LINES:
         raise InputError(f"{name} has more than {MOST_ROWS} rows. Divide it.")
     if len(rows) < 2:
         raise InputError(
             f"{name} has no orders. It needs a row of headings, such as name and photo, and a row for each."
+        )
+    if _TOTAL.fullmatch(last := next(filter(None, rows[max(rows)]))):
+        raise InputError(
+            f"Row {max(rows)} of {name} starts with '{last}', so it looks like a sum and not an order. Delete it."
         )
     return Table(rows.pop(min(rows)), rows, notices)
 
@@ -54,9 +63,10 @@ def _of_text(data: bytes, name: str) -> tuple[list[list[str]], list[str]]:
         raise InputError(f"{name} cannot be read as a table. Save it as XLSX, or as CSV UTF-8.")
     stated = re.match(r'"?sep=(.)"?\r?\n', text)
     text = text[stated.end() :] if stated else text
-    headings = re.sub(r'"[^"]*"', "", text.lstrip()).splitlines()[:1]
+    top = text.lstrip().splitlines()[:_MOST_TITLES]
+    headings = re.sub(r'"[^"]*"', "", next(filter(_HEADING.search, top), "".join(top[:1])))
     # In a single column, a comma is part of a name.
-    delimiter = stated[1] if stated else max("\x1f" + _DELIMITERS, key="".join(headings).count)
+    delimiter = stated[1] if stated else max("\x1f" + _DELIMITERS, key=headings.count)
     try:
         lines = list(itertools.islice(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), _MOST_LINES + 1))
     except csv.Error as error:

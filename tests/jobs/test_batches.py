@@ -167,3 +167,14 @@ def test_a_printers_batch_has_its_extras_and_one_quote(tmp_path):
         words in readers.pdf_text(made.folder / "quote.pdf")[0]
         for words in ("3 3D-printed", f"{made.machines[0].price:.2f}")
     )
+
+
+@pytest.mark.parametrize("above", ["Guests\n\n", "Guests;\n;\n", "# Exported on 1 May, by hand\n"])
+def test_a_title_above_the_headings_is_passed_over(above):
+    table = read_table(f"{above}Name;pieces\nAda;12\n".encode(), "guests.csv")
+    assert (table.headings, list(table.rows.values())) == (["Name", "pieces"], [["Ada", "12"]])
+
+
+def test_a_row_of_sums_is_no_order():
+    with pytest.raises(JigsawError, match=r"Row 3 .* a sum"):
+        read_table(b"name,copies\nAda,2\nTotal,2\n", "guests.csv")

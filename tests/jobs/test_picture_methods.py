@@ -12,9 +12,9 @@ import pytest
 import shapely
 from PIL import Image
 
-from benchmarks.filaments import features_kept
 from jigsaw_fab import Fabrication, JigsawError, check, export, make
 from tests import readers
+from tests.features import features_kept
 from tests.making import SMALL
 
 
