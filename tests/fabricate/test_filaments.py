@@ -80,7 +80,7 @@ def test_a_blend_fills_each_piece_with_islands_that_a_nozzle_lays(tmp_path, phot
             assert (2 * shapely.length(shapely.maximum_inscribed_circle(islands, 0.005)) > 0.39).all()
 
 
-@pytest.mark.sweep(1)
+@pytest.mark.sweep(2)
 @pytest.mark.parametrize(("method", "from_photo"), [("blend", 9), ("relief", 25)])
 def test_the_gcode_looks_like_the_preview_and_the_photo(tmp_path, program, photo, method, from_photo):
     [machine] = made(tmp_path, photo, FOUR, colors=4, color_method=method, **MMU)[0].machines

@@ -100,7 +100,7 @@ def test_an_inlay_fills_each_piece_exactly(tmp_path, flag, finish):
     assert red.convex_hull.area == pytest.approx(np.pi * 100, rel=0.05)
 
 
-@pytest.mark.sweep(2)
+@pytest.mark.sweep(7)
 @pytest.mark.parametrize("method", ["blend", "inlay", "relief"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_busy_picture_stays_watertight_in_every_layout(tmp_path, layout, method):

@@ -117,7 +117,9 @@ def test_a_remade_piece_gets_its_picture_the_same_way(tmp_path, halves):
     assert not np.asarray(Image.open(tmp_path / "laser/only-r2c1/sheet-1-engrave.png")).all()
 
 
-def test_four_filaments_keep_eyes_and_mouths(samples):
+@pytest.mark.sweep(3)
+@pytest.mark.parametrize("method", ["inlay", "blend", "relief"])
+def test_four_filaments_keep_eyes_and_mouths(samples, method):
     truth = json.loads((samples / "faces/truth.json").read_bytes())
-    kept = [each for name, faces in truth.items() for each in features_kept(samples / "faces" / name, faces, 4)]
+    kept = [each for name, faces in truth.items() for each in features_kept(samples / "faces" / name, faces, 4, method)]
     assert np.mean(kept) > 0.85
