@@ -60,12 +60,14 @@ def pytest_collection_modifyitems(config, items):
         return
     seen, left_out, turn = Counter(), set(), _turn(config)
     for item in items:
-        if sweep := item.get_closest_marker("sweep"):
-            if (seen[item.function] + turn) % sweep.args[0]:
-                left_out.add(item)
-            seen[item.function] += 1
-        elif item.get_closest_marker("thorough"):
+        if item.get_closest_marker("thorough"):
             left_out.add(item)
+        elif marked := next(item.iter_markers_with_node("sweep"), None):
+            node, sweep = marked
+            group = item.function if node is item else node  # a whole file may be one sweep
+            if (seen[group] + turn) % sweep.args[0]:
+                left_out.add(item)
+            seen[group] += 1
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
 

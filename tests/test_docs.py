@@ -42,6 +42,7 @@ GUIDES = [
 RECIPES = {shlex.split(command)[-1]: command for command in blocks("recipes.md", "sh")}
 
 
+@pytest.mark.sweep(3)
 @pytest.mark.parametrize("name", GUIDES)
 def test_the_guides_commands_run(run, position_photo, name):
     shutil.copytree(ROOT / "examples", "examples")
@@ -54,6 +55,7 @@ def test_the_guides_commands_run(run, position_photo, name):
         assert status == 0, err
 
 
+@pytest.mark.sweep(3)
 @pytest.mark.parametrize("folder", RECIPES)
 def test_a_recipe_makes_a_sound_puzzle_and_the_files_that_it_names(run, models, folder):
     shutil.copytree(ROOT / "examples", "examples")

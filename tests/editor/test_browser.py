@@ -28,7 +28,10 @@ from tests.editor.browsing import (
 from tests.making import assert_walls
 from tests.readers import dxf_paths, on_layer, pieces_between
 
+pytestmark = pytest.mark.sweep(3)
 
+
+@pytest.mark.sweep(1)
 def test_the_whole_job(page, serve, tmp_path, position_photo):
     server, address = serve()
     visit(page, address)

@@ -14,6 +14,8 @@ from tests.making import design
 from tests.readers import pdf_text
 from tests.scanning import Scanner, scan
 
+pytestmark = pytest.mark.sweep(3)
+
 
 def report_in(path):
     return json.loads(zipfile.ZipFile(path).read("report.json"))

@@ -16,6 +16,8 @@ from tests.editor.browsing import (
     visit,
 )
 
+pytestmark = pytest.mark.sweep(3)
+
 
 def test_a_reply_leaves_a_field_that_is_being_typed_in(page, serve):
     visit(page, serve()[1], pieces="24")

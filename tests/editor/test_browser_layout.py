@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.editor.browsing import on_screen, open_tab, set_design, settle, start, visit
 
+pytestmark = pytest.mark.sweep(3)
+
 WIDTHS = (600, 768, 820, 840, 1024, 1280, 1920)
 UNREACHABLE = """() => [...document.querySelectorAll("button, input, select, textarea, summary")].filter((control) => {
   if (!control.checkVisibility({ visibilityProperty: true }) || control.matches(".skip")) return false;

@@ -29,6 +29,8 @@ from tests.editor.browsing import (
 )
 from tests.readers import dxf_paths, on_layer, pieces_between
 
+pytestmark = pytest.mark.sweep(3)
+
 POINTS = """(path) => path.getAttribute("d").split("M").slice(1).map((part) => {
   const one = document.createElementNS(path.namespaceURI, "path");
   one.setAttribute("d", `M${part}`);

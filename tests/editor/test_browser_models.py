@@ -5,10 +5,13 @@ import re
 import zipfile
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.editor.browsing import drop, fetched, open_tab, pieces, set_design, settle, state
+
+pytestmark = pytest.mark.sweep(2)
 
 
 def seen(page):

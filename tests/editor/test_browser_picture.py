@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from jigsaw_fab.storage.archive import load_puzzle
 from tests.editor.browsing import drag, fetched, on_screen, pieces, settle, start, tool
 
+pytestmark = pytest.mark.sweep(2)
+
 
 def saved_by(page, tmp_path):
     settle(page)

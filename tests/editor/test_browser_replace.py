@@ -12,6 +12,8 @@ from tests.editor.browsing import visit
 from tests.making import design
 from tests.missing import Shot, face_of, photograph
 
+pytestmark = pytest.mark.sweep(3)
+
 
 def hole(path):
     face, polygons = face_of(design(grid="4x3", size="80x60")[1], 10, None)

@@ -5,9 +5,12 @@ import json
 import zipfile
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.editor.browsing import drop, fetched, open_tab, set_design, settle, start
+
+pytestmark = pytest.mark.sweep(3)
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

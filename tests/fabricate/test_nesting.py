@@ -47,6 +47,7 @@ def test_500_spread_pieces_take_under_1_8_times_their_area(seed):
     assert np.mean([sheet_of[tiling.ids[e.left]] == sheet_of[tiling.ids[e.right]] for e in tiling.inner_edges]) > 0.8
 
 
+@pytest.mark.sweep(2)
 @pytest.mark.parametrize(("keep_grain", "turns"), [(False, {1, 1j, -1, -1j}), (True, {1, -1})])
 def test_the_photo_turns_with_each_piece(tmp_path, position_photo, keep_grain, turns):
     wanted = {"profiles": "laser", "formats": "dxf,photo", "arrange": "spread", "keep_grain": keep_grain}

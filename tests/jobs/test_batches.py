@@ -16,6 +16,8 @@ from jigsaw_fab.orders.tables import read_table
 from tests import readers
 from tests.making import contents
 
+pytestmark = pytest.mark.sweep(2)
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TINY, CUT = Design(size="50x40", grid="2x2"), Fabrication(profiles="glowforge", formats="svg")
 ROWS = [["name", "size", "copies"], ["Zoë Müller", "6,5 cm", "2"], ["José, Jr.", "", ""]]

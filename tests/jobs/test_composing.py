@@ -18,6 +18,8 @@ from jigsaw_fab.artwork.photos import faces
 from jigsaw_fab.storage.archive import load_puzzle
 from tests.making import contents
 
+pytestmark = pytest.mark.sweep(2)
+
 WANTED = Design(pieces=12, size="150x100", seed=1)
 CUT = Fabrication(profiles="laser", formats="svg")
 STRIPE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 30 20"><path d="M0 0h30v20H0z" fill="#06c"/>

@@ -16,6 +16,8 @@ from jigsaw_fab.messages import remedies_in
 from tests import readers
 from tests.making import SMALL, contents, made
 
+pytestmark = pytest.mark.sweep(2)
+
 SHOP = Path(__file__).parents[2] / "examples/shop.toml"
 FRIDGE = Design(size="120x80", pieces=12, seed=1)
 

@@ -18,6 +18,8 @@ from PIL import Image
 from jigsaw_fab import Design, Fabrication, JigsawError, Puzzle, check, export, make
 from tests import readers
 
+pytestmark = pytest.mark.sweep(2)
+
 STL = Fabrication(formats="stl")
 FEW = Design(pieces=6, seed=1)
 

@@ -25,7 +25,7 @@ def test_the_joints_are_exactly_the_true_ones(samples, tmp_path, name):
     assert joints_found(solution, places) == set(map(frozenset, truth["neighbours"]))
 
 
-@pytest.mark.sweep(2)
+@pytest.mark.sweep(3)
 @pytest.mark.parametrize("name", GRIDS)
 def test_the_pieces_make_the_full_grid(samples, tmp_path, name):
     solution, (rows, columns) = solved(samples, name, tmp_path)[0], GRIDS[name]

@@ -167,6 +167,7 @@ def test_an_unknown_scale_is_refused_with_the_ways_to_give_it(tmp_path, saving, 
     assert not (tmp_path / "new").exists()
 
 
+@pytest.mark.thorough
 def test_no_hole_and_an_open_hole_are_refused(segmenter, tmp_path):
     Image.fromarray(puzzle(BALLOONS, ())[1]).resize((480, 320)).save(tmp_path / "whole.png")
     Image.open(picture(tmp_path / "hole.png")).crop((0, 0, 350, 450)).save(tmp_path / "open.png")
@@ -178,6 +179,7 @@ def test_no_hole_and_an_open_hole_are_refused(segmenter, tmp_path):
     assert not (tmp_path / "new/faults.png").exists()
 
 
+@pytest.mark.sweep(4)
 @pytest.mark.parametrize("box", [(0, 0, 350, 450), (250, 0, 600, 450), (0, 0, 600, 280), (0, 180, 600, 450)])
 def test_a_hole_is_seen_to_run_off_any_side(segmenter, tmp_path, box):
     holes = find_holes(np.asarray(Image.open(picture(tmp_path / "hole.png")).crop(box)), 160)
@@ -269,7 +271,7 @@ def sweets(samples, segmenter, tmp_path_factory):
     return piece_in
 
 
-@pytest.mark.sweep(2)
+@pytest.mark.sweep(4)
 @pytest.mark.parametrize("paper", ["black", "green", "grid", "white"])
 def test_a_real_hole_gives_the_piece_that_was_lost_on_any_paper(sweets, paper):
     assert overlap(sweets(f"missing_{paper}_zoom.jpg"), sweets("lost-piece.jpg")) > 0.94

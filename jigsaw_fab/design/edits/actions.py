@@ -113,7 +113,7 @@ def move_cell(revision: Revision, at: complex, to: complex) -> Revision:
     sites = moved_sites(revision, at, to)
     moved = np.abs(_sites(revision) - at).argmin()
     _require_room(revision, np.delete(sites, moved), sites[moved])
-    return _with_own_piece(_with_sites(revision, sites), sites[moved], revision)
+    return _with_sites(revision, sites)
 
 
 def add_cell(revision: Revision, at: complex) -> Revision:
@@ -209,14 +209,10 @@ def _with_sites(revision: Revision, sites: Points) -> Revision:
     return locally(revision, ends_of(new_walls).mean(axis=1), edit)
 
 
-def _with_own_piece(after: Revision, site: complex, before: Revision | None = None) -> Revision:
-    """A cell that is too small is merged away, and only its dot would be left. It may have been so before."""
-
-    def sharing(revision: Revision) -> int:
-        cells = shapely.STRtree(revision.plain.polygons).nearest(shapely.points(to_xy(_sites(revision))))
-        return int(np.sum(cells == cells[np.abs(_sites(revision) - site).argmin()]))
-
-    if sharing(after) > (sharing(before) if before else 1):
+def _with_own_piece(after: Revision, site: complex) -> Revision:
+    """A new cell that is too small is merged away, and only its dot would be left."""
+    cells = shapely.STRtree(after.plain.polygons).nearest(shapely.points(to_xy(_sites(after))))
+    if np.sum(cells == cells[np.abs(_sites(after) - site).argmin()]) > 1:
         raise DesignError("A piece there would be too small. Keep further from the border and the other dots.")
     return after
 

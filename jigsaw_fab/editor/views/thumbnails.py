@@ -32,8 +32,11 @@ _SAMPLES: dict[str, dict[str, Any]] = {  # by the option, or by a choice that ne
 
 @cache
 def figures() -> Json:
-    """By theme."""
-    return {theme: {name: _figure(name) for name in names} for theme, names in figures_by_theme().items()}
+    """Each once, under the theme that it belongs to."""
+    return {
+        theme: {name: _figure(name) for name, path in paths.items() if path.parent.name == theme}
+        for theme, paths in figures_by_theme().items()
+    }
 
 
 def _figure(name: str) -> Json:
