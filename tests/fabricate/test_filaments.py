@@ -119,3 +119,13 @@ def test_a_frame_has_room_for_a_relief(tmp_path, photo):
     pieces, spacer = (trimesh.load(tmp_path / f"fdm/{name}.stl").bounds[1, 2] for name in ("plate-1", "frame-2"))
     assert 3.5 < pieces == pytest.approx(machine.height_mm)
     assert pieces <= spacer < pieces + 0.21
+
+
+@pytest.mark.parametrize(("slicer", "has_stl"), [("prusa", False), ("plain", True)])
+def test_a_blend_is_known_on_a_printer_whose_layers_are_thin_already(tmp_path, photo, slicer, has_stl):
+    (profile := tmp_path / "fine.toml").write_text(
+        f'extends = "prusa-mk4-mmu"\nlayer_height = 0.08\nslicer = "{slicer}"\nformats = ["3mf", "stl"]'
+    )
+    made(tmp_path / "out", photo, FOUR, profiles=profile, colors=3)
+    assert (tmp_path / "out/fine/plate-1-color-1.stl").exists() == has_stl
+    assert "Fill the top" in (tmp_path / "out/fine/job-sheet.txt").read_text(encoding="utf-8")

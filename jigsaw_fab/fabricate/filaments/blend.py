@@ -31,7 +31,7 @@ _BITE = 2e-4  # mm by which a layer reaches into the one below, so that no two f
 
 
 class Blend(ShapedPicture):
-    is_inlay = True
+    is_inlay = is_tinted = True
 
     def __init__(self, tones: Tones, spools: Sequence[Spool], profile: Profile) -> None:
         self.spools, self.profile, self.body = spools, profile, spools.index(dark_to_light(spools)[-1])

@@ -30,9 +30,8 @@ def in_filament(
     tones = Tones.of(Canvas.of(picture, profile.nozzle, max(math.prod(picture.size) / _FINEST_AREA, 1) ** 0.25))
     kind = Blend if profile.inlays else Terraces
     spools = kind.spools_for(tones, shelf, wanted, profile.layer_height) if isinstance(wanted, int) else wanted
-    return (Blend if profile.inlays else Terraces.of_photo)(tones, spools, profile), [
-        f"for the photo, {each}" for each in notices
-    ]
+    surface = Blend(tones, spools, profile) if profile.inlays else Terraces.of_photo(tones, spools, profile)
+    return surface, [f"for the photo, {each}" for each in notices]
 
 
 def _in_flat_areas(

@@ -33,7 +33,7 @@ class Terraces(ShapedPicture):
         self, steps: ColorMap, spools: Sequence[Spool], bands: Sequence[int], levels: Sequence[int], profile: Profile
     ) -> None:
         """`bands` has the layers of each spool after the first, and `levels` those under each of the map's steps."""
-        self.steps, self.spools, self.profile = steps, spools, profile
+        self.steps, self.spools, self.profile, self.is_tinted = steps, spools, profile, steps.is_stepped
         self.colors = _ramp(spools, bands, profile.layer_height)[list(levels)]
         self.rises = profile.layer_height * np.array(levels)
         self.rise = round(float(self.rises[steps.labels.max()]), 6)

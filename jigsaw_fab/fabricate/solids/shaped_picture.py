@@ -35,6 +35,7 @@ class ShapedPicture:
     swaps: int = 0  # changes of filament on one plate
     inner_walls: float = 0  # mm² that a nozzle goes round, in each mm² of picture
     is_inlay: bool = False  # several are loaded at once
+    is_tinted: bool = False  # its colours come from thin layers that show through each other
     changes: Sequence[Change] = ()
     depth: float = 0  # mm of the top that it takes
     rise: float = 0  # mm that it stands above that

@@ -62,10 +62,9 @@ class Filament(PictureMethod):
         surface, notices = in_filament(part.sides[0].picture, _wanted(part.profile, work.settings), part.profile)
         work.job.progress("Choosing colours", 1, 1)
         profile = surface.profile
-        if surface.is_inlay and profile.layer_height < part.profile.layer_height and not work.settings.formats:
+        if surface.is_inlay and surface.is_tinted and not work.settings.formats and _names_filaments(profile):
             # A blend's STL files are four times the size of its 3MF, and hold no more.
-            kept = [name for name in profile.formats[1:] if name != "stl"]
-            profile = profile.model_copy(update={"formats": (profile.formats[0], *kept)})
+            profile = profile.model_copy(update={"formats": tuple(name for name in profile.formats if name != "stl")})
         if surface.is_inlay and profile.filaments == 1:
             notices.append(f"this needs {len(surface.spools)} filaments at once, and the profile holds only one.")
         if surface.rise:
@@ -83,6 +82,10 @@ class Filament(PictureMethod):
         return (Instruction(Phase.AFTER, text) for text in _steps(work))
 
 
+def _names_filaments(profile: Profile) -> bool:
+    return profile.slicer != "plain" and any(PLATES[name].holds_filaments for name in profile.formats if name in PLATES)
+
+
 def _wanted(profile: Profile, settings: Settings) -> int | tuple[str, ...]:
     return settings.colors or (min(profile.filaments, _USUAL_COLORS) if profile.filaments > 1 else _USUAL_COLORS)
 
@@ -91,7 +94,7 @@ def _steps(work: MachineJob) -> Iterator[str]:
     picture, profile = work.puzzle.surface, work.puzzle.profile
     assert picture
     names = {each.color: each.name for each in picture.spools}
-    if profile.layer_height != work.profile.layer_height:
+    if picture.is_tinted:
         yield (
             f"Fill the top {_SOLID_TOP:g} mm solid, and keep to the layer height: each layer is a step of colour. "
             "The colours are simulated, so print one piece first."
