@@ -19,7 +19,11 @@ from jigsaw_fab.messages import option_ref
 from jigsaw_fab.storage.commit import write_whole
 
 _FAULTS = "faults.png"
-_FAULT_COLORS = {"crossing": "#d7191c", "crumb": "#d7191c", "wall": "#e66101", "sliver": "#e66101", "twins": "#7b3294"}
+_FAULT_COLORS = {
+    **dict.fromkeys(("crossing", "crumb"), "#d7191c"),
+    **dict.fromkeys(("wall", "sliver", "reach"), "#e66101"),
+    "twins": "#7b3294",
+}
 _OTHER_FAULT_COLOR, _LINE_COLOR = "#2c7bb6", "#444444"
 
 # In fine pixels.

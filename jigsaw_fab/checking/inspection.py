@@ -12,7 +12,7 @@ from jigsaw_fab.errors import InputError
 from jigsaw_fab.files import LARGEST_FILE, is_archive_name, is_puzzle_name
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import FLATNESS
-from jigsaw_fab.jobs.report import Measurements, measurements, twins_warning
+from jigsaw_fab.jobs.report import Measurements, measurements, reach_warning, twins_warning
 from jigsaw_fab.machines.profile_files import load_profile
 from jigsaw_fab.measure.survey import Fault, Survey, survey
 from jigsaw_fab.messages import counted, option_ref
@@ -24,6 +24,7 @@ from jigsaw_fab.options.names import Notice
 from jigsaw_fab.progress import Progress, silent
 
 _USUAL_MACHINE = "laser"
+_REACH_AS_READ = 1.05  # a rim is measured at points along it, which fall elsewhere in a drawing
 _AREA_AS_READ = 0.97  # of a small piece's true area: the least that its drawn cuts enclose
 
 
@@ -101,7 +102,7 @@ def inspect(data: bytes, name: str, options: CheckOptions | None = None, progres
 def _machine_needs(options: CheckOptions) -> Needs:
     machine = load_profile(options.profile or _USUAL_MACHINE)
     play = machine.play if options.gap is None else options.gap
-    return Needs(max(machine.min_wall + play, machine.min_spacing), play, machine.min_radius)
+    return Needs(max(machine.min_wall + play, machine.min_spacing), play, machine.min_radius, machine.max_reach)
 
 
 def _limits(subject: Subject, needs: Needs, options: CheckOptions) -> Limits:
@@ -117,6 +118,8 @@ def _limits(subject: Subject, needs: Needs, options: CheckOptions) -> Limits:
         # Its curves are read as chords, which may bring two joints that much closer.
         distinct=max(distinct - FLATNESS, 0) if subject.cuts else distinct,
         radius=needs.radius,
+        reach=needs.reach * (_REACH_AS_READ if subject.cuts else 1),
+        excuses_drawn=bool(own),
         mirrors=options.double_sided or bool(own and own.mirrors),
         interlocks=own.interlocks if own else True,
         limbs=own.limbs if own and options.min_wall is None else True,
@@ -145,6 +148,10 @@ def _excused(measured: Survey, subject: Subject, limits: Limits) -> tuple[Survey
             f"A limb is only {wall.width:.2f} mm thick, as the version that made this puzzle did not measure limbs. "
             f"To locate it, use {option_ref('min_wall', round(limits.wall, 2))}."
         )
+    if not any(fault.kind == "reach" for fault in faults) and (
+        warning := reach_warning(measured.longest_reach, limits.reach)
+    ):
+        notices.append(warning[0].upper() + warning[1:])
     if subject.smallest_piece:
         is_meant = shapely.area(tiling.polygons) > _AREA_AS_READ * subject.smallest_piece
         faults = tuple(fault for fault in faults if fault.kind != "crumb" or not is_meant[fault.pieces[0]])

@@ -39,7 +39,7 @@ def saved_subject(data: bytes, name: str, options: CheckOptions) -> Subject:
     from jigsaw_fab.storage.archive import read_puzzle
 
     saved = read_puzzle(data, name, lambda attachment: attachment)
-    needs = Needs(saved.plan.machine_wall, saved.plan.machine_gap, saved.plan.machine_radius)
+    needs = Needs(saved.plan.machine_wall, saved.plan.machine_gap, saved.plan.machine_radius, saved.plan.machine_reach)
     notices = [
         f"{option_ref(key)} changes nothing here: it is for cut files." for key in _READING if getattr(options, key)
     ]

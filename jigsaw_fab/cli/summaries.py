@@ -124,6 +124,7 @@ def print_profiles() -> None:
 def _print_measurements(measured: Measurements) -> None:
     for name, value in _lengths(measured).items():
         print(f"  {name:<16}{'none' if value is None else f'{value:.2f} mm'}")
+    print(f"  {'longest limb':<16}{measured.longest_reach:g} times its root")
     print(f"  {'loose pieces':<16}{measured.loose_pieces}")
     print(f"  {'smallest piece':<16}{measured.smallest_piece_over_median:.0%} of the median")
 

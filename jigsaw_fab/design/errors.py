@@ -10,7 +10,7 @@ import shapely
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.plan import Plan
-from jigsaw_fab.design.rules import limits_of, twins_aim
+from jigsaw_fab.design.rules import limits_of
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.areas import opened
 from jigsaw_fab.geometry.curve import Floats
@@ -89,7 +89,8 @@ def too_narrow(plan: Plan, pitch: float, outline: shapely.Polygon) -> CrampedErr
 
 def sure_distance(plan: Plan, pitch: float) -> float:
     """Joints can always be kept this far apart."""
-    return _SURE_SHARE * twins_aim(LAYOUTS[plan.layout].cell(plan, pitch), _JOINTS_A_PIECE * plan.pieces)
+    cell = LAYOUTS[plan.layout].cell(plan, pitch)
+    return _SURE_SHARE * LOCKS[plan.lock].twins_aim.at(cell, _JOINTS_A_PIECE * plan.pieces)
 
 
 def too_alike(plan: Plan, pitch: float) -> CrampedError:

@@ -74,6 +74,7 @@ def make_plan(
         machine_wall=max((each.wall_needed for each in profiles), default=0.0),
         machine_gap=max((each.play for each in profiles), default=0.0),
         machine_radius=float(max((each.min_radius for each in profiles), default=0)),
+        machine_reach=float(min((each.max_reach for each in profiles), default=0)),
     )
     _require_within_limits(plan, most_pieces)
     return plan

@@ -28,6 +28,7 @@ class Plan(Request):
     machine_wall: float  # the most that any of the machines named at the time needs
     machine_gap: float
     machine_radius: float
+    machine_reach: float = 0  # the least that any of them allows; before version 3 there was no limit
 
     @property
     def sides_to_fit(self) -> tuple[float, ...]:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from jigsaw_fab.catalogue import Catalogue
 from jigsaw_fab.design.guides.guides import CutGuides
-from jigsaw_fab.design.joints.joiner import JointRules
+from jigsaw_fab.design.joints.joiner import JointRules, TwinsAim
+from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.sizes import COUNT_TOLERANCE
 from jigsaw_fab.model.limits import SAME_JOINT, Limits
@@ -18,9 +19,7 @@ from jigsaw_fab.options.design import Request
 if TYPE_CHECKING:
     from jigsaw_fab.design.kinds import PuzzleKind
 
-# The distance to try for, in pitches, and the count of joints up to which there is room for it.
-_LOCK_AIM, _EDGE_AIM = (0.0165, 300), (0.026, 700)
-_WAYS_TO_DIFFER = 4.5  # so the distance that can be kept falls with this root of the count
+_EDGE_AIM = TwinsAim(0.026, 700)  # between whole edges
 _PROMISED_PIECES, _PROMISED_PITCH = 230, 19  # each a little beyond the guarantee
 _FLOOR = 0.305  # mm between the whole edges of such a puzzle
 
@@ -85,6 +84,7 @@ def limits_of(plan: Plan, pitch: float) -> Limits:
         gap=plan.machine_gap,
         distinct=max(plan.distinct or 0, SAME_JOINT if rules.may_merge else 0),
         radius=plan.machine_radius,
+        reach=plan.machine_reach,
     )
 
 
@@ -93,18 +93,14 @@ def joint_rules(plan: Plan, plain: Tiling, pitch: float, limits: Limits, guides:
     is_promised = rules.may_merge and len(plain.ids) <= _PROMISED_PIECES and plain.pitch >= _PROMISED_PITCH
     return JointRules(
         limits=limits,
-        lock_aim=twins_aim(rules.cell(pitch), joints) if is_free else 0,
+        lock_aim=LOCKS[plan.lock].twins_aim.at(rules.cell(pitch), joints) if is_free else 0,
         is_firm=bool(plan.distinct),
-        edge_aim=twins_aim(rules.cell(pitch), joints, _EDGE_AIM) if is_free else 0,
+        edge_aim=_EDGE_AIM.at(rules.cell(pitch), joints) if is_free else 0,
         floor=_FLOOR if is_free and is_promised else 0,
         cell=rules.cell(pitch),
         size=plan.knob_size,
         irregularity=plan.irregularity,
+        seed=plan.seed,
         woven=rules.is_woven,
         guides=guides,
     )
-
-
-def twins_aim(pitch: float, joints: int, aim: tuple[float, int] = _LOCK_AIM) -> float:
-    share, holds_to = aim
-    return share * pitch * min(1, (holds_to / joints) ** (1 / _WAYS_TO_DIFFER))

@@ -61,6 +61,7 @@ class Part:
     profile: Profile  # the machine, with this part's own material
     limits: Limits = field(default_factory=Limits)  # that it was drawn to keep
     lines: Mapping[int, Sequence[Curve]] = field(default_factory=dict)  # that a cutter engraves, by piece
+    lines_below: Mapping[int, Sequence[Curve]] = field(default_factory=dict)  # the same on the side that faces down
     engraved: Engraved = field(default_factory=Engraved)
     is_labelled: bool = False  # each piece with its id
     labels_behind: bool = True

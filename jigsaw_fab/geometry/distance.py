@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from jigsaw_fab import kernels
 from jigsaw_fab.geometry.curve import COINCIDENT, Curve, Floats, Points
 
 _LEAST_CURVATURE = 1e-9  # per mm: a flatter arc is measured as a line
@@ -11,24 +12,25 @@ _MOST_AT_ONCE = 4_000_000  # pairs of a point and a segment
 
 
 def distances(points: Points, curves: Curve) -> Floats:
-    """From points (..., p) to the nearest place on curves (...), as (..., p).
+    """From points (p) or (..., p) to the nearest place on curves (...), as (..., p).
 
     Single precision halves the work, so keep the coordinates near the origin.
     """
-    chords = curves.chords[..., None]
-    middles = (curves.points[..., :-1, None] + chords / 2).astype(np.complex64)
-    # In each segment's own frame, its chord lies along x about the origin.
-    level = np.exp(-1j * np.angle(chords)).astype(np.complex64)
-    local = (points[..., None, :].astype(np.complex64) - middles) * level
-    half_sweep = (curves.sweeps[..., None] / 2).astype(np.float32)
-    half_chord = np.maximum(np.abs(chords) / 2, COINCIDENT).astype(np.float32)
-    curvature = np.sin(half_sweep) / half_chord
-    across, up = np.abs(local.real), local.imag
-    above_apex = up + np.tan(half_sweep / 2) * half_chord
-    to_circle = _from_circle(curvature, across**2 + above_apex**2, above_apex)
-    faces_arc = across * np.cos(half_sweep) <= half_chord - above_apex * np.sin(half_sweep)
-    squares = np.where(faces_arc, to_circle**2, (across - half_chord) ** 2 + up**2)
-    return np.sqrt(squares.min(axis=-2))
+    found = np.empty((*curves.bulges.shape[:-1], probes := points.shape[-1]), np.float32)
+    assert points.shape in (found.shape, (probes,))
+    kernels.run(
+        "distances",
+        xs=points.real,
+        ys=points.imag,
+        probes=probes,
+        stride=probes * (points.ndim > 1),
+        points=curves.points,
+        bulges=curves.bulges,
+        curves=curves.points[..., 0].size,
+        segments=curves.bulges.shape[-1],
+        found=found,
+    )
+    return found
 
 
 def hausdorff(first: Curve, second: Curve, enough: float = np.inf) -> float:

@@ -43,7 +43,7 @@ def each_in_chunks(work: Callable[[Sequence[Item]], Iterable[Result]], items: Se
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """The same as `map`, a few items ahead. Polylines suffice, since NumPy and Shapely let go of Python's lock."""
+    """The same as `map`, a few items ahead. Threads suffice, since NumPy and Shapely let go of Python's lock."""
     cores = min(os.cpu_count() or 1, _MOST_THREADS)
     threads = cores - threading.current_thread().name.startswith(_BESIDE)  # the work it runs beside has one
     if threads <= 1:

@@ -13,7 +13,7 @@ from jigsaw_fab.formats.table import PLATES
 from jigsaw_fab.jobs.estimates import machine_report, use_of
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machine_job import MachineJob
-from jigsaw_fab.jobs.report import twins_warning
+from jigsaw_fab.jobs.report import reach_warning, twins_warning
 from jigsaw_fab.jobs.safety import small_parts_warning
 from jigsaw_fab.messages import counted, listed, option_ref, remedy, show_place, some_of, typed_or_shown
 from jigsaw_fab.model.limits import LEAST_OVERLAP
@@ -113,6 +113,8 @@ def _machine_notices(work: MachineJob) -> Iterator[str]:
             "that it needs, and may break. This puzzle was made before limbs were measured.",
             [wall.place],
         )
+    if warning := reach_warning(job.survey.longest_reach, profile.max_reach):
+        yield Flaw(warning, [job.survey.longest_reach.place])
     if warning := twins_warning(twins := job.survey.closest_twins, profile.play):
         larger = math.ceil(_TWINS_LEEWAY * max(job.saved.plan.size) * profile.play / max(twins or 0, profile.play / 5))
         count = {} if job.saved.request.pieces or job.saved.request.grid else {"pieces": job.saved.plan.pieces}

@@ -45,14 +45,19 @@ def puzzle_part(
     if any(printed is not side for printed, side in zip(part.engraved, drawn, strict=True)):
         part = part.saying(f"the engraving is made bolder, as a groove under {groove_width(profile):g} mm would close.")
     # Unless they are asked for, the lines within figures would spoil a photo.
-    is_blank = not (saved.back if profile.mirror_cut else saved.picture)
-    if not (is_blank if settings.whimsy_details is None else settings.whimsy_details):
-        figures = _figures(saved.draft, wanted)
-        if settings.whimsy_details is None and any(map(part.lines.get, figures)):
-            asking = remedy(whimsy_details=True)
-            part = part.saying(f"the lines within figures are not burnt into the photo. {asking} engraves them.")
-        part = replace(part, lines={piece: lines for piece, lines in part.lines.items() if piece not in figures})
-    return part
+    above, below = (saved.back, saved.picture) if profile.mirror_cut else (saved.picture, saved.back)
+    if not above if settings.whimsy_details is None else settings.whimsy_details:
+        return part
+    figures = {piece: lines for piece in _figures(saved.draft, wanted) if (lines := part.lines.get(piece))}
+    part = replace(part, lines={piece: lines for piece, lines in part.lines.items() if piece not in figures})
+    if settings.whimsy_details is False or not figures:
+        return part
+    if below:
+        asking = remedy(whimsy_details=True)
+        return part.saying(f"the lines within figures are not burnt into the photos. {asking} engraves them.")
+    return replace(part, lines_below=figures).saying(
+        f"the lines within figures go on the bare side, in a second pass. {remedy(whimsy_details=False)} spares that."
+    )
 
 
 def _figures(draft: Draft | None, tiling: Tiling) -> set[int]:

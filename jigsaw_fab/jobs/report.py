@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jigsaw_fab.messages import counted, some_of
+from jigsaw_fab.messages import counted, show_place, some_of
 from jigsaw_fab.options.units import show_size
 
 if TYPE_CHECKING:  # `--help` need not wait for NumPy
+    from jigsaw_fab.measure.reach import Reach
     from jigsaw_fab.measure.survey import Survey
 
 MM2_PER_M2 = 1e6
@@ -65,6 +66,7 @@ class Measurements:
     pieces: int
     joints: int
     narrowest_wall_mm: float
+    longest_reach: float  # of any limb, in widths of its root
     closest_twins_mm: float | None
     weakest_grip_mm: float | None
     tightest_radius_mm: float | None
@@ -105,6 +107,7 @@ def measurements(measured: "Survey") -> Measurements:
         pieces=measured.pieces,
         joints=measured.joints,
         narrowest_wall_mm=round(measured.narrowest_wall.width, 3),
+        longest_reach=round(measured.longest_reach.ratio, 1),
         closest_twins_mm=_rounded(measured.closest_twins),
         weakest_grip_mm=_rounded(measured.weakest_grip),
         tightest_radius_mm=_rounded(measured.tightest_radius.radius if measured.tightest_radius else None),
@@ -121,6 +124,12 @@ def twins_warning(twins: float | None, play: float) -> str | None:
         f"two locks differ by only {twins:.2f} mm, less than the {play:g} mm between pieces, "
         "so one may fit the other's socket. Larger pieces or a closer fit would prevent that."
     )
+
+
+def reach_warning(reach: "Reach", most: float) -> str | None:
+    if not 0 < most < reach.ratio:
+        return None
+    return f"at {show_place(reach.place)}, {reach.in_words(most)}, so it may snap. Handle that piece gently."
 
 
 def _rounded(value: float | None) -> float | None:

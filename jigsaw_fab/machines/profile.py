@@ -100,6 +100,7 @@ class Profile(BaseModel):
     thickness: Annotated[float, _as_option("thickness")]
     material_color: Color = "#E6CB9C"  # birch
     min_wall: Millimetres = Field(le=200)
+    max_reach: float = Field(9, ge=5, le=100)
     spacing: Millimetres = Field(ge=0.5, le=100)
     keep_grain: bool = False
     tray_rim: Millimetres = Field(8, ge=3, le=100)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, Points, batches
+from jigsaw_fab import kernels
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints
 from jigsaw_fab.geometry.groups import connected
+from jigsaw_fab.geometry.polylines import flatten_all
 from jigsaw_fab.model.tiling import Tiling
 
-_COARSE = np.radians(np.arange(0, 180, 6))
-_FINE = np.radians(np.linspace(-6, 6, 25))
-_MANY = 40  # edges: so many are quicker walked side by side, a point at a time
-_STEPS = 10  # samples to an arc; they can only understate the grip
+_FLATNESS = 0.005  # mm; chords can only understate the grip
+_AT_ONCE = 500  # edges, which bounds the memory
 
 
 def grips(edges: Sequence[Curve]) -> Floats:
@@ -23,29 +23,10 @@ def grips(edges: Sequence[Curve]) -> Floats:
     A plain edge has no grip; a knob's is about half of its head less its neck.
     """
     found = np.zeros(len(edges))
-    for indices, batch in batches(edges):
-        points = batch.sampled(_STEPS if batch.bulges.any() else 1)
-        points = (points - points[:, :1]).astype(np.complex64)
-        easiest = _COARSE[_doubling_back(points, _COARSE[:, None]).argmin(axis=0)]
-        found[indices] = _doubling_back(points, easiest + _FINE[:, None]).min(axis=0)
+    for first in range(0, len(edges), _AT_ONCE):
+        points, owners = flatten_all(edges[first : first + _AT_ONCE], _FLATNESS)
+        kernels.run("grips", points=points, counts=np.bincount(owners), lines=owners[-1] + 1, found=found[first:])
     return found
-
-
-def _doubling_back(points: Points, angles: Floats) -> Floats:
-    """For edges (n, p) and pulls (a, n): the lesser of the furthest runs forward and back across the pull."""
-    cosine, sine = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
-    ups, alongs = (np.ascontiguousarray(part.T)[:, None] for part in (points.imag, points.real))
-    if len(points) < _MANY:
-        across = ups * cosine - alongs * sine
-        forward, back = across - np.minimum.accumulate(across), np.maximum.accumulate(across) - across
-        return np.minimum(forward.max(axis=0), back.max(axis=0))
-    # Each edge starts at the origin.
-    lowest, highest, forward, back = np.zeros((4, len(angles), len(points)), np.float32)
-    for up, along in zip(ups, alongs, strict=True):
-        across = up * cosine - along * sine
-        np.maximum(forward, across - np.minimum(lowest, across, out=lowest), out=forward)
-        np.maximum(back, np.maximum(highest, across, out=highest) - across, out=back)
-    return np.minimum(forward, back)
 
 
 class Hold(NamedTuple):

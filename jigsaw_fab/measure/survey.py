@@ -9,10 +9,11 @@ import shapely
 
 from jigsaw_fab.geometry.curve import Flags, Floats, Ints
 from jigsaw_fab.geometry.parallel import in_background, in_chunks
-from jigsaw_fab.geometry.polylines import Geometries, to_points
+from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_point, to_points
 from jigsaw_fab.measure.bends import Bend, tightest_bends
 from jigsaw_fab.measure.hold import Hold, grips, measure_hold
 from jigsaw_fab.measure.necks import Wall
+from jigsaw_fab.measure.reach import Reach, longest_reaches
 from jigsaw_fab.measure.twins import closest_twins
 from jigsaw_fab.measure.walls import narrowest_walls, thin_walls
 from jigsaw_fab.model.limits import SMALLEST_PIECE, Limits
@@ -39,6 +40,7 @@ class Survey:
     joints: int
     narrowest_wall: Wall
     narrowest_neck: Wall
+    longest_reach: Reach
     closest_twins: float | None
     weakest_grip: float | None
     tightest_radius: Bend | None
@@ -61,16 +63,18 @@ def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Surve
         joints = [edge for edge, firm in zip(inner, holds, strict=True) if firm]
         progress(step, 1, 4)
         # A figure that is used twice fits either of its places, and is meant to.
-        compared = [edge for edge in joints if tiling.whimsies.keys().isdisjoint((edge.left, edge.right))]
+        compared = [edge for edge in joints if tiling.is_between_ordinary(edge)]
         twins = closest_twins([edge.curve for edge in compared], mirrors=limits.mirrors, within=limits.distinct)
         progress(step, 2, 4)
         radius, bend_faults = _bend_faults(tiling.edges, limits)
+        reaches = longest_reaches(tiling.polygons)
     wall, neck = walls.result()
     progress(step, 3, 4)
     faults = [
         *_piece_faults(tiling, np.arange(len(shares)), limits, wall.width),
         *_holding_faults(tiling, held, grip, holds, limits),
         *bend_faults,
+        *_reach_faults(tiling, [each.piece for each in reaches if each.ratio > limits.reach], limits),
     ]
     if not any(fault.kind in ("wall", "sliver") for fault in faults):
         faults += _thinnest_fault(tiling, wall if limits.limbs else neck, limits)
@@ -85,6 +89,7 @@ def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Surve
         joints=len(joints),
         narrowest_wall=wall,
         narrowest_neck=neck,
+        longest_reach=max(reaches, key=lambda each: each.ratio),
         closest_twins=twins[0].distance if twins else None,
         weakest_grip=float(locks.min()) if len(locks) else None,
         tightest_radius=radius,
@@ -100,7 +105,8 @@ def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Surve
 def faults_among(tiling: Tiling, pieces: Ints, limits: Limits) -> list[Fault]:
     """The faults in the shapes of just these pieces, as after an edit."""
     edges = [tiling.edges[edge] for piece in pieces for edge in tiling.edges_of[piece]]
-    return [*_piece_faults(tiling, pieces, limits), *(_bend_faults(edges, limits)[1] if edges else ())]
+    bends = _bend_faults(edges, limits)[1] if edges else ()
+    return [*_piece_faults(tiling, pieces, limits), *bends, *_reach_faults(tiling, pieces.tolist(), limits)]
 
 
 def shape_faults(tiling: Tiling, limits: Limits) -> list[Fault]:
@@ -152,6 +158,18 @@ def _wall_fault(wall: Wall, piece: int | np.integer, least: float) -> Fault:
         return Fault("sliver", "a piece runs out to a sliver", wall.place, (int(piece),))
     what = "limb" if wall.form == "limb" else "neck"
     return Fault("wall", f"a {what} is {wall.width:.2f} mm thick, under {least:.2f} mm", wall.place, (int(piece),))
+
+
+def _reach_faults(tiling: Tiling, pieces: list[int], limits: Limits) -> Iterator[Fault]:
+    if not (limits.reach and pieces) or (limits.as_drawn and limits.excuses_drawn):
+        return
+    for reach in longest_reaches(tiling.polygons[pieces]):
+        if reach.ratio > limits.reach:
+            piece = pieces[reach.piece]
+            edges = (tiling.edges[edge] for edge in tiling.inner_edges_of(piece))
+            joints = to_lines([edge.curve for edge in edges if tiling.is_between_ordinary(edge)])
+            if not limits.excuses_drawn or shapely.dwithin(joints, to_point(reach.place), reach.root).any():
+                yield Fault("reach", reach.in_words(limits.reach), reach.place, (piece,))
 
 
 def _holding_faults(tiling: Tiling, held: Hold, grip: Floats, holds: Flags, limits: Limits) -> Iterator[Fault]:

@@ -13,17 +13,16 @@ from jigsaw_fab.geometry.polylines import to_lines, to_points
 from jigsaw_fab.measure.near_rows import all_apart, pairs_within
 from jigsaw_fab.measure.stretches import holding_stretches, with_tails
 
-# In stretch widths, around an upright knob: a lattice over it, and a row that sees the shoulders from below.
-_LATTICE = np.linspace(-0.3, 0.3, 5)[:, None] + 1j * np.array([0.04, 0.14, 0.26, 0.45])
-_PROBES = np.concatenate([_LATTICE.ravel(), np.linspace(-0.42, 0.42, 6) - 0.12j, [-0.4 + 0.1j, 0.4 + 0.1j]])
+# In stretch widths: a ring that sees a joint from all round, and a spiral of points within it that see its bays.
+_RING = 0.08j + 0.62 * np.exp(2j * np.pi * np.arange(16) / 16)
+_PROBES = np.append(_RING, 0.07j + 0.42 * np.linspace(0.01, 1, 48) ** 0.7 * np.exp(2.39996j * np.arange(48)))
 _TAIL = 3  # widths: beyond the reach of any probe
-_SEGMENTS_AT_ONCE = 2000  # few enough to stay in the processor's cache
 _EQUAL = 1e-4  # mm
 _MOST_LISTED, _MOST_TRIED = 50, 1000  # pairs, beside those that may be the closest
 _SAMPLE, _FIRST_MEASURED = 200, 20  # joints, and then pairs, that set the distance to search within
 _ROWS_AT_ONCE = 40  # of that sample, each as long as the puzzle has joints
 _JOINTS_TO_A_PAIR = 10  # among few joints a wider search costs less than measuring more pairs
-_MOST_SEGMENTS = 40  # of joints that are compared many at once: longer ones would take too much memory
+_MOST_SEGMENTS = 300  # of joints that are compared many at once: longer ones would slow the rest
 _LOOP_POINTS = 512  # so a closed joint is turned in steps of under a degree
 
 
@@ -52,13 +51,7 @@ def _half_turned(stretches: Curve) -> Curve:
 
 def signatures(posed: Curve, width: float) -> Floats:
     """For stretches of about that width: no entry differs between two of them by more than they are apart."""
-    return probed(with_tails(posed, _TAIL * width), width * _PROBES)
-
-
-def probed(curves: Curve, probes: Points) -> Floats:
-    """The distance from each probe to each curve of a batch."""
-    step = max(1, _SEGMENTS_AT_ONCE // curves.bulges.shape[-1])
-    return np.concatenate([distances(probes, curves[low : low + step]) for low in range(0, len(curves.points), step)])
+    return distances(width * _PROBES, with_tails(posed, _TAIL * width))
 
 
 def closest_twins(joints: Sequence[Curve], *, mirrors: bool = False, within: float = 0) -> list[Twins]:

@@ -3,11 +3,10 @@
 from itertools import count
 
 import numpy as np
-import scipy
 import shapely
 
 from jigsaw_fab.geometry.chains import ends_of
-from jigsaw_fab.geometry.curve import Curve, Floats, Ints
+from jigsaw_fab.geometry.curve import Curve, Ints
 from jigsaw_fab.geometry.polylines import Geometries, to_points
 from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
 
@@ -20,16 +19,15 @@ _SAME_CORNER = 2e-3  # mm
 
 def counterparts(pieces: Geometries, earlier: Geometries) -> Ints:
     """A piece with the centroid and the area of an earlier one is that piece."""
-    apart, nearest = scipy.spatial.KDTree(_traits(earlier)).query(_traits(pieces))
-    return np.where(apart > _SAME, NEW, nearest)
+    own, other = shapely.STRtree(shapely.centroid(earlier)).query(shapely.centroid(pieces), "dwithin", _SAME)
+    is_same = np.abs(shapely.area(pieces[own]) - shapely.area(earlier[other])) < _SAME * _AREA_SCALE
+    found = np.full(len(pieces), NEW)
+    found[own[is_same]] = other[is_same]
+    return found
 
 
 def changed_pieces(tiling: Tiling, before: Tiling) -> Ints:
     return np.flatnonzero(counterparts(tiling.polygons, before.polygons) == NEW)
-
-
-def _traits(pieces: Geometries) -> Floats:
-    return np.c_[shapely.get_coordinates(shapely.centroid(pieces)), shapely.area(pieces) / _AREA_SCALE]
 
 
 def with_change(whole: Tiling, near: Ints, before: Tiling, after: Tiling) -> tuple[Tiling, bool] | None:

@@ -14,6 +14,7 @@ class Needs(NamedTuple):
     wall: float
     play: float
     radius: float
+    reach: float = 0  # as in `Limits`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +26,8 @@ class Limits:
     gap: float = 0
     distinct: float = 0
     radius: float = 0  # of the tightest bend in an inner cut
+    reach: float = 0  # the most that a limb may have, in widths of its root
+    excuses_drawn: bool = True  # but a root within a figure or the outline is the maker's, and is only reported
     mirrors: bool = False  # joints must differ from mirror images too
     interlocks: bool = True  # joints must hold every piece; otherwise a tray does
     limbs: bool = True  # count as walls; not so in a puzzle from version 1, which did not measure them

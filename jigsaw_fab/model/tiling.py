@@ -107,6 +107,10 @@ class Tiling:
     def inner_edges_of(self, piece: int) -> list[int]:
         return [index for index in self.edges_of[piece] if not self.edges[index].on_border]
 
+    def is_between_ordinary(self, edge: Edge) -> bool:
+        """Whether it has no whimsy on either side."""
+        return edge.left not in self.whimsies and edge.right not in self.whimsies
+
     def neighbours_of(self, piece: int) -> list[int]:
         return sorted({self.edges[edge].across_from(piece) for edge in self.inner_edges_of(piece)})
 

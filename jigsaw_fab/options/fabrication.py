@@ -212,8 +212,8 @@ class Fabrication:
         None,
         _CUTTING,
         Switch(),
-        "Engrave the lines within figures. Letters always keep theirs.",
-        otherwise="only on a side with no photo",
+        "Engrave the lines within figures, even on a photo. Letters always keep theirs.",
+        otherwise="on a side with no photo",
         label="Lines within figures",
         lasts=Lasts.PRODUCT,
     )

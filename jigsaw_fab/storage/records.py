@@ -50,6 +50,7 @@ _PLAN_KEYS = {
     "machine_wall": "machine_wall",
     "machine_gap": "machine_gap",
     "machine_radius": "machine_radius",
+    "machine_reach": "machine_reach",
 }
 
 

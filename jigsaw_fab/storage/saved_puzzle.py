@@ -166,7 +166,7 @@ class SavedPuzzle:
     @property
     def kept_limits(self) -> Limits:
         """What it was measured for when it was made. Version 1 did not measure limbs."""
-        return replace(own_limits(self.plan), limbs=self.origin > 1)
+        return replace(own_limits(self.plan), limbs=self.origin > 1, reach=self.plan.machine_reach)
 
     @property
     def guides(self) -> CutGuides:

@@ -15,12 +15,14 @@ from jigsaw_fab.geometry.chains import CurveCache
 from jigsaw_fab.geometry.curve import Curve, Flags
 from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_point
 from jigsaw_fab.measure.hold import Hold, grips, measure_hold
-from jigsaw_fab.measure.survey import Fault, Survey, on_edge, survey
+from jigsaw_fab.measure.survey import Fault, Survey, faults_among, on_edge, survey
+from jigsaw_fab.model.changes import changed_pieces
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
 
-_SURVEYS = 6
-_REDRAWS = 2  # for a piece, before it is merged instead
+_INSPECTIONS = 10
+_REDRAWS = 2  # for a loose piece, before it is merged instead
+_REPAIRS = 4  # and for one with another fault
 _DRAWN_REDRAWS = 5  # for a lock on the maker's own edge, before that is left plain
 _FEWEST_KEPT = 0.6  # of the pieces
 _FEW_TROUBLED, _TROUBLED_SHARE = 10, 1 / 3  # with more faulty pieces than both together, mending is hopeless
@@ -37,10 +39,16 @@ class Interlocked(NamedTuple):
 
 def interlock(joiner: Joiner, whimsies: Sequence[Whimsy], progress: Progress) -> Interlocked | None:
     """None if the pieces have too little room for their joints."""
-    surveys: list[Survey] = []
+    surveys, inspected, limits = list[Survey](), list[Tiling](), joiner.rules.limits
 
     def inspect(tiling: Tiling) -> Sequence[Fault]:
-        surveys.append(survey(tiling, joiner.rules.limits, progress))
+        """Where a fault is likely, the shapes that are new are looked at first, which is quicker than a survey."""
+        before, inspected[:] = inspected[:], [tiling]
+        if before or not joiner.keeps_walls:
+            new = changed_pieces(tiling, *before) if before else np.arange(len(tiling.ids))
+            if faults := faults_among(tiling, new, limits):
+                return faults
+        surveys.append(survey(tiling, limits, progress))
         return surveys[-1].faults
 
     plan_ties(joiner)
@@ -61,7 +69,7 @@ def mend(
     fewest = 0 if as_drawn else max(2, _FEWEST_KEPT * len(joiner.plain.ids))
     guides = joiner.rules.guides
     grips_of = CurveCache(lambda curves: grips(curves).tolist())  # most curves stay from one round to the next
-    for attempt in range(_SURVEYS * (1 + as_drawn)):
+    for attempt in range(_INSPECTIONS):
         if (held := _hold_every_piece(joiner, whimsies, fewest, grips_of, progress)) is None:
             return None
         plain = joiner.plain
@@ -74,8 +82,8 @@ def mend(
         if as_drawn:
             if not _drawn_again(joiner, faults, progress, gives_up=attempt >= _DRAWN_REDRAWS):
                 return None
-        elif attempt % (_REDRAWS + 1) < _REDRAWS:
-            joiner.rejoin(troubled, progress)
+        elif attempt % (_REPAIRS + 1) < _REPAIRS:
+            joiner.repair({piece: fault.place for piece, fault in troubled.items()}, progress)
         else:
             near = {piece: edge_near(plain, piece, fault.place, wall, guides) for piece, fault in troubled.items()}
             edges = [

@@ -15,7 +15,21 @@ from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
 
+_WAYS_TO_DIFFER = 4.5  # so the distance that can be kept falls with this root of the count
 _CORNER, _MOST_CORNERS = np.radians(25), 8  # an edge with more is ragged, and holds only by chance
+
+
+class TwinsAim(NamedTuple):
+    """The distance between joints to try for."""
+
+    share: float  # of the pitch
+    joints: int  # up to which there is room for it
+
+    def at(self, pitch: float, joints: int) -> float:
+        return self.share * pitch * min(1, (self.joints / joints) ** (1 / _WAYS_TO_DIFFER))
+
+
+_KNOBS_APART = TwinsAim(0.0258, 420)
 
 
 class Beyond(NamedTuple):
@@ -37,6 +51,7 @@ class JointRules:
     cell: float  # the pitch that locks are sized for
     size: float
     irregularity: float
+    seed: int
     woven: bool  # the seams are bowed to cradle their knobs
     guides: CutGuides = NO_GUIDES
     beyond: Beyond = field(default_factory=Beyond)
@@ -48,6 +63,8 @@ class LookAlikeError(Exception):
 
 class Joiner:
     """The edges of one plain tiling that have been redrawn so far. It never says whether they hold."""
+
+    keeps_walls = True  # it tests each joint for room, so a fault is rare
 
     def __init__(self, plain: Tiling, rules: JointRules, rng: np.random.Generator) -> None:
         self.plain, self.rules, self.rng = plain, rules, rng
@@ -99,6 +116,10 @@ class Joiner:
         for edges in (self.wanting_locks(sorted(inner.difference(redrawn))), redrawn):
             self.join(edges, progress, cramped=True)
 
+    def repair(self, troubled: Mapping[int, complex], progress: Progress) -> None:
+        """Draw again in these pieces, each of which has a fault at its place."""
+        self.rejoin(troubled, progress)
+
     def rebase(self, plain: Tiling, progress: Progress) -> None:
         """Go on with a tiling in which pieces were merged. Edges that it still has stay as they are."""
         old = {edge.curve: index for index, edge in enumerate(self.plain.edges)}
@@ -127,6 +148,7 @@ def _followed(plain: Tiling, rules: JointRules) -> set[int]:
 class Lock:
     joiner: Callable[[Tiling, JointRules, np.random.Generator], Joiner]
     least_pitch: Callable[[Limits], float]  # at which it can keep those limits
+    twins_aim: TwinsAim = _KNOBS_APART
     holds: bool = True  # every piece must be held by joints; otherwise a tray will do
     has_knobs: bool = False  # it keeps most of each seam, so the seam is what shows
     wall_share: float = 0.12  # of the pitch, unless a wall is asked for

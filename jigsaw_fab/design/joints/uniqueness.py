@@ -9,10 +9,11 @@ import numpy as np
 from jigsaw_fab.design.joints.joiner import JointRules
 from jigsaw_fab.geometry.chains import CurveCache, ends_of
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, stack
+from jigsaw_fab.geometry.distance import distances
 from jigsaw_fab.geometry.parallel import few_at_a_time
 from jigsaw_fab.measure.near_rows import pairs_within
 from jigsaw_fab.measure.stretches import holding_stretches
-from jigsaw_fab.measure.twins import poses, probed, signatures
+from jigsaw_fab.measure.twins import poses, signatures
 
 # In chord lengths, around a whole edge whose knob is up: a lattice over the knob, and a ring that sees the ends.
 _LATTICE = np.linspace(-0.3, 0.3, 7)[:, None] + 1j * np.array([-0.2, 0.02, 0.14, 0.42])
@@ -36,7 +37,9 @@ def edge_signatures(joints: Curve, chord: float, *, mirrors: bool, both_ways: bo
     start, end = joints.points[..., 0], joints.points[..., -1]
     level = joints.placed(-(start + end) / 2).placed(turn=np.exp(-1j * np.angle(end - start)))
     ways = poses(level, mirrors=mirrors)
-    return np.stack([probed(way, chord * _EDGE_PROBES) for way in ways[: None if both_ways else 1 + mirrors]], axis=1)
+    return np.stack(
+        [distances(chord * _EDGE_PROBES, way) for way in ways[: None if both_ways else 1 + mirrors]], axis=1
+    )
 
 
 class JointIndex:
@@ -93,9 +96,9 @@ class JointIndex:
 
 
 def joint_indexes(
-    lengths: Floats, rules: JointRules, *, patience: float, both_ways: bool, variety: float = 1
+    lengths: Floats, rules: JointRules, *, patience: float, both_ways: bool
 ) -> tuple[JointIndex, JointIndex]:
-    """For edges of those lengths: one of the stretches that hold, and one of whole edges, `variety` times apart."""
+    """For edges of those lengths: one of the stretches that hold, and one of whole edges."""
     chord, others = float(np.percentile(lengths, _TYPICAL_EDGE)), rules.beyond.joints
     if others:  # in whole millimetres, so that their signatures serve the next edit too
         chord = math.ceil(np.percentile(np.abs(np.diff(ends_of(others))), _TYPICAL_EDGE))
@@ -106,7 +109,7 @@ def joint_indexes(
 
     least = rules.limits.distinct
     return joint_index(lock_signatures, rules.lock_aim, least), joint_index(
-        edge_signatures, variety * rules.edge_aim, max(least, rules.floor)
+        edge_signatures, rules.edge_aim, max(least, rules.floor)
     )
 
 

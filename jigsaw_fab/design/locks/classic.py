@@ -10,12 +10,12 @@ _CROWN = np.radians(32)  # the sweep of each half of the flatter top
 
 
 def _halves(dice: Dice) -> tuple[Half, Half]:
-    head = dice.around(0.158, 0.015)  # half its width
-    cheek = head * dice.around(0.74, 0.12)
-    overhang = head * dice.around(0.37, 0.045)
-    fillet = dice.around(0.084, 0.012)
+    head = dice.around(0.158, 0.02)  # half its width
+    cheek = head * dice.around(0.74, 0.14)
+    overhang = head * dice.around(0.37, 0.05)
+    fillet = dice.around(0.084, 0.018)
     left, right = (
-        _half(head, cheek * dice.around(1, 0.07), overhang * dice.around(1, 0.12), fillet * dice.around(1, 0.1))
+        _half(head, cheek * dice.around(1, 0.09), overhang * dice.around(1, 0.12), fillet * dice.around(1, 0.1))
         for _ in range(2)
     )
     return left, right
@@ -27,4 +27,4 @@ def _half(head: Floats, cheek: Floats, overhang: Floats, fillet: Floats) -> Half
     return Half([arc(crown, np.full_like(head, -_CROWN)), arc(cheek, _CROWN - np.pi / 2 - undercut)], fillet)
 
 
-LOCK = knob_lock(Style(_halves, tilt=np.radians(11)))
+LOCK = knob_lock(Style(_halves, tilt=np.radians(13)))

@@ -1,12 +1,12 @@
-"""Pieces that branch from a stout middle, and reach between each other."""
+"""Pieces that branch from a stout middle into limbs that fork and taper, in a grain that flows across the puzzle."""
 
 from jigsaw_fab.design.joints.growth.grower import grown_lock
 from jigsaw_fab.design.joints.growth.style import GrowthStyle, Stage
 
 _STAGES = (
-    Stage(2, drive=0.2, curl=0.04),
-    Stage(38, drive=0.22, swirl=0.002, push=0.75),
-    Stage(6, drive=0.09, push=0.4),
+    Stage(11, drive=0.21, scale=1.65, taper=0.25),  # trunks
+    Stage(22, drive=0.25, taper=0.65),
+    Stage(5, drive=0.12, push=0.25, taper=0.6, fineness=3),
 )
 
-LOCK = grown_lock(GrowthStyle(stages=_STAGES, flesh=0.05, fineness=2.6, taper=0.68, variety=1.4))
+LOCK = grown_lock(GrowthStyle(stages=_STAGES, flesh=0.025, roughness=0.2, deepest=4.6, coarsening=0.3, combing=0.17))

@@ -12,6 +12,7 @@ from jigsaw_fab.artwork.figures.figure import Figure
 from jigsaw_fab.design.shapes.border import FIT
 from jigsaw_fab.design.shapes.repairs import (
     SPARE_WALL,
+    buttressed,
     eased,
     fill_bays,
     fleshed_out,
@@ -165,7 +166,10 @@ def _sturdy(drawn: shapely.Geometry, limits: Limits, is_letter: bool) -> shapely
     def finished(body: shapely.Polygon) -> shapely.Polygon:
         body = _with_struts(body, others, _STRUT * own)
         for _ in range(2):
-            before, body = body, without_holes(fill_bays(without_holes(thicken(body, own)), around))
+            before, body = (
+                body,
+                without_holes(fill_bays(buttressed(without_holes(thicken(body, own)), limits.reach), around)),
+            )
             if body.equals(before):
                 break
         return eased(body, limits.radius)

@@ -11,12 +11,14 @@ from jigsaw_fab.geometry.curve import COINCIDENT, Floats
 from jigsaw_fab.geometry.polylines import from_xy, to_points, to_xy
 from jigsaw_fab.geometry.resampling import evenly, smoothed_ring
 from jigsaw_fab.measure.limbs import limb_tips
+from jigsaw_fab.measure.reach import roots_of
 
 SPARE_WALL = 1.06  # so that a mended shape passes, though fitting arcs to it takes a little
 _LEAST_WALL, _WALL_IN_RADII = 0.5, 2.5  # mm; and of a die's tightest bend, which must go round a limb's end
 _REACH = 1.1  # wall widths that a thin part may stick out; a corner of 36° does just that
 _SPARE_RADIUS = 1.25  # arcs fitted to a bend come out a little tighter in places
 _RAGGED = np.radians(20)  # of concave turning along one thin part
+_SPARE_REACH = 1.08  # a limb is measured at points along it, so a little differently each time
 _ROUNDS = 6
 _SKIN, _FRINGE = 0.01, 0.02  # of the wall: margins round a body and a part, so that rounding leaves no hairline
 _OVER_HALF = 0.52  # of the wall: a line that is grown by this much is a wall wide, and a little more
@@ -113,6 +115,18 @@ def fleshed_out(area: shapely.Geometry, wall: float) -> shapely.Geometry:
     lines = shapely.linestrings(to_xy(spines[is_finite & is_along]))
     flesh = shapely.union_all(shapely.buffer(lines[shapely.intersects(thin, lines)], _OVER_HALF * wall))
     return area | (flesh.simplify(_SKIN / 4 * wall) - solid.buffer(-_SKIN * wall))
+
+
+def buttressed(area: shapely.Polygon, most_reach: float) -> shapely.Polygon:
+    """Widen each limb toward its root, until it reaches no more than that many widths."""
+    roots, most_reach = roots_of(np.array([area])), most_reach / _SPARE_REACH
+    if not most_reach or (roots.ratios < most_reach).all():
+        return area
+    weak = roots.ratios > most_reach / _SPARE_REACH
+    discs = shapely.buffer(shapely.points(to_xy(roots.middles[weak])), roots.reaches[weak] / most_reach * _OVER_HALF)
+    added = shapely.union_all(discs)
+    widest = float(roots.reaches[weak].max() / most_reach)
+    return without_holes(area | (closed(area | added, 2 * widest) & added.buffer(widest / 4)))
 
 
 def fill_bays(area: shapely.Geometry, wall: float) -> shapely.Geometry:

@@ -82,6 +82,11 @@ def figures(measured: Measurements, play: float, wall_needed: float) -> list[Jso
             f"The narrowest neck or limb of any piece, before cutting. Under {wall_needed:g} mm it could snap.",
             is_bad=round(wall, 2) < round(wall_needed, 2),
         ),
+        _figure(
+            "Longest limb",
+            f"{measured.longest_reach:g} × its root",
+            "How far a limb reaches, in widths of the place where it would snap. Plywood is held to 9.",
+        ),
     ]
     if grip is not None:
         about = "How far the weakest knob overhangs its socket. It holds if that is more than the room between pieces."

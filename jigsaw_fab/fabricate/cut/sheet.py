@@ -119,7 +119,7 @@ def _partings(tiling: Tiling, rim: Sequence[Curve]) -> list[Curve]:
 def engraved_lines(placement: Placement, *, is_back: bool) -> list[Curve]:
     """The figures' lines and the labels that a cutter puts on that side. They are on the page, seen from the front."""
     part = placement.part
-    details = placement.lines if is_back == part.profile.mirror_cut else {}
+    details = placement.lines(is_back=is_back)
     ids = _labels(placement, details) if part.is_labelled and is_back == part.labels_behind else []
     return [
         line.placed(*placement.poses[piece]) for piece, lines in (*details.items(), *enumerate(ids)) for line in lines
@@ -186,6 +186,8 @@ def _metadata(sheet: Sheet, rim: list[Curve], bridges: list[Curve], rim_bridges:
     hold = measure_hold(tiling, np.array([edge.locked for edge in tiling.inner_edges], bool))
     # A whimsy on the rim belongs to a part of a puzzle, whatever holds the rest.
     is_open = any(len(tiling.inner_edges_of(piece)) < len(tiling.edges_of[piece]) for piece in tiling.whimsies)
+    # A puzzle that was designed for a stronger material has had its notice, and a tray has no limbs.
+    is_held_to_reach = all(0 < part.limits.reach <= profile.max_reach for part in sheet.parts if part.is_puzzle)
     return CutMetadata(
         whimsies=tuple(sheet.page.width - spot.conjugate() if profile.mirror_cut else spot for spot in spots),
         interlocks=hold.is_whole and first.shares_cuts and not (others or first.is_section or is_open),
@@ -197,5 +199,7 @@ def _metadata(sheet: Sheet, rim: list[Curve], bridges: list[Curve], rim_bridges:
         rim_bridges=tuple(map(flatten, rim_bridges)),
         bridges=tuple(map(flatten, bridges)),
         box=box_of(flatten_all(rim)[0]),
-        needs=Needs(profile.wall_needed, profile.play, profile.min_radius),
+        needs=Needs(
+            profile.wall_needed, profile.play, profile.min_radius, profile.max_reach if is_held_to_reach else 0
+        ),
     )

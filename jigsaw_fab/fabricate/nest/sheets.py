@@ -27,10 +27,10 @@ class Placement:
         whole = self.part.tiling
         return whole if len(self.pieces) == len(whole.ids) else whole.part(self.pieces)
 
-    @property
-    def lines(self) -> dict[int, Sequence[Curve]]:
-        place = {piece: index for index, piece in enumerate(self.pieces)}
-        return {place[piece]: lines for piece, lines in self.part.lines.items() if piece in place}
+    def lines(self, *, is_back: bool) -> dict[int, Sequence[Curve]]:
+        place, part = {piece: index for index, piece in enumerate(self.pieces)}, self.part
+        own = part.lines if is_back == part.profile.mirror_cut else part.lines_below
+        return {place[piece]: lines for piece, lines in own.items() if piece in place}
 
     @property
     def tag(self) -> list[Curve]:

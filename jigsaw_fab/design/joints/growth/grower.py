@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.design.joints.growth.growth import Growth
-from jigsaw_fab.design.joints.growth.style import GrowthSetup, GrowthStyle, RateScale
-from jigsaw_fab.design.joints.joiner import Joiner, JointRules, Lock, LookAlikeError
+from jigsaw_fab.design.joints.growth.style import Grain, GrowthSetup, GrowthStyle, RateScale
+from jigsaw_fab.design.joints.joiner import Joiner, JointRules, Lock, LookAlikeError, TwinsAim
 from jigsaw_fab.design.joints.uniqueness import JointIndex, joint_indexes
 from jigsaw_fab.geometry.curve import Curve, Floats, Ints, batches
-from jigsaw_fab.geometry.polylines import to_lines
+from jigsaw_fab.geometry.polylines import to_lines, to_point
 from jigsaw_fab.measure.hold import grips
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
@@ -19,23 +19,29 @@ from jigsaw_fab.progress import Progress, silent
 
 _WALL_SHARE = 0.1  # of the pitch
 _LEANEST = 0.05  # pitches of flesh, where a piece has no room to be held otherwise
-_LEAST_OVER_WALL = 1.42  # limbs press each other thinner than their width
+_LEAST_OVER_WALL = 1.25  # limbs press each other thinner than their width
+_KEPT_OVER_WALL = 1.22  # nearer than this, they push back hard
 _FIRM_GRIP = 0.12  # limb widths; an edge that holds by less is not counted on
 _LEAST_GRIP = 0.05  # mm: an edge that holds by more may pass for a joint, so it must have no twin
 _USUAL, _HOOKED, _STILL = RateScale(), RateScale(curl=1.3, swirl=0), RateScale(0, 0, 0)
-_LIVELIEST = 1.0  # a look-alike is grown again as freely as can be
+_STOUTER, _STOUTEST = 1.15, 1.5  # over the width of a limb
+_TWINS_APART = 0.041  # pitches
+_LIVELIEST = 1.7  # a look-alike is grown again more freely than any irregularity asks for
 _REGROWTHS, _FIRM_REGROWTHS = 5, 20  # of look-alikes; the second where a distance was asked for
 _FLATNESS = 0.05  # mm
 
 
 class Grower(Joiner):
+    keeps_walls = False
+
     def __init__(self, style: GrowthStyle, plain: Tiling, rules: JointRules, rng: np.random.Generator) -> None:
         super().__init__(plain, rules, rng)
         self._style, self._width = style, _limb_width(style, style.flesh * rules.size, rules)
         self._lean_width = _limb_width(style, min(style.flesh * rules.size, _LEANEST), rules)
         lengths = np.array([edge.curve.length for edge in plain.inner_edges])
-        self._indexes = joint_indexes(lengths, rules, patience=1, both_ways=True, variety=style.variety)
+        self._indexes = joint_indexes(lengths, rules, patience=1, both_ways=True)
         self._waiting: set[int] = set()
+        self._repairs = 0
 
     @property
     def least_grip(self) -> float:
@@ -78,11 +84,26 @@ class Grower(Joiner):
         if not edges:
             return
         width, rates = (self._lean_width, _HOOKED) if cramped else (self._width, _USUAL)
+        self._grow_unlike(edges, width, rates, progress)
+
+    def repair(self, troubled: Mapping[int, complex], progress: Progress) -> None:
+        """The edges at a thin place are grown again, stouter each time."""
+        edges = set[int]()
+        for piece, place in troubled.items():
+            own = np.array([edge for edge in self.plain.inner_edges_of(piece) if edge in self.redrawn], int)
+            away = shapely.distance(to_lines([self.redrawn[edge] for edge in own], _FLATNESS), to_point(place))
+            edges.update(own[away <= away.min(initial=np.inf) + self._width].tolist())
+        self._repairs += 1
+        self.release(sorted(edges))
+        if edges:
+            self._grow_unlike(sorted(edges), self._width * min(_STOUTER**self._repairs, _STOUTEST), _USUAL, progress)
+
+    def _grow_unlike(self, edges: list[int], width: float, rates: RateScale, progress: Progress) -> None:
         self._grow(edges, self._setup(width, self.rules.irregularity, rates), progress)
         for _ in range(_FIRM_REGROWTHS if self.rules.is_firm else _REGROWTHS):
             if not (edges := self._look_alikes(edges)):
                 return
-            self._grow(edges, self._setup(self._width, _LIVELIEST, _USUAL), silent)
+            self._grow(edges, self._setup(max(width, self._width), _LIVELIEST, _USUAL), silent)
         if edges := self._look_alikes(edges):
             # An edge that does not hold is no joint, and so has no twin.
             self._grow(edges, self._setup(self._width, 0, _STILL), silent)
@@ -90,7 +111,9 @@ class Grower(Joiner):
                 raise LookAlikeError
 
     def _setup(self, width: float, liveliness: float, rates: RateScale) -> GrowthSetup:
-        return GrowthSetup(self.plain, self.rules.guides.loops, self._style, width, liveliness, rates)
+        rules = self.rules
+        grain, wall = Grain.of(rules.seed, rules.cell), _KEPT_OVER_WALL * rules.limits.wall
+        return GrowthSetup(self.plain, rules.guides.loops, self._style, grain, wall, width, liveliness, rates)
 
     def _grow(self, edges: list[int], setup: GrowthSetup, progress: Progress) -> None:
         sides = np.array([self.sides.get(edge, 0.0) for edge in edges])
@@ -135,4 +158,5 @@ def _least_pitch(style: GrowthStyle, limits: Limits) -> float:
 
 
 def grown_lock(style: GrowthStyle) -> Lock:
-    return Lock(partial(Grower, style), partial(_least_pitch, style), wall_share=_WALL_SHARE)
+    aim = TwinsAim(_TWINS_APART, style.variety)
+    return Lock(partial(Grower, style), partial(_least_pitch, style), aim, wall_share=_WALL_SHARE)
