@@ -1,6 +1,7 @@
 """What a puzzle was drawn from, kept so that it can be edited."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import shapely
 from jigsaw_fab.design.guides.guides import NO_GUIDES, CutGuides
 from jigsaw_fab.design.layouts import Seams
 from jigsaw_fab.design.shapes.whimsies import Whimsy, parts_of
+from jigsaw_fab.geometry.chains import all_rounded
 from jigsaw_fab.geometry.curve import SAVED_DIGITS, Curve, Flags, Points
 from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_points, to_xy
 from jigsaw_fab.model.strands import SNAP
@@ -36,13 +38,29 @@ class Draft:
     erased: tuple[complex, ...] = ()  # a point on each edge that went because a piece could not stand alone
     edits: tuple[Edit, ...] = ()  # in order
     by_hand: bool = False  # its cuts have been worked on, so its request alone would not give them again
-    splits: tuple[Curve, ...] = ()  # further seams, across pieces that merging had made too large
+    splits: tuple[Curve, ...] = ()  # further seams: in the clearings round whimsies, and across oversized pieces
     guides: CutGuides = NO_GUIDES
     hand_cuts: tuple[Curve, ...] = ()  # further seams, which the maker drew across pieces
     regions: tuple[tuple[str, shapely.Geometry], ...] = ()  # a map's, roughly: each piece takes the id of one
 
     def edits_of(self, kind: str) -> list[Edit]:
         return [edit for edit in self.edits if edit.kind == kind]
+
+    def placed(self, shift: complex) -> "Draft":
+        """For one that has no edits or regions."""
+
+        def moved(curves: Sequence[Curve]) -> tuple[Curve, ...]:
+            return tuple(all_rounded([curve.placed(shift) for curve in curves]))
+
+        return replace(
+            self,
+            outline=moved(self.outline),
+            seams=Seams(list(moved(self.seams.curves))),
+            whimsies=tuple(each.moved(shift) for each in self.whimsies),
+            erased=tuple(place + shift for place in self.erased),
+            splits=moved(self.splits),
+            guides=self.guides.placed(shift),
+        )
 
     @property
     def boundary(self) -> tuple[Curve, ...]:

@@ -63,5 +63,7 @@ def puzzle_part(
 def _figures(draft: Draft | None, tiling: Tiling) -> set[int]:
     """The whimsies that are known not to be letters, which cannot be read without their lines."""
     drawn = parts_of([whimsy for whimsy in (draft.whimsies if draft else ()) if not is_lettering(whimsy.figure)])
-    spots = shapely.point_on_surface([to_polygon([each.loop]) for each in drawn])
-    return {piece for piece in tiling.whimsies if shapely.contains(tiling.polygons[piece], spots).any()}
+    areas = [to_polygon([each.loop]) for each in drawn]
+    return {
+        piece for piece in tiling.whimsies if shapely.contains(areas, tiling.polygons[piece].point_on_surface()).any()
+    }

@@ -58,10 +58,10 @@ def _longest(pieces: Geometries) -> Floats:
     return np.column_stack([ratios[worst], np.abs(roots.ends - roots.starts)[worst], middles.real, middles.imag])
 
 
-def roots_of(pieces: Geometries) -> Roots:
+def roots_of(pieces: Geometries, longest_step: float = _LONGEST_STEP) -> Roots:
     """Holes are left out, since a piece does not part between one and its rim."""
     rims = shapely.get_exterior_ring(shapely.orient_polygons(pieces))
-    steps = np.minimum(np.sqrt(shapely.area(pieces)) / _STEPS_A_SIDE, _LONGEST_STEP)
+    steps = np.minimum(np.sqrt(shapely.area(pieces)) / _STEPS_A_SIDE, longest_step)
     steps = np.maximum(steps, shapely.length(rims) / _MOST_POINTS + COINCIDENT)
     xy, owners = shapely.get_coordinates(rims, return_index=True)
     lines = spaced(from_xy(xy) / steps[owners], owners, 1)

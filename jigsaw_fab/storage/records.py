@@ -117,9 +117,10 @@ class _PartRecord(_Record):
     engraving: list[Path]
     counters: list[Path] = []
     pegs: list[Path] = []
+    cuts: list[Path] = []
 
     def part(self) -> Cutout:
-        return Cutout(curve_from(self.loop), *map(_curves, (self.engraving, self.counters, self.pegs)))
+        return Cutout(curve_from(self.loop), *map(_curves, (self.engraving, self.counters, self.pegs, self.cuts)))
 
 
 class _WhimsyRecord(_Record):
@@ -128,11 +129,12 @@ class _WhimsyRecord(_Record):
     middle: Point
     size: _Length
     angle: float
+    clearing: _Length = 0
     parts: list[_PartRecord] = Field(min_length=1)
 
     def whimsy(self) -> Whimsy:
         parts = tuple(record.part() for record in self.parts)
-        return Whimsy(self.figure, self.name, complex(*self.middle), self.size, self.angle, parts)
+        return Whimsy(self.figure, self.name, complex(*self.middle), self.size, self.angle, parts, self.clearing)
 
 
 class _EngravingRecord(_Record):

@@ -120,8 +120,10 @@ def _whimsy(whimsy: Whimsy) -> dict[str, Any]:
         "middle": complex(whimsy.middle),
         "size": float(whimsy.size),
         "angle": float(whimsy.angle_deg),
+        "clearing": whimsy.clearing,
         "parts": [
             {"loop": part.loop, "engraving": part.engraving, "counters": part.counters, "pegs": part.pegs}
+            | {"cuts": part.cuts}
             for part in whimsy.parts
         ],
     }

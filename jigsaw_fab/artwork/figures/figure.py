@@ -18,6 +18,7 @@ from jigsaw_fab.artwork.trace.silhouette import Silhouette, silhouette_of
 from jigsaw_fab.catalogue import builtin_figures
 from jigsaw_fab.errors import InputError, suggest
 from jigsaw_fab.geometry.areas import filled, sides_of, transformed, without_holes
+from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.options.units import parse_share
 from jigsaw_fab.options.values import split_place
@@ -41,6 +42,7 @@ class Figure:
     size: str = ""  # as typed
     angle_deg: float | None = None
     notices: tuple[str, ...] = ()
+    divisions: shapely.Geometry | None = None  # lines at which it is cut into pieces, if it is large
     is_built_in: bool = False  # so its every wiggle is meant
 
     @property
@@ -114,7 +116,7 @@ def _word(what: str, files: Mapping[str, bytes], font: str | None) -> Figure:
 def _drawn(what: str, files: Mapping[str, bytes]) -> Figure:
     known = builtin_figures()
     if what in files:
-        return _from_silhouette(what, silhouette_of(files[what], what, _FIGURE_PX))
+        return _from_silhouette(what, silhouette_of(files[what], what, _FIGURE_PX, is_divided=True))
     if path := known.get(what.lower()):
         return _built_in(path)
     theme, colon, count = what.partition(":")
@@ -128,12 +130,13 @@ def _drawn(what: str, files: Mapping[str, bytes]) -> Figure:
 
 @cache
 def _built_in(path: Path) -> Figure:
-    """Each is one even-odd path, which is quicker and truer to read than to render."""
+    """Each is one even-odd path, and perhaps a stroked one. That is quicker and truer to read than to render."""
     from jigsaw_fab.artwork.svg.lines import read_svg  # slow to load
 
-    rings = [line.points for line in read_svg(path.read_bytes(), path.name, unit=1).lines]
-    area = filled(rings, even_odd=True).simplify(_FLATNESS)
-    return replace(_from_silhouette(path.stem, Silhouette(area, path.name)), is_built_in=True)
+    lines = read_svg(path.read_bytes(), path.name, unit=1).lines
+    area = filled([line.points for line in lines if not line.is_stroked], even_odd=True).simplify(_FLATNESS)
+    divisions = shapely.MultiLineString([to_xy(line.points) for line in lines if line.is_stroked])
+    return replace(_from_silhouette(path.stem, Silhouette(area, path.name, divisions=divisions)), is_built_in=True)
 
 
 def _from_silhouette(what: str, silhouette: Silhouette) -> Figure:
@@ -142,7 +145,8 @@ def _from_silhouette(what: str, silhouette: Silhouette) -> Figure:
     size = max(sides_of(area))
     if silhouette.markings:
         area -= silhouette.markings & area.buffer(-_RIM * size)
-    return Figure(what, Path(what).stem, (transformed(area, turn=1 / size),), notices=silhouette.notices)
+    shape, divisions = (transformed(each, turn=1 / size) if each else None for each in (area, silhouette.divisions))
+    return Figure(what, Path(what).stem, (shape,), notices=silhouette.notices, divisions=divisions)
 
 
 def figure_outline(name: str) -> Silhouette | None:

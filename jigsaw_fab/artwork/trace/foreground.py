@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.artwork.svg.renderer import LOWEST, PX_PER_INCH, Pixels, Renderer, Viewport
+from jigsaw_fab.artwork.trace.divisions import divisions
 from jigsaw_fab.artwork.trace.ink import Cover, contrast, cover_of, enclosed, opacity, traced, with_holes_filled
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.areas import transformed
@@ -31,6 +32,7 @@ class Foreground(NamedTuple):
 
     area: shapely.Geometry
     markings: shapely.Geometry
+    divisions: shapely.Geometry
     notices: tuple[str, ...]
 
 
@@ -39,13 +41,13 @@ class _Background(NamedTuple):
     color: Pixels | None = None  # if it is plain
 
 
-def find_foreground(data: bytes, name: str, pixels: int) -> Foreground:
-    """Traced with that many pixels along the figure's longer side."""
+def find_foreground(data: bytes, name: str, pixels: int, *, is_divided: bool = False) -> Foreground:
+    """Traced with that many pixels along the figure's longer side. Its divisions are found only if they are wanted."""
     drawing = Renderer(data, name)
     # A background with nothing on it is the figure.
     for background in _backgrounds(drawing):
         if frame := _figure_frame(drawing, background):
-            shape, markings = _covers(drawing, frame, pixels, background)
+            image, shape, markings = _covers(drawing, frame, pixels, background)
             if not (area := traced(shape)).is_empty:
                 break
     else:
@@ -53,8 +55,9 @@ def find_foreground(data: bytes, name: str, pixels: int) -> Foreground:
         raise InputError(f"{name} has no visible shape. {advice}")
     pixel, mm_per_px = frame.pixel(pixels), MM_PER_INCH / PX_PER_INCH
     corner = complex(frame.left, drawing.page.height - frame.top - len(shape) * pixel)
-    area, marked = (transformed(each, corner * mm_per_px, pixel * mm_per_px) for each in (area, traced(markings)))
-    return Foreground(area, marked, tuple(_notices(drawing)))
+    found = area, traced(markings), divisions(_on_white(image), shape) if is_divided else shapely.MultiLineString()
+    area, marked, lines = (transformed(each, corner * mm_per_px, pixel * mm_per_px) for each in found)
+    return Foreground(area, marked, lines, tuple(_notices(drawing)))
 
 
 def _notices(drawing: Renderer) -> list[str]:
@@ -124,8 +127,8 @@ def _closed_in(drawing: Renderer, frame: Viewport, background: _Background) -> V
     return frame
 
 
-def _covers(drawing: Renderer, frame: Viewport, pixels: int, background: _Background) -> tuple[Cover, Cover]:
-    """The figure, and the markings on it."""
+def _covers(drawing: Renderer, frame: Viewport, pixels: int, background: _Background) -> tuple[Pixels, Cover, Cover]:
+    """The picture, the figure, and the markings on it."""
 
     def render(css: str = "") -> Pixels:
         return drawing.render(frame, pixels, hidden=background.ranks, css=css)
@@ -139,7 +142,7 @@ def _covers(drawing: Renderer, frame: Viewport, pixels: int, background: _Backgr
         shape = np.maximum(shape, enclosed(lines, opacity(render(_ONLY_FILLS)) > 0))
     if drawing.has_text:
         markings = np.maximum(markings, cover_of(contrast(render(_NO_TEXT), image)))
-    return shape, markings
+    return image, shape, markings
 
 
 def _less_white(painted: Cover, seen: Cover) -> tuple[Cover, Cover]:

@@ -24,6 +24,7 @@ class Silhouette:
     name: str
     notices: tuple[str, ...] = ()
     markings: shapely.Geometry | None = None  # text and white paint within the area
+    divisions: shapely.Geometry | None = None  # lines across it, at which it could fall into parts
     keeps_holes: bool = False  # those that the border leaves out are made in another way
 
     @property
@@ -32,16 +33,18 @@ class Silhouette:
         return width / height
 
 
-def silhouette_of(data: bytes, name: str, pixels: int = _OUTLINE_PX) -> Silhouette:
-    return svg_silhouette(data, name, pixels) if name.lower().endswith(".svg") else picture_silhouette(data, name)
+def silhouette_of(data: bytes, name: str, pixels: int = _OUTLINE_PX, *, is_divided: bool = False) -> Silhouette:
+    if name.lower().endswith(".svg"):
+        return svg_silhouette(data, name, pixels, is_divided=is_divided)
+    return picture_silhouette(data, name)
 
 
 @lru_cache(maxsize=16)  # the editor asks again at every change
-def svg_silhouette(data: bytes, name: str, pixels: int = _OUTLINE_PX) -> Silhouette:
+def svg_silhouette(data: bytes, name: str, pixels: int = _OUTLINE_PX, *, is_divided: bool = False) -> Silhouette:
     from jigsaw_fab.artwork.trace.foreground import find_foreground  # OpenCV is slow to load
 
-    area, markings, notices = find_foreground(data, name, pixels)
-    return Silhouette(area, name, notices, markings)
+    area, markings, divisions, notices = find_foreground(data, name, pixels, is_divided=is_divided)
+    return Silhouette(area, name, notices, markings, divisions)
 
 
 def picture_silhouette(data: bytes, name: str) -> Silhouette:

@@ -8,15 +8,14 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from jigsaw_fab.design.cleanup.clearings import Clearings
 from jigsaw_fab.design.cleanup.merges import StrandedError, merge_crumbs, merge_down, merge_trespassers
 from jigsaw_fab.design.cleanup.oversized import (
-    MERGING_ROUNDS,
-    SPLITTING_ROUNDS,
     beside,
     splits_for_oversized,
     without_awkward,
 )
-from jigsaw_fab.design.draft import inner_lines, lie_on, middles
+from jigsaw_fab.design.draft import Draft, inner_lines, lie_on, middles
 from jigsaw_fab.design.guides.bending import bent
 from jigsaw_fab.design.guides.guides import CutGuides
 from jigsaw_fab.design.layouts import LAYOUTS, LayoutInput, Seams
@@ -35,6 +34,7 @@ _TRIES = 12
 _EXACT_SURPLUS = 1.02  # an exact count is reached from above, by merging
 _LARGE, _LARGE_WITH_GUIDES, _HUGE = 2.1, 2.7, 3  # times the median area
 _PER_MEDIAN = 0.15  # the miscount that is as bad as a largest piece of one median more
+_SPLITTING_ROUNDS, _MERGING_ROUNDS = 6, 4  # each splits every oversized piece; the first few merge awkward ones too
 _MOST_EXTRA = 4  # pieces asked for, beyond twice those wanted
 
 
@@ -45,7 +45,7 @@ class Division(NamedTuple):
     splits: tuple[Curve, ...] = ()
 
 
-def divide(inputs: LayoutInput, wall: float, rng: np.random.Generator) -> Division:
+def divide(inputs: LayoutInput, draft: Draft, rng: np.random.Generator) -> Division:
     """Clipping and merging change the count, so the layout is asked for more or fewer until it is near."""
     layout, exact, guides = LAYOUTS[inputs.plan.layout], inputs.plan.exact, inputs.guides
     wanted, is_fixed, found = round(inputs.pieces), layout.is_fixed(inputs.plan), list[Division]()
@@ -60,7 +60,7 @@ def divide(inputs: LayoutInput, wall: float, rng: np.random.Generator) -> Divisi
 
     for attempt in range(_TRIES):
         try:
-            found.append(divided_by(_follow_guides(layout.seams(inputs, rng), inputs), inputs, wanted, wall))
+            found.append(divided_by(_follow_guides(layout.seams(inputs, rng), inputs), inputs, draft, wanted, rng))
         except StrandedError:
             if found or attempt < _TRIES - 1:
                 continue
@@ -78,16 +78,22 @@ def divide(inputs: LayoutInput, wall: float, rng: np.random.Generator) -> Divisi
     return best
 
 
-def divided_by(seams: Seams, inputs: LayoutInput, wanted: int, wall: float) -> Division:
-    guides, drawn = inputs.guides, build_map(inputs.outline, seams.curves)
+def divided_by(seams: Seams, inputs: LayoutInput, draft: Draft, wanted: int, rng: np.random.Generator) -> Division:
+    """The draft has the outline, the whimsies and the wall."""
+    guides, wall, clearings = inputs.guides, draft.wall, Clearings.of(draft := replace(draft, seams=seams))
+    drawn, splits = build_map(inputs.outline, clearings.seams), tuple[Curve, ...]()
+    if len(clearings.cells):
+        faces = drawn.polygons[clearings.among(drawn)]
+        splits = tuple(clearings.cuts_across(faces, draft, inputs.pitch if is_even(inputs.plan) else 0, rng))
+        drawn = build_map(inputs.outline, [*clearings.seams, *splits])
     plain = merge_crumbs(merge_trespassers(drawn, guides), wall, guides)
-    if is_broken_up(inputs.plan) and not guides.lines:
-        return _split_oversized(Division(seams, drawn, plain), inputs, wall)
+    if _is_obstructed(inputs.plan) and not guides.lines:
+        return _split_oversized(Division(seams, drawn, plain, splits), clearings.seams, inputs, wall)
     if guides.lines:  # each cell that one crosses is two pieces, so there are too many whatever is asked for
         plain = merge_down(plain, wanted, guides)
     elif not (is_even(inputs.plan) and oversize(plain, guides)[0]):
-        return Division(seams, drawn, plain)
-    division = _split_oversized(Division(seams, drawn, plain), inputs, wall)
+        return Division(seams, drawn, plain, splits)
+    division = _split_oversized(Division(seams, drawn, plain, splits), clearings.seams, inputs, wall)
     return division._replace(plain=merge_down(division.plain, max(wanted, len(plain.ids)), guides))
 
 
@@ -102,20 +108,18 @@ def _follow_guides(seams: Seams, inputs: LayoutInput) -> Seams:
     return Seams(all_rounded([*guides.lines, *curves]))
 
 
-def _split_oversized(division: Division, inputs: LayoutInput, wall: float) -> Division:
+def _split_oversized(division: Division, standing: list[Curve], inputs: LayoutInput, wall: float) -> Division:
     seams, drawn, plain, splits = division
     plan, boundary, guides = inputs.plan, inputs.outline, inputs.guides
     meant = drawn.polygons[:0] if is_even(plan) else drawn.polygons
-    for turn in range(SPLITTING_ROUNDS):
-        if turn < MERGING_ROUNDS:
+    for turn in range(_SPLITTING_ROUNDS):
+        if turn < _MERGING_ROUNDS:
             merged = without_awkward(plain, beside(plain, [*boundary, *guides.lines]), wall, guides)
             plain = merge_crumbs(merged, wall, guides, partial(changed_pieces, before=plain))
-        if not (
-            cuts := splits_for_oversized(plain, np.arange(len(plain.ids)), wall, meant, inner_lines(drawn), guides)
-        ):
+        if not (cuts := splits_for_oversized(plain, wall, meant, inner_lines(drawn), guides)):
             break
         splits += tuple(cuts)
-        drawn = build_map(boundary, [*seams.curves, *splits])
+        drawn = build_map(boundary, [*standing, *splits])
         gone = ~lie_on(middles(inner_lines(drawn)), np.append(inner_lines(plain), to_lines(cuts)))
         parted = without_edges(drawn, set(np.array(drawn.inner_indices)[gone].tolist()))
         plain = merge_crumbs(parted, wall, guides, partial(changed_pieces, before=plain))
@@ -123,8 +127,13 @@ def _split_oversized(division: Division, inputs: LayoutInput, wall: float) -> Di
 
 
 def is_broken_up(plan: Plan) -> bool:
-    """Whether something other than the border cuts into the layout's cells, so that scraps must be merged."""
-    return bool(plan.whimsies or plan.spare or plan.follow_picture or plan.model)
+    """Whether something other than the border cuts into the layout's cells."""
+    return bool(plan.whimsies) or _is_obstructed(plan)
+
+
+def _is_obstructed(plan: Plan) -> bool:
+    """Whether keep-outs or the picture's edges leave scraps, which must be merged."""
+    return bool(plan.spare or plan.follow_picture or plan.model)
 
 
 def is_even(plan: Plan) -> bool:

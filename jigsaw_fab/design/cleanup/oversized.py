@@ -1,6 +1,6 @@
-"""Keeping the neighbours of whimsies, faces and lines near the usual size.
+"""Keeping pieces near the usual size beside keep-outs and the picture's edges.
 
-A figure leaves scraps of the cells that it covers. They are merged, and a piece that grows too large is split.
+Those leave scraps of the cells that they cross. They are merged, and a piece that grows too large is split.
 """
 
 import math
@@ -17,7 +17,6 @@ from jigsaw_fab.geometry.curve import Curve, Ints
 from jigsaw_fab.geometry.polylines import Geometries, to_lines
 from jigsaw_fab.model.tiling import Tiling
 
-SPLITTING_ROUNDS, MERGING_ROUNDS = 6, 4  # each splits every oversized piece; the first few merge awkward ones too
 _OVERSIZED = 1.45  # times the median area
 _GROWN = 1.1  # times the largest cell in it
 _LOCK_WALLS = 3.8  # the length of edge that a lock needs
@@ -48,11 +47,11 @@ def without_awkward(plain: Tiling, pieces: Ints, wall: float, guides: CutGuides)
 
 
 def splits_for_oversized(
-    plain: Tiling, pieces: Ints, wall: float, meant: Geometries, seams: Geometries, guides: CutGuides
+    plain: Tiling, wall: float, meant: Geometries, seams: Geometries, guides: CutGuides
 ) -> list[Curve]:
-    """A cut across each of these pieces that is too large, unless it is little more than a cell that is meant so."""
+    """A cut across each piece that is too large, unless it is little more than a cell that is meant so."""
     scale, areas = _scale(plain, wall, guides), shapely.area(plain.polygons)
-    large = pieces[areas[pieces] > _OVERSIZED * scale.pitch**2]
+    large = np.flatnonzero(areas > _OVERSIZED * scale.pitch**2)
     owners, cells = shapely.STRtree(shapely.point_on_surface(meant)).query(plain.polygons[large], "contains")
     largest_cell = np.zeros(len(large))
     np.maximum.at(largest_cell, owners, shapely.area(meant[cells]))

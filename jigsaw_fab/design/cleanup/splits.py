@@ -52,13 +52,12 @@ class _Rim(NamedTuple):
 def best_split(plain: Tiling, piece: int, scale: SplitRules, seams: Geometries) -> list[Curve]:
     """A gentle arc that leaves two sound parts of useful sizes, each with room for two locks; if there is one.
 
-    A piece that runs right round a whimsy takes two spokes instead. No cut grazes one of the seams, even an
-    erased one, since the map could not tell the two apart.
+    No cut grazes one of the seams, even an erased one, since the map could not tell the two apart.
     """
     # Where a seam grazes a whimsy, the chords that stand for the two may cross.
     polygon, rim = polygons_of(shapely.make_valid(plain.polygons[piece]))[0], _rim(plain, piece, scale)
     lanes = shapely.buffer(seams[shapely.intersects(seams, polygon)], _LANE, quad_segs=1)
-    for cuts in (_spokes if polygon.interiors else _arcs)(polygon, rim, scale):
+    for cuts in _arcs(polygon, rim, scale):
         lines = shapely.multilinestrings(to_lines(cuts))
         if (shapely.length(shapely.intersection(lanes, lines)) > _GRAZING).any():
             continue
@@ -73,19 +72,6 @@ def lock_room(edge: Curve) -> float:
     """The length of its longest smooth run."""
     runs = np.cumsum(np.append(0, np.abs(edge.kinks) > _KINK))
     return float(np.bincount(runs, edge.lengths).max())
-
-
-def _spokes(polygon: shapely.Polygon, rim: _Rim, scale: SplitRules) -> Iterator[list[Curve]]:
-    """Pairs, from about opposite sides to the nearest points of a hole."""
-    ends = to_points(shapely.shortest_line(shapely.points(to_xy(rim.points)), polygon.interiors[0])).reshape(-1, 2)
-    spokes, chords = Curve(ends, np.zeros((len(ends), 1))), ends[:, 1] - ends[:, 0]
-    sharpest = (np.angle([chords / rim.ahead, rim.behind / chords]) % (2 * np.pi)).min(axis=0)
-    fit = np.flatnonzero((sharpest > _SHARPEST) & _is_clear(spokes, polygon, scale))
-    costs = _PER_RADIAN * (np.pi / 2 - sharpest).clip(0) + _NO_LOCK * (np.abs(chords) < scale.lock)
-    pairs = fit[np.transpose(np.triu_indices(len(fit), 1))]
-    askew = np.abs(np.angle(-chords[pairs[:, 0]] / chords[pairs[:, 1]]))
-    for pair in _unlike(pairs[np.argsort(costs[pairs].sum(axis=1) + _PER_RADIAN * askew)], rim, scale):
-        yield [spokes[place].rounded() for place in pair]
 
 
 def _unlike(pairs: Ints, rim: _Rim, scale: SplitRules) -> Iterator[list[int]]:

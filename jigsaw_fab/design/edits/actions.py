@@ -7,25 +7,20 @@ import shapely
 
 from jigsaw_fab.artwork.figures.figure import Figure
 from jigsaw_fab.artwork.figures.themes import ThemeRequest
+from jigsaw_fab.design.cleanup.division import is_even
 from jigsaw_fab.design.draft import Draft, Edit, inner_lines
 from jigsaw_fab.design.edits.carrying import carried
 from jigsaw_fab.design.edits.draft_map import flip_sides, flipped, side_reached
-from jigsaw_fab.design.edits.evening import as_drawn_round
+from jigsaw_fab.design.edits.relaying import relaid
 from jigsaw_fab.design.edits.revision import Revision, join_and_mend, revised
 from jigsaw_fab.design.edits.window import locally
 from jigsaw_fab.design.ids import lost_regions
 from jigsaw_fab.design.layouts import Seams
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.shapes.cutouts import footprint
+from jigsaw_fab.design.shapes.placement import PlacementArea, place_whimsies, placement_area, require_clearance
 from jigsaw_fab.design.shapes.scatter import scatter
-from jigsaw_fab.design.shapes.whimsies import (
-    PlacementArea,
-    Whimsy,
-    parts_of,
-    place_whimsies,
-    placement_area,
-    require_clearance,
-)
+from jigsaw_fab.design.shapes.whimsies import Whimsy, parts_of
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.cells import cell_seams_after
 from jigsaw_fab.geometry.chains import ends_of
@@ -173,9 +168,8 @@ def _with_whimsies(revision: Revision, whimsies: tuple[Whimsy, ...]) -> Revision
     changed = [each for each in (*before, *whimsies) if (each in whimsies) != (each in before)]
 
     def edit(near: Revision) -> Revision:
-        draft = as_drawn_round(near.draft, near.plain, changed)
         shown = tuple(each for each in whimsies if each in near.draft.whimsies or each in changed)
-        return _redrawn(near, replace(draft, whimsies=shown))
+        return _redrawn(near, replace(near.draft, whimsies=shown))
 
     after = locally(revision, to_points(footprint(parts_of(changed))), edit, whimsies)
     if lost := [name for name in lost_regions(after.tiling, after.draft.regions) if name in revision.tiling.ids]:
@@ -184,7 +178,8 @@ def _with_whimsies(revision: Revision, whimsies: tuple[Whimsy, ...]) -> Revision
 
 
 def _redrawn(revision: Revision, draft: Draft) -> Revision:
-    return revised(revision, *carried(revision.drawn, draft))
+    pitch = revision.joint_rules(revision.plain).cell if is_even(revision.plan) else 0
+    return revised(revision, *carried(revision.drawn, relaid(revision.drawn, draft, pitch, revision.rng)))
 
 
 def _room(revision: Revision) -> PlacementArea:

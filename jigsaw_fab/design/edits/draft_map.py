@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from jigsaw_fab.design.cleanup.clearings import Clearings
 from jigsaw_fab.design.draft import Draft, Edit, inner_lines, lie_on, middles
 from jigsaw_fab.design.joints.joiner import Joiner
 from jigsaw_fab.geometry.chains import ends_of, reaching
@@ -34,8 +35,8 @@ class DraftMap:
 
     @classmethod
     def of(cls, draft: Draft) -> "DraftMap":
-        seams = [*draft.seams.curves, *draft.splits, *draft.hand_cuts]
-        return cls(draft, build_map(draft.boundary, reaching(seams, shapely.total_bounds(to_lines(draft.outline)))))
+        further = reaching([*draft.splits, *draft.hand_cuts], shapely.total_bounds(to_lines(draft.outline)))
+        return cls(draft, build_map(draft.boundary, [*Clearings.of(draft).seams, *further]))
 
     def with_draft(self, **changes: Any) -> "DraftMap":
         """For changes that leave the seams and the whimsies alone."""

@@ -13,7 +13,6 @@ from scipy.spatial import KDTree
 from jigsaw_fab.design.cleanup.merges import merge_crumbs
 from jigsaw_fab.design.draft import Draft, Edit, inner_lines, middles
 from jigsaw_fab.design.edits.draft_map import DraftMap, flip_sides, side_reached
-from jigsaw_fab.design.edits.evening import evened
 from jigsaw_fab.design.ids import name_pieces, named_after
 from jigsaw_fab.design.joints.interlock import mend, plan_ties
 from jigsaw_fab.design.joints.joiner import Joiner, JointRules, Lock, LookAlikeError
@@ -63,10 +62,12 @@ class Revision:
         """The same edit of the same puzzle gives the same result, and a repeated one gives another."""
         return np.random.default_rng([self.plan.seed, zlib.crc32(self.tiling.to_bytes())])
 
+    def joint_rules(self, plain: Tiling) -> JointRules:
+        return self.outer_rules or joint_rules(self.plan, plain, plain.pitch, self.limits, self.draft.guides)
+
     def bare_joiner(self, drawn: DraftMap, plain: Tiling) -> Joiner:
         """A joiner on that map, which knows of the maker's flips."""
-        rules = self.outer_rules or joint_rules(self.plan, plain, plain.pitch, self.limits, self.draft.guides)
-        joiner = joiner_for(self.plan.lock, plain, rules, self.rng)
+        joiner = joiner_for(self.plan.lock, plain, self.joint_rules(plain), self.rng)
         joiner.sides = dict(flip_sides(drawn, plain).values())
         return joiner
 
@@ -84,8 +85,6 @@ def revised(revision: Revision, drawn: DraftMap, lost: Sequence[Edit] = ()) -> R
     plain = _without_crumbs(revision, drawn, lambda tiling: changed_pieces(tiling, revision.plain))
     if len(plain.ids) + len(drawn.draft.whimsies) * revision.limits.as_drawn < 2:
         raise DesignError("A puzzle needs two pieces or more.")
-    if not revision.limits.as_drawn:
-        drawn, plain = evened(drawn, plain, revision.plain)
     return join_and_mend(revision, drawn, *revision.joiner(drawn, plain), lost)
 
 

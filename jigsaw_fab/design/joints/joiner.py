@@ -44,15 +44,15 @@ class JointRules:
     """How the joints of one puzzle are to look."""
 
     limits: Limits
-    lock_aim: float  # the distance between joints to try for; `limits.distinct` is the least to accept
-    is_firm: bool  # that limit was asked for, so a miss is a refusal; otherwise the edge stays plain
-    edge_aim: float  # the same two for whole edges, which also differ in length and in where the lock sits
-    floor: float
+    lock_aim: float = 0  # the distance between joints to try for; `limits.distinct` is the least to accept
+    is_firm: bool = False  # that limit was asked for, so a miss is a refusal; otherwise the edge stays plain
+    edge_aim: float = 0  # the same two for whole edges, which also differ in length and in where the lock sits
+    floor: float = 0
     cell: float  # the pitch that locks are sized for
-    size: float
-    irregularity: float
-    seed: int
-    woven: bool  # the seams are bowed to cradle their knobs
+    size: float = 1
+    irregularity: float = 0.5
+    seed: int = 0
+    woven: bool = False  # the seams are bowed to cradle their knobs
     guides: CutGuides = NO_GUIDES
     beyond: Beyond = field(default_factory=Beyond)
 

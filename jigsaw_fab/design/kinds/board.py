@@ -18,7 +18,8 @@ from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import Rules, Support, limits_of
 from jigsaw_fab.design.shapes.border import draw_border
 from jigsaw_fab.design.shapes.cutouts import BOARD_GAP, LETTER_GAP, footprint
-from jigsaw_fab.design.shapes.whimsies import PlacementArea, Whimsy, at_origin, parts_of, place_whimsies, placement_area
+from jigsaw_fab.design.shapes.placement import PlacementArea, at_origin, place_whimsies, placement_area
+from jigsaw_fab.design.shapes.whimsies import Whimsy, parts_of
 from jigsaw_fab.design.sizes import Sizing, size_request
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import DesignError

@@ -23,8 +23,9 @@ from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import Rules, Support, limits_of
 from jigsaw_fab.design.shapes.border import Border, draw_border, is_disguised
 from jigsaw_fab.design.shapes.disguise import disguised
+from jigsaw_fab.design.shapes.placement import placement_area
 from jigsaw_fab.design.shapes.scatter import set_out
-from jigsaw_fab.design.shapes.whimsies import parts_of, placement_area
+from jigsaw_fab.design.shapes.whimsies import count_pieces
 from jigsaw_fab.design.sizes import COUNT_TOLERANCE, Sizing, size_request
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import InputError
@@ -156,13 +157,13 @@ def _best_attempt(
         progress("Laying out", 0, 1)
         room = placement_area(plan, blank.outline, pitch, limits, guides)
         draft = replace(blank, whimsies=set_out(sources.figures, sources.themes, room, plan.seed, rng))
-        figure_pieces = len(parts_of(draft.whimsies))
+        figure_pieces = count_pieces(draft.whimsies)
         wanted = max(2, plan.pieces - figure_pieces + merged_away)
         inputs = LayoutInput(plan=plan, outline=draft.boundary, pieces=wanted, detail=detail, guides=guides)
         if is_disguised(plan):
             draft, (seams, drawn, plain, splits) = disguised(inputs, draft, limits, rng)
         else:
-            seams, drawn, plain, splits = divide(inputs, limits.wall, rng)
+            seams, drawn, plain, splits = divide(inputs, draft, rng)
         progress("Laying out", 1, 1)
         count = len(plain.ids) + figure_pieces
         attempt = attempt_of(draft=replace(draft, seams=seams, splits=splits), drawn=drawn, plain=plain)

@@ -24,8 +24,9 @@ from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.regions.fitting import fit_regions
 from jigsaw_fab.design.regions.notices import drawing_notices
 from jigsaw_fab.design.rules import Rules, Support, limits_of
+from jigsaw_fab.design.shapes.placement import placement_area
 from jigsaw_fab.design.shapes.scatter import set_out
-from jigsaw_fab.design.shapes.whimsies import parts_of, placement_area
+from jigsaw_fab.design.shapes.whimsies import parts_of
 from jigsaw_fab.design.sizes import Sizing
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import DesignError, InputError

@@ -5,10 +5,12 @@ import shapely
 
 from jigsaw_fab.design.layouts import Layout, LayoutInput, Seams
 from jigsaw_fab.geometry.cells import cell_seams, nearest_sites
-from jigsaw_fab.geometry.curve import SAVED_DIGITS, Points
+from jigsaw_fab.geometry.curve import SAVED_DIGITS, Floats, Points
+from jigsaw_fab.geometry.partition import Partition
 
 _SAMPLES = 30  # points to a cell, whose mean stands in for its centroid
 _MOST_RELAXED = 30  # rounds, at no irregularity; the wildest gets none
+_ROUND_FIGURES = 8  # further rounds, in which cells go round the whimsies and not across them
 _DETAIL_GAIN = 3.2  # times as many sites where the photo is busiest as where it is flat
 _FEWEST_SAMPLES = 2000  # in all, so that a few large cells are placed as well as many
 _BAND = 1.3  # pitches across each band along which the first sites are dealt out
@@ -17,7 +19,7 @@ _JITTER = 0.01  # of the pitch, so that two sites dealt the same sample still di
 
 def _seams(inputs: LayoutInput, rng: np.random.Generator) -> Seams:
     samples = _fill(inputs, rng)
-    weights = np.ones(len(samples)) if inputs.detail is None else 1 + (_DETAIL_GAIN - 1) * inputs.detail(samples)
+    weights = _weights(inputs, samples)
     count = max(2, round(inputs.pieces))
     sites = _stratified(samples, weights, count, inputs.pitch, rng)
     for _ in range(round(_MOST_RELAXED ** (1 - inputs.plan.irregularity)) - 1):
@@ -25,8 +27,15 @@ def _seams(inputs: LayoutInput, rng: np.random.Generator) -> Seams:
         # Relaxing settles at the square root of the weight.
         mass, x, y = (np.bincount(nearest, weights**2 * part, count) for part in (1, samples.real, samples.imag))
         sites = np.where(mass > 0, (x + 1j * y) / np.maximum(mass, 1e-9), sites)
+    if inputs.plan.whimsies:
+        partition = Partition(inputs.area, inputs.pitch)
+        sites = partition.settled(sites, _ROUND_FIGURES, _weights(inputs, partition.places))
     sites = sites.round(SAVED_DIGITS)
     return Seams(cell_seams(sites, *inputs.plan.size, curved=inputs.is_curved), sites)
+
+
+def _weights(inputs: LayoutInput, places: Points) -> Floats:
+    return np.ones(len(places)) if inputs.detail is None else 1 + (_DETAIL_GAIN - 1) * inputs.detail(places)
 
 
 def _fill(inputs: LayoutInput, rng: np.random.Generator) -> Points:

@@ -43,6 +43,7 @@ _SHORTEST_CLEFT = 0.2  # of a figure's size: a shorter line is only a notch that
 _LEAST_COUNTER = 7.0  # mm across: a smaller piece is lost, or swallowed
 _THINNEST_PEG = 2  # mm
 _PEG_TO_ENGRAVING = 1.5  # mm, so that the hole does not run into a line
+_DIVISION_FIT = 0.04  # mm
 _ROUGH = 0.05  # mm
 
 
@@ -51,12 +52,13 @@ class Cutout(NamedTuple):
     engraving: tuple[Curve, ...]
     counters: tuple[Curve, ...] = ()  # holes in a letter, each with a piece in it
     pegs: tuple[Curve, ...] = ()  # holes with nothing in them
+    cuts: tuple[Curve, ...] = ()  # across a large figure, which is then several pieces
 
     def placed(self, shift: complex, turn: complex = 1) -> "Cutout":
-        [loop], engraving, counters, pegs = (
+        [loop], *others = (
             tuple(curve.placed(shift, turn).rounded() for curve in curves) for curves in ([self.loop], *self[1:])
         )
-        return Cutout(loop, engraving, counters, pegs)
+        return Cutout(loop, *others)
 
 
 class Handling(NamedTuple):
@@ -76,7 +78,7 @@ def footprint(parts: Sequence[Cutout]) -> shapely.Geometry:
 def cut_out(
     figure: Figure, size: float, pitch: float, limits: Limits, handling: Handling = _SET_IN
 ) -> tuple[Cutout, ...]:
-    """The figure's pieces in a row, around the origin."""
+    """The figure's parts in a row, around the origin. Their cuts are still as they were drawn."""
     gap = max(_LETTER_GAP_WALLS * limits.wall, BOARD_GAP * size if handling.is_loose else LETTER_GAP * pitch)
     parts, reached = [], 0.0
     for shape in figure.shapes:
@@ -84,9 +86,12 @@ def cut_out(
             reached += size / 2
             continue
         drawn = transformed(shape, turn=size)
-        drawn = drawn if figure.is_built_in else simplified(drawn)
+        drawn = drawn.simplify(FIT / 2) if figure.is_built_in else simplified(drawn)
         part, left, right = _part(drawn, size, limits, figure.is_word, handling.is_loose)
         part = _with_peg(part, handling.peg, limits, figure.name) if handling.peg else part
+        if figure.divisions:
+            lines = shapely.get_parts(transformed(figure.divisions, turn=size))
+            part = part._replace(cuts=tuple(fit_arcs(to_points(line), _DIVISION_FIT) for line in lines))
         parts.append(part.placed(reached - left))
         reached += right - left + gap
     middle = middle_of(footprint(parts))

@@ -27,7 +27,7 @@ _FRAME_FIT = 0.1  # mm
 def disguised(inputs: LayoutInput, draft: Draft, limits: Limits, rng: np.random.Generator) -> tuple[Draft, Division]:
     """The draft's outline leaves a margin within the plan's size. The one that comes back has locks that fill it."""
     margin = to_polygon(draft.outline).bounds[0]
-    seams, erased = _seams_within(inputs, draft, margin, limits.wall, rng)
+    seams, erased = _seams_within(inputs, draft, margin, rng)
     loop = _joined_border(inputs, draft, seams, margin, limits, rng)
     stretch = Stretch.fitting(loop, (0, 0, *inputs.plan.size))
     guides = replace(draft.guides, lines=tuple(map(stretch.of, draft.guides.lines)))
@@ -36,7 +36,7 @@ def disguised(inputs: LayoutInput, draft: Draft, limits: Limits, rng: np.random.
     stretched = Seams([stretch.of(seam) for seam in seams])
     if is_broken_up(inputs.plan):  # whimsies and faces stay where they are, so the stretched seams leave other scraps
         final = replace(inputs, outline=draft.boundary, guides=guides)
-        return draft, divided_by(stretched, final, round(inputs.pieces), limits.wall)
+        return draft, divided_by(stretched, final, draft, round(inputs.pieces), rng)
     drawn = build_map(draft.boundary, stretched.curves)
     gone = shapely.STRtree(inner_lines(drawn)).nearest(shapely.points(to_xy(stretch.moved(erased))))
     plain = without_edges(drawn, {drawn.inner_indices[edge] for edge in gone})
@@ -44,13 +44,13 @@ def disguised(inputs: LayoutInput, draft: Draft, limits: Limits, rng: np.random.
 
 
 def _seams_within(
-    inputs: LayoutInput, draft: Draft, margin: float, wall: float, rng: np.random.Generator
+    inputs: LayoutInput, draft: Draft, margin: float, rng: np.random.Generator
 ) -> tuple[list[Curve], Points]:
     """They end on the outline. Also gives a point on each edge that was merged away."""
     corner, (width, height) = complex(margin, margin), inputs.plan.size
     plan = replace(inputs.plan, size=(width - 2 * margin, height - 2 * margin))
-    outline = [loop.placed(-corner) for loop in inputs.outline]
-    division = divide(replace(inputs, plan=plan, outline=outline, guides=inputs.guides.placed(-corner)), wall, rng)
+    inner = draft.placed(-corner)
+    division = divide(replace(inputs, plan=plan, outline=inner.boundary, guides=inner.guides), inner, rng)
     clipped = build_map(draft.outline, [seam.placed(corner) for seam in division.seams.curves])
     erased = np.array(erased_between(division.drawn, division.plain), complex) + corner
     return [edge.curve for edge in clipped.inner_edges], erased

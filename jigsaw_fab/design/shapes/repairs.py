@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 import shapely
 
 from jigsaw_fab.geometry.areas import closed, opened, polygons_of, without_holes
-from jigsaw_fab.geometry.curve import COINCIDENT, Floats
-from jigsaw_fab.geometry.polylines import from_xy, to_points, to_xy
+from jigsaw_fab.geometry.curve import COINCIDENT, Floats, Points
+from jigsaw_fab.geometry.polylines import to_points, to_xy
 from jigsaw_fab.geometry.resampling import evenly, smoothed_ring
 from jigsaw_fab.measure.limbs import limb_tips
 from jigsaw_fab.measure.reach import roots_of
+from jigsaw_fab.measure.walls import thin_walls
 
 SPARE_WALL = 1.06  # so that a mended shape passes, though fitting arcs to it takes a little
 _LEAST_WALL, _WALL_IN_RADII = 0.5, 2.5  # mm; and of a die's tightest bend, which must go round a limb's end
@@ -19,6 +19,7 @@ _REACH = 1.1  # wall widths that a thin part may stick out; a corner of 36° doe
 _SPARE_RADIUS = 1.25  # arcs fitted to a bend come out a little tighter in places
 _RAGGED = np.radians(20)  # of concave turning along one thin part
 _SPARE_REACH = 1.08  # a limb is measured at points along it, so a little differently each time
+_NEARLY = 0.96  # of a wall that has that to spare
 _ROUNDS = 6
 _SKIN, _FRINGE = 0.01, 0.02  # of the wall: margins round a body and a part, so that rounding leaves no hairline
 _OVER_HALF = 0.52  # of the wall: a line that is grown by this much is a wall wide, and a little more
@@ -26,8 +27,8 @@ _CHANNEL_GAPS, _CHANNEL_WIDTHS = 1.6, 0.25  # the width that is closed to fill a
 _LEAST_BAY = 0.06  # of a shape's area: a smaller bay is only the tip of a notch
 _SHAVINGS = (0.08, 0.14, 0.2, 0.28)  # of the wall, from each side of a bay: each is tried in turn
 _KEPT, _STILL_FILLED = 0.85, 0.2  # of the shape's area, at least; and of the bay's, at most
-_RIM_STEP, _RIM_DIGITS = 0.1, 4  # of the wall, between the points that give a middle line; and their decimals
-_OPPOSITE = 0.9  # the sine of half the angle between the two sides, seen from a middle line
+_RIM_STEP = 0.06  # of the wall, between the points that give a middle line
+_OPPOSITE = 0.945  # the sine of half the angle between the two sides, seen from a middle line
 _TOUCHING = 0.01  # mm
 _FACING = 1.05  # gaps: the part of an island within this of the mainland faces it
 
@@ -51,18 +52,26 @@ def mending_wall(wall: float, radius: float) -> float:
     return SPARE_WALL * max(wall, _LEAST_WALL, _WALL_IN_RADII * radius)
 
 
+def _is_sturdy(area: shapely.Geometry, wall: float) -> bool:
+    """The survey's own test, which is quick, and which most shapes pass once they are mended."""
+    parts = np.array(polygons_of(area), object)
+    return len(parts) == 1 and not thin_walls(parts, _NEARLY * wall)
+
+
 def thin_parts(area: shapely.Geometry, wall: float) -> ThinParts:
     body = opened(area, wall)
     if body.is_empty:
         return ThinParts(polygons_of(area), [])
-    near, skin = body.buffer(_REACH * wall), body.buffer(_SKIN * wall)
-    shapely.prepare(near)
+    body = body.simplify(_SKIN / 10 * wall, preserve_topology=False)
+    skin = body.buffer(_SKIN * wall, quad_segs=2)
+    shapely.prepare([body, skin])
     corners, turns = _corners(area)
     tips = shapely.multipoints(to_xy(limb_tips(area, wall)))
     found = ThinParts([], [])
     for part in polygons_of(area - skin):
-        fringe = part.buffer(_FRINGE * wall)
-        if not near.contains(part) or fringe.intersects(tips) or len(polygons_of(fringe & skin)) > 1:
+        fringe = part.buffer(_FRINGE * wall, quad_segs=2)
+        is_near = shapely.dwithin(body, shapely.points(shapely.get_coordinates(part)), _REACH * wall).all()
+        if not is_near or fringe.intersects(tips) or len(polygons_of(fringe & skin)) > 1:
             found.limbs.append(part)
         elif turns[corners.query(part, "dwithin", COINCIDENT)].clip(max=0).sum() < -_RAGGED:
             found.burrs.append(fringe)
@@ -87,6 +96,8 @@ def _corners(area: shapely.Geometry) -> tuple[shapely.STRtree, Floats]:
 def thicken(area: shapely.Geometry, wall: float) -> shapely.Geometry:
     """Widen thin limbs, with fillets, and trim burrs. The same object comes back if there are none."""
     for _ in range(_ROUNDS):
+        if _is_sturdy(area, wall):
+            break
         limbs, burrs = thin_parts(area, wall)
         if limbs := limbs + _waists(area, wall):
             added = shapely.union_all([part.buffer(_OVER_HALF * wall) for part in limbs])
@@ -102,19 +113,24 @@ def thicken(area: shapely.Geometry, wall: float) -> shapely.Geometry:
 def fleshed_out(area: shapely.Geometry, wall: float) -> shapely.Geometry:
     """Widen thin limbs about their middle lines, to just a wall, so that a leg or a beak keeps its line."""
     solid = without_holes(area)
-    if not (limbs := thin_parts(solid, wall).limbs):
+    if not (narrows := _narrows(solid, wall)):
         return area
-    thin = shapely.union_all(limbs).buffer(_FRINGE * wall)
-    rim = shapely.segmentize(solid.boundary & thin.buffer(wall), _RIM_STEP * wall)
-    sites = np.unique(to_points(rim).round(_RIM_DIGITS))
-    diagram = scipy.spatial.Voronoi(to_xy(sites), qhull_options="QJ")
-    ends, (one, other) = np.array(diagram.ridge_vertices), sites[diagram.ridge_points].T
-    spines, is_finite = from_xy(diagram.vertices)[ends], (ends >= 0).all(axis=1)
-    # A ridge between opposite sides runs along a limb; the others run out into corners.
-    is_along = np.abs(one - other) > 2 * _OPPOSITE * np.abs(spines - one[:, None]).max(axis=1)
-    lines = shapely.linestrings(to_xy(spines[is_finite & is_along]))
-    flesh = shapely.union_all(shapely.buffer(lines[shapely.intersects(thin, lines)], _OVER_HALF * wall))
-    return area | (flesh.simplify(_SKIN / 4 * wall) - solid.buffer(-_SKIN * wall))
+    spines = shapely.MultiLineString([to_xy(each.mean(axis=1)) for each in narrows])
+    flesh = shapely.union_all(shapely.buffer(shapely.get_parts(spines.simplify(_SKIN * wall)), _OVER_HALF * wall, 6))
+    return (solid | flesh).simplify(_SKIN / 2 * wall) - (solid - area)
+
+
+def _narrows(area: shapely.Geometry, wall: float) -> list[Points]:
+    """Where its sides run nearly side by side, less than a wall apart: the ends of the lines across each such place."""
+    starts, ends, reaches, _ = roots_of(np.array(polygons_of(area), object), _RIM_STEP * wall)
+    is_across = np.abs(np.sin(np.angle((ends - starts) * np.gradient(starts).conj()))) > _OPPOSITE
+    thin = np.flatnonzero(
+        is_across & (np.abs(ends - starts) < wall) & (reaches > np.abs(ends - starts) / 2 + _TOUCHING)
+    )
+    is_new = (np.diff(thin) > 1) | (np.abs(np.diff(ends[thin])) > wall / 2)
+    return [
+        np.column_stack([starts[run], ends[run]]) for run in np.split(thin, np.flatnonzero(is_new) + 1) if len(run) > 1
+    ]
 
 
 def buttressed(area: shapely.Polygon, most_reach: float) -> shapely.Polygon:
@@ -133,6 +149,8 @@ def fill_bays(area: shapely.Geometry, wall: float) -> shapely.Geometry:
     """Fill the bays in which the material around the area would be thinner than the wall."""
     for _ in range(_ROUNDS):
         around = area.envelope.buffer(3 * wall) - area
+        if _is_sturdy(around, wall):
+            break
         limbs, burrs = thin_parts(around, wall)
         pockets = [core.buffer(_OVER_HALF * wall) for core in polygons_of(around.buffer(-wall / 2))[1:]]
         if not (limbs or burrs or pockets):

@@ -6,21 +6,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 import shapely
 
 from jigsaw_fab.artwork.figures.figure import Figure, load_figure
 from jigsaw_fab.artwork.figures.themes import ThemeRequest, chosen_figures
-from jigsaw_fab.design.shapes.whimsies import PlacementArea, Whimsy, at_origin, largest_size, least_size, place_whimsies
+from jigsaw_fab.design.shapes.dissection import least_large
+from jigsaw_fab.design.shapes.placement import PlacementArea, at_origin, largest_size, least_size, place_whimsies
+from jigsaw_fab.design.shapes.whimsies import Whimsy
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.areas import sides_of, without_holes
 from jigsaw_fab.geometry.curve import Floats, Points
-from jigsaw_fab.geometry.polylines import Geometries, to_points, to_xy
+from jigsaw_fab.geometry.parallel import on_all_cores
+from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_points, to_xy
 
 _SIZE, _USUAL = 1.8, 42.0  # pitches, and mm at least, for a figure of the usual fill
 _FILL, _EVENING = 0.25, 0.25  # of its square; a slender figure is larger by this power, since its limbs need that
-# A share of the usual size, and the pitches that are kept clear: each is tried when there is no room for the last.
-_SQUEEZES = ((1, 0.55), (0.92, 0.5), (0.84, 0.45))
+_GRAND_FROM, _GRAND_SHARE = 190, 0.17  # with room for that many pieces, this share of the figures are of several
+_GRAND_AREA, _GRANDEST = 3.6, 4.8  # pieces that such a figure covers, unless it would then be more pitches long
 _SCALES, _GOLDEN = (0.72, 0.95, 1.4), (5**0.5 - 1) / 2  # of the usual size: the least, the median and the most
 _CLEAR_WALLS = 3  # at least
 _LEAN = 35  # degrees that a figure may turn
@@ -30,9 +32,20 @@ _STEPS = np.geomspace(0.8, 0.08, 10)  # pitches that a figure may move, in each 
 _TRIALS = 24  # moves tried for a figure in a round
 _REACH = 0.3  # pitches over which the push between two figures falls to about a third
 _ENOUGH = 0.65, 1.7  # pitches at which it ends for a figure: if all kept one distance, they would settle into rows
+_IN_LINE, _LINE_REACH = 0.7, 9  # pitches off a row within which a figure seems part of it, and along it
+_ROW_PUSH = 0.06  # as a figure at 0.85 pitches does, for one other in its row; with more, it goes by their square
 _NEAR = 6  # figures that push one
 _PACKED = 0.85  # of the free area: figures with their margins never cover more
 _ROUGH, _ROUGH_HULL = 0.3, 0.015  # mm, and of a figure's size
+
+
+class _Squeeze(NamedTuple):
+    share: float  # of the usual size
+    clear: float  # pitches round each figure
+    grand: int = 0  # figures that are large enough to be several pieces
+
+
+_SQUEEZES = (_Squeeze(1, 0.55), _Squeeze(0.92, 0.5), _Squeeze(0.84, 0.45))  # each is tried if the last has no room
 
 
 class _Pose(NamedTuple):
@@ -67,12 +80,15 @@ def _spread(
     room: PlacementArea,
     rng: np.random.Generator,
 ) -> list[Whimsy]:
-    for squeeze in sorted(2 * _SQUEEZES, reverse=True):  # where they start is chance, so each has two tries
+    grand = round(_GRAND_SHARE * len(figures)) if room.lock and free.area > _GRAND_FROM * room.pitch**2 else 0
+    squeezes = [_SQUEEZES[0]._replace(grand=grand), _SQUEEZES[1]._replace(grand=grand)] if grand else []
+    for squeeze in (
+        *squeezes,
+        *sorted(2 * _SQUEEZES, reverse=True),
+    ):  # where they start is chance, so each has two tries
         if poses := _arranged(figures, free, room, squeeze, rng):
-            return [
-                at_origin(figure, pose.size, room).moved(pose.middle, pose.angle_deg)
-                for figure, pose in zip(figures, poses, strict=True)
-            ]
+            drawn = on_all_cores(lambda each: at_origin(each[0], each[1].size, room), zip(figures, poses, strict=True))
+            return [each.moved(pose.middle, pose.angle_deg) for each, pose in zip(drawn, poses, strict=True)]
     raise _no_room(themes, figures, free, room, rng)
 
 
@@ -80,13 +96,16 @@ def _arranged(
     figures: Sequence[Figure],
     free: shapely.Geometry,
     room: PlacementArea,
-    squeeze: tuple[float, float],
+    squeeze: _Squeeze,
     rng: np.random.Generator,
 ) -> list[_Pose] | None:
-    share, clear = squeeze[0], max(squeeze[1] * room.pitch, _CLEAR_WALLS * room.limits.wall)
+    share, clear = squeeze.share, max(squeeze.clear * room.pitch, _CLEAR_WALLS * room.limits.wall)
     # By the golden ratio, any first few of them are spread over the whole range.
     scales = np.interp((0.5 + _GOLDEN * np.arange(len(figures))) % 1, (0, 0.5, 1), _SCALES)
     sizes = [_size(figure, room, share, scale) for figure, scale in zip(figures, scales.tolist(), strict=True)]
+    for at in [at for at, figure in enumerate(figures) if figure.divisions][: squeeze.grand]:
+        pitches = min(math.sqrt(_GRAND_AREA / without_holes(figures[at].shapes[0]).area), _GRANDEST)
+        sizes[at] = max(sizes[at], math.ceil(pitches * room.pitch))
     hulls = [size * _hull(figure) for figure, size in zip(figures, sizes, strict=True)]
     needed = sum(shapely.Polygon(to_xy(hull)).buffer(clear / 2).area for hull in hulls)
     if needed > _PACKED * free.buffer(-clear / 2).area:
@@ -104,6 +123,7 @@ def _arranged(
 def _size(figure: Figure, room: PlacementArea, share: float, scale: float) -> float:
     slenderness = (_FILL / without_holes(figure.shapes[0]).area) ** _EVENING
     size = min(share * scale * slenderness * max(_SIZE * room.pitch, _USUAL), largest_size(figure, room))
+    size = min(size, least_large(room.pitch) - 1) if figure.divisions else size
     return math.ceil(max(size, least_size(room)))
 
 
@@ -120,13 +140,13 @@ def _even_spots(area: shapely.Geometry, count: int, rng: np.random.Generator) ->
     samples = rng.uniform(area.bounds[:2], area.bounds[2:], (_SAMPLES, 2))
     if len(samples := samples[shapely.contains_xy(area, samples)]) < count:
         return None
-    spots = samples[:count].copy()
+    spots = (samples := from_xy(samples))[:count].copy()
     for _ in range(_RELAXED):
-        _, nearest = scipy.spatial.KDTree(spots).query(samples)
+        nearest = np.abs(samples[:, None] - spots).argmin(axis=1)
         for spot in np.unique(nearest):
-            spots[spot] = samples[nearest == spot].mean(axis=0)
+            spots[spot] = samples[nearest == spot].mean()
     # The middle of a share may lie in a hole.
-    return to_points(shapely.points(samples[scipy.spatial.KDTree(samples).query(spots)[1]]))
+    return samples[np.abs(samples[:, None] - spots).argmin(axis=0)]
 
 
 def _jostled(
@@ -152,7 +172,8 @@ def _jostled(
             turns = np.append(angles[at], angles[at] + step * _LEAN * rng.uniform(-1, 1, _TRIALS)).clip(-_LEAN, _LEAN)
             trials = posed(hulls[at], spots, turns)
             others = np.append(placed[np.argsort(np.abs(middles - middles[at]))[1 : _NEAR + 1]], beyond)
-            best = _push(trials, others, pitch, enough[at]).argmin()
+            in_line = _alignment((spots[:, None] - np.delete(middles, at)) / pitch)
+            best = (_push(trials, others, pitch, enough[at]) + in_line).argmin()
             middles[at], angles[at], placed[at] = spots[best], turns[best], trials[best]
     return placed
 
@@ -163,6 +184,16 @@ def _push(trials: Geometries, others: Geometries, pitch: float, enough: float) -
     trial, other = np.nonzero(apart == 0)
     apart[trial, other] = -np.sqrt(shapely.area(shapely.intersection(trials[trial], others[other])))
     return np.exp(-np.minimum(apart / pitch, enough) / _REACH).sum(axis=1)
+
+
+def _alignment(steps: Points) -> Floats:
+    """For rows of steps from a trial to the other figures, in pitches: how much it lines up with them."""
+    across, up = np.abs(steps.real), np.abs(steps.imag)
+    lines = (
+        np.exp(-((off / _IN_LINE) ** 2) - along / _LINE_REACH).sum(axis=1)
+        for off, along in ((up, across), (across, up))
+    )
+    return _ROW_PUSH * sum(each**2 for each in lines)
 
 
 def _no_room(

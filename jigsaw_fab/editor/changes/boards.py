@@ -9,7 +9,8 @@ import shapely
 from jigsaw_fab.artwork.figures.figure import is_lettering
 from jigsaw_fab.design.kinds.board import FIGURE_SIZE, MARGIN
 from jigsaw_fab.design.shapes.cutouts import BOARD_GAP, footprint
-from jigsaw_fab.design.shapes.whimsies import Whimsy, at_origin, placement_area
+from jigsaw_fab.design.shapes.placement import at_origin, placement_area
+from jigsaw_fab.design.shapes.whimsies import Whimsy
 from jigsaw_fab.editor.changes.redesign import designed, unplaced
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import DesignError
