@@ -24,7 +24,10 @@ _LINE_WIDTH = 100
 def print_report(report: Report) -> None:
     pattern = "{} × {}".format(*report.grid) if report.grid else report.layout
     photo = f", photo at {report.photo_dpi} dpi" if len(report.photos) == 1 else ""
-    print(f"{counted(report.pieces, 'piece')} ({pattern}), {show_size(*report.size_mm)}, seed {report.seed}{photo}")
+    size = show_size(*report.size_mm) + (
+        f", repeating every {show_size(*report.repeat_mm)}" if report.repeat_mm else ""
+    )
+    print(f"{counted(report.pieces, 'piece')} ({pattern}), {size}, seed {report.seed}{photo}")
     for machine in report.machines:
         _print_machine(machine, report)
     print()

@@ -17,6 +17,7 @@ from jigsaw_fab.design.kinds import Attempt
 from jigsaw_fab.design.layouts import LAYOUTS
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import KINDS, Rules, Support, kind_asked_for, rules_of
+from jigsaw_fab.design.shapes.infinite import require_repeatable
 from jigsaw_fab.design.shapes.whimsies import with_whimsies
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import DesignError, InputError
@@ -109,6 +110,8 @@ def require_honoured(request: Request) -> None:
         if takers := [option_ref("layout", taker) for taker, layout in LAYOUTS.items() if name in layout.options]:
             raise InputError(f"{option_ref(name)} is for {listed(takers)}. Leave it out here.")
         raise InputError(f"{option_ref(name)} cannot go with {kind.noun}. Leave it out.")
+    if request.is_infinite:
+        require_repeatable(request)
     if request.exact and not (request.pieces or request.grid):
         raise InputError(f"{option_ref('exact')} needs a count. Add {option_ref('pieces')}.")
 

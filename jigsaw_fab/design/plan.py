@@ -24,6 +24,7 @@ class Plan(Request):
     has_both_sides: bool = False  # they were given, so an outline fits within them; otherwise the longer one counts
     keeps_cuts: bool = False  # no lock was asked for, so the maker's own cuts get none
     window: tuple[float, float, float, float] | None = None  # of a cut-out photo, in fractions from its top left
+    repeat: tuple[float, float] | None = None  # of an infinite puzzle, whose window shows its picture repeating
     model_box: tuple[float, float, float, float] | None = None  # where the bounds of its model lie
     machine_wall: float  # the most that any of the machines named at the time needs
     machine_gap: float
@@ -41,4 +42,6 @@ class Plan(Request):
         return (min(self.size), 0) if self.cuts and self.has_both_sides else self.size
 
     def picture(self, photo: Photo) -> Picture:
-        return Picture(photo.image, self.size, self.focus, self.window, photo.alpha, self.zoom)
+        return Picture(
+            photo.image, self.size, self.focus, self.window, photo.alpha, self.zoom, repeats=bool(self.repeat)
+        )

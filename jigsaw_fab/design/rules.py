@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from jigsaw_fab.catalogue import Catalogue
 from jigsaw_fab.design.guides.guides import CutGuides
-from jigsaw_fab.design.joints.joiner import JointRules, TwinsAim
+from jigsaw_fab.design.joints.joiner import Beyond, JointRules, TwinsAim
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.sizes import COUNT_TOLERANCE
-from jigsaw_fab.model.limits import SAME_JOINT, Limits
+from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.measure.hold import grips
+from jigsaw_fab.model.limits import LEAST_OVERLAP, SAME_JOINT, Limits
 from jigsaw_fab.model.tiling import Tiling
+from jigsaw_fab.model.wrap import wrap_of
 from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.options.design import Request
 
@@ -69,7 +73,7 @@ def rules_of(plan: Plan) -> Rules:
 def own_limits(plan: Plan) -> Limits:
     """What a puzzle keeps on any machine."""
     if (rules := rules_of(plan)).may_merge:
-        return Limits(mirrors=plan.double_sided, interlocks=rules.support is Support.JOINTS)
+        return Limits(mirrors=plan.double_sided, interlocks=rules.support is Support.JOINTS, repeat=plan.repeat)
     # With no play at all, any wiggle would pass for a joint.
     return Limits(mirrors=plan.double_sided, interlocks=False, as_drawn=True, gap=plan.machine_gap)
 
@@ -103,4 +107,10 @@ def joint_rules(plan: Plan, plain: Tiling, pitch: float, limits: Limits, guides:
         seed=plan.seed,
         woven=rules.is_woven,
         guides=guides,
+        beyond=Beyond(_wrap_joints(plain, limits)),
     )
+
+
+def _wrap_joints(plain: Tiling, limits: Limits) -> list[Curve]:
+    curves = [edge.curve for edge in wrap_of(plain, limits.repeat).edges] if limits.repeat else []
+    return list(compress(curves, grips(curves) > LEAST_OVERLAP))

@@ -13,6 +13,8 @@ from jigsaw_fab.geometry.softening import softened
 
 _OVERSHOOT = 1  # mm
 _CORNER_DIGITS = 3  # to which a wall that stays keeps its ends
+_COPIES_REACH = 4  # cells
+_ASIDE = 0.0137  # mm, so that no wall of a regular pattern has its middle just on the rectangle
 _SITES_A_BIN = 1.3  # on average, in the squares by which points find their nearest site
 _POINTS_AT_ONCE = 2000  # few enough to stay in the processor's cache
 
@@ -20,6 +22,22 @@ _POINTS_AT_ONCE = 2000  # few enough to stay in the processor's cache
 def cell_seams(sites: Points, width: float, height: float, *, curved: bool = False) -> list[Curve]:
     """The walls between the sites, reaching past the rectangle from the origin that holds them."""
     return _drawn(_walls(sites, width, height), curved)
+
+
+def with_copies(sites: Points, width: float, height: float) -> Points:
+    """The sites, and then their copies in the eight rectangles round theirs, as rows."""
+    steps = np.array([0, -1, 1])
+    return (width * steps + 1j * height * steps[:, None]).reshape(-1, 1) + sites
+
+
+def repeating_cell_seams(sites: Points, width: float, height: float, *, curved: bool) -> list[Curve]:
+    """The walls between sites that repeat after the rectangle that holds them, each once."""
+    corner, copies = complex(width, height), with_copies(sites, width, height).ravel()
+    beyond = np.abs(to_xy(copies - corner / 2)) - (width / 2, height / 2)
+    near = copies[beyond.max(axis=1) < _COPIES_REACH * np.sqrt(width * height / len(sites))]
+    walls = _walls(near + corner, 3 * width, 3 * height) - corner
+    middles = to_xy(walls.mean(axis=1)) - _ASIDE
+    return list(compress(_drawn(walls, curved), np.all((middles >= 0) & (middles < (width, height)), axis=1).tolist()))
 
 
 def cell_seams_after(seams: Sequence[Curve], sites: Points, width: float, height: float) -> list[Curve]:

@@ -12,13 +12,15 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from jigsaw_fab.artwork.compose.collage import Canvas, Frame, Shot
+from jigsaw_fab.artwork.compose.collage import Box, Canvas, Frame, Shot
 from jigsaw_fab.artwork.compose.enhancing import enhanced
 from jigsaw_fab.artwork.compose.pages import decode_picture, first_page, page_ending
 from jigsaw_fab.artwork.compose.pasting import in_pixels, pasted, tile
+from jigsaw_fab.artwork.compose.seamless import made_to_repeat
 from jigsaw_fab.artwork.photos.findings import Findings
 from jigsaw_fab.artwork.photos.heads import Head
 from jigsaw_fab.artwork.photos.photo import Photo, decode_photo, suffix_of
+from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.design.sources import free_name
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.messages import option_ref
@@ -119,8 +121,9 @@ class Composition:
                 layers, size, shape, earlier.frames if earlier and stays else self._arranged(size, outline)
             )
         [layer], photo = self.layers, self.layers[0].photo
-        if not (photo and layer.data and (self._request.enhance or _is_page(layer))):
-            return Composed(replace(layer, file=f"picture{PurePath(layer.file).suffix}"))
+        as_given = replace(layer, file=f"picture{PurePath(layer.file).suffix}")
+        if not (photo and layer.data and (self._request.enhance or self._request.is_infinite or _is_page(layer))):
+            return Composed(as_given)
         if _is_page(layer):
             height = _PRINT_DENSITY * self._request.zoom * max(size[0] / photo.aspect, size[1]) / self._subject_share
             photo = decode_picture(
@@ -133,6 +136,10 @@ class Composition:
             if self._request.enhance
             else photo
         )
+        if self._request.is_infinite:
+            photo = repeating(photo, size, self._request, self.shot(layer).heads)
+        if photo is layer.photo:
+            return Composed(as_given)
         name = f"{PurePath(layer.name).stem}.{suffix_of(photo.data)}"
         return Composed(attach_photo(photo, "picture", name), layers)
 
@@ -147,6 +154,12 @@ class Composition:
                 heads = [head for head in heads if shapely.box(*frame.box).contains(head.face.centroid)]
             found += heads
         return tuple(found)
+
+    def as_shown(self, picture: Attachment | None) -> "Composition":
+        """In which to look for heads. They lie elsewhere in a photo that was made to repeat."""
+        if picture and self._request.is_infinite and not self.is_collage:
+            return Composition([picture], self._request, self._findings, self._progress)
+        return self
 
     @cached_property
     def known_kinds(self) -> list[str]:
@@ -196,6 +209,14 @@ class Composition:
         ]
         picture = attach_photo(_encoded(pasted(tiles, frames, pixels)), "picture", "collage.jpg")
         return Composed(picture, layers, collage, () if FACES in self.known_kinds else (_NO_DETECTOR,))
+
+
+def repeating(photo: Photo, size: tuple[float, float], request: Request, heads: Sequence[Box] = ()) -> Photo:
+    """Cropped to the shape of that size as is asked, and with no seam when it is repeated."""
+    picture = Picture(photo.image, size, request.focus, zoom=request.zoom)
+    low, high = picture.to_shares(1j * size[1]), picture.to_shares(size[0])
+    image = made_to_repeat(photo.image, size[0] / size[1], (low.real, low.imag, high.real, high.imag), heads)
+    return photo if image is photo.image else replace(_encoded(image), notice=photo.notice)
 
 
 def _is_page(layer: Attachment) -> bool:

@@ -24,7 +24,7 @@ from jigsaw_fab.files import Photos, read_file
 from jigsaw_fab.geometry.areas import fitting_scale, sides_of
 from jigsaw_fab.geometry.polylines import to_polygon
 from jigsaw_fab.jobs.bed_filling import in_fewest_pieces
-from jigsaw_fab.jobs.composing import Composed, Composition, attach_layers
+from jigsaw_fab.jobs.composing import Composed, Composition, attach_layers, repeating
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.measure.survey import Survey
 from jigsaw_fab.messages import option_ref
@@ -99,9 +99,10 @@ def create(
     request, findings = Request.of(design), findings or Findings(pictured.found, progress)
     require_honoured(request)
     composition = Composition(pictured.layers, request, findings, progress)
-    stand_in, back = composition.stand_in if pictured.layers else None, back_of(request, files)
+    stand_in = composition.stand_in if pictured.layers else None
     sources = load_sources(replace(request, spare=()), files, stand_in, composition.subject)
     plan = make_plan(request, profiles, sources, most_pieces)
+    back = back_of(request, files, plan.size)
     has_picture = bool(pictured.layers or sources.model or (sources.cuts and sources.cuts.is_colored))
     require_inscriptions(request, files)
     if load_captions(request, files) and not has_picture:
@@ -114,7 +115,7 @@ def create(
     if foresee:
         foresee(request, plan, picture, has_picture)
     photo, kinds = picture.photo if picture else None, heads_asked_for(request.spare)
-    heads = composition.heads(kinds, composed.collage) if composed and photo and kinds else None
+    heads = composition.as_shown(picture).heads(kinds, composed.collage) if composed and photo and kinds else None
     sources = replace(sources, photo=photo, keep_out=read_keep_out_request(request.spare, files, photo, heads))
     made = in_fewest_pieces(request, plan, profiles, sources, progress)
     made = made or design_puzzle(request, plan, profiles, sources, most_pieces, progress)
@@ -132,7 +133,8 @@ def create(
 def recomposed(saved: SavedPuzzle, pictured: Pictured, progress: Progress) -> SavedPuzzle:
     """The same cuts, with the picture drawn again from these layers."""
     composition = Composition(pictured.layers, saved.request, findings := Findings(pictured.found, progress), progress)
-    composed = composition.drawn(saved.plan.size, outline_in_shares(saved), pictured.collage, is_settled=True)
+    size, outline = saved.plan.repeat or saved.plan.size, outline_in_shares(saved)
+    composed = composition.drawn(size, outline, pictured.collage, is_settled=True)
     return _with_composed(saved, composed, saved.files, findings)
 
 
@@ -144,16 +146,20 @@ def captioned(saved: SavedPuzzle, findings: Findings | None = None) -> SavedPuzz
     pictured, heads = Pictured.of(saved), list[Head]()
     findings = findings or Findings(saved.found)
     if pictured.layers and not all(figure.place for figure in figures):
-        composition = Composition(pictured.layers, saved.request, findings, silent)
+        composition = Composition(pictured.layers, saved.request, findings, silent).as_shown(saved.picture)
         found = composition.heads(composition.known_kinds, pictured.collage)
         heads = [head.mapped(picture.from_shares) for head in found]
     captions = captions_for(figures, picture, heads, saved.tiling, saved.draft)
     return replace(saved, captions=captions, found=findings.about([each.sha256 for each in pictured.layers]))
 
 
-def back_of(request: Request, files: Files) -> Attachment | None:
-    name = request.back
-    return attach_photo(decode_picture(files[name], name, _BACK_PX), "picture-back", name) if name else None
+def back_of(request: Request, files: Files, size: tuple[float, float]) -> Attachment | None:
+    if not (name := request.back):
+        return None
+    photo = decode_picture(files[name], name, _BACK_PX)
+    return attach_photo(
+        repeating(photo, size, replace(request, zoom=1)) if request.is_infinite else photo, "picture-back", name
+    )
 
 
 def _with_composed(saved: SavedPuzzle, composed: Composed | None, files: Files, findings: Findings) -> SavedPuzzle:
@@ -185,6 +191,8 @@ def _canvas(plan: Plan, sources: Sources) -> tuple[tuple[float, float], shapely.
 
 
 def outline_in_shares(saved: SavedPuzzle) -> shapely.Geometry:
+    if saved.plan.repeat:
+        return shapely.box(0, 0, 1, 1)
     return _in_shares(to_polygon(saved.tiling.outline, _ROUGH * max(saved.plan.size)))
 
 

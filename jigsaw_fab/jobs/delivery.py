@@ -189,6 +189,7 @@ def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models:
         layout=job.saved.rules.pattern,
         grid=job.grid,
         size_mm=(round(plan.size[0], 2), round(plan.size[1], 2)),
+        repeat_mm=plan.repeat,
         pitch_mm=round(job.saved.tiling.pitch, 2),
         photo_dpi=min((each.dpi for each in photos), default=None),
         photos=photos,

@@ -15,6 +15,7 @@ from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_polygon
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.model.tiling import Tiling
+from jigsaw_fab.model.wrap import shifts_of
 
 _METAL = "#8E9499"
 _TOUCHING = 1e-4  # mm
@@ -22,7 +23,12 @@ _EDGE = 0.35  # mm of a frame's cut edge that show
 
 
 def preview_of(work: MachineJob, longest_px: int | None = None, *, is_back: bool = False) -> Image.Image:
-    return render_preview(scene_of(work, is_back=is_back), longest_px)
+    """An infinite puzzle is shown among its copies, unless it lies in something."""
+    scene, repeat = scene_of(work, is_back=is_back), work.job.saved.plan.repeat
+    is_tiled = repeat and not (scene.surround or scene.cover)
+    return render_preview(
+        scene._replace(copies=shifts_of(repeat).tolist()) if repeat and is_tiled else scene, longest_px
+    )
 
 
 def scene_of(work: MachineJob, *, is_back: bool = False) -> Scene:

@@ -91,6 +91,7 @@ class Report(Measurements):
     layout: str
     grid: tuple[int, int] | None
     size_mm: tuple[float, float]
+    repeat_mm: tuple[float, float] | None = None  # of an infinite puzzle
     pitch_mm: float
     photo_dpi: int | None  # of a collage, the least
     machines: tuple[MachineReport, ...]

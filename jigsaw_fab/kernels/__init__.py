@@ -62,7 +62,7 @@ def _converter(const: str, kind: str, pointer: str) -> Callable[[Any], Any]:
         return np.ctypeslib.as_ctypes_type(np.dtype(_TYPES[kind]))
     if const:
         return lambda values: np.ascontiguousarray(values, _TYPES[kind])
-    return np.ctypeslib.ndpointer(_TYPES[kind], flags="C,W").from_param
+    return np.ctypeslib.ndpointer(_TYPES[kind], flags=["C", "W"]).from_param
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from jigsaw_fab.measure.twins import closest_twins
 from jigsaw_fab.measure.walls import narrowest_walls, thin_walls
 from jigsaw_fab.model.limits import SMALLEST_PIECE, Limits
 from jigsaw_fab.model.tiling import Edge, Tiling
+from jigsaw_fab.model.wrap import wrap_of
 from jigsaw_fab.progress import Progress, silent
 
 _NOISE = 0.01  # mm that flattening and rounding may add to a grip or take from a wall
@@ -64,6 +66,8 @@ def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Surve
         progress(step, 1, 4)
         # A figure that is used twice fits either of its places, and is meant to.
         compared = [edge for edge in joints if tiling.is_between_ordinary(edge)]
+        across, wrap_faults = _across_wrap(tiling, limits)
+        compared += across
         twins = closest_twins([edge.curve for edge in compared], mirrors=limits.mirrors, within=limits.distinct)
         progress(step, 2, 4)
         radius, bend_faults = _bend_faults(tiling.edges, limits)
@@ -74,6 +78,7 @@ def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Surve
         *_piece_faults(tiling, np.arange(len(shares)), limits, wall.width),
         *_holding_faults(tiling, held, grip, holds, limits),
         *bend_faults,
+        *wrap_faults,
         *_reach_faults(tiling, [each.piece for each in reaches if each.ratio > limits.reach], limits),
     ]
     if not any(fault.kind in ("wall", "sliver") for fault in faults):
@@ -170,6 +175,18 @@ def _reach_faults(tiling: Tiling, pieces: list[int], limits: Limits) -> Iterator
             joints = to_lines([edge.curve for edge in edges if tiling.is_between_ordinary(edge)])
             if not limits.excuses_drawn or shapely.dwithin(joints, to_point(reach.place), reach.root).any():
                 yield Fault("reach", reach.in_words(limits.reach), reach.place, (piece,))
+
+
+def _across_wrap(tiling: Tiling, limits: Limits) -> tuple[list[Edge], list[Fault]]:
+    """The joints between an infinite puzzle's opposite sides, and the faults there."""
+    if not limits.repeat:
+        return [], []
+    edges, shifts, unmatched = wrap_of(tiling, limits.repeat)
+    holds = grips([edge.curve for edge in edges]) > max(limits.gap, _NOISE)
+    faults = [Fault("wrap", "nothing on the opposite side fits this edge", _middle(edge)) for edge in unmatched]
+    if limits.interlocks and not (shifts[holds].real.any() and shifts[holds].imag.any()):
+        faults.append(Fault("wrap", "no joint holds two opposite sides together", 0))
+    return list(compress(edges, holds)), faults
 
 
 def _holding_faults(tiling: Tiling, held: Hold, grip: Floats, holds: Flags, limits: Limits) -> Iterator[Fault]:

@@ -15,7 +15,7 @@ from jigsaw_fab.measure.stretches import holding_stretches, with_tails
 
 # In stretch widths: a ring that sees a joint from all round, and a spiral of points within it that see its bays.
 _RING = 0.08j + 0.62 * np.exp(2j * np.pi * np.arange(16) / 16)
-_PROBES = np.append(_RING, 0.07j + 0.42 * np.linspace(0.01, 1, 48) ** 0.7 * np.exp(2.39996j * np.arange(48)))
+_PROBES: Points = np.append(_RING, 0.07j + 0.42 * np.linspace(0.01, 1, 48) ** 0.7 * np.exp(2.39996j * np.arange(48)))
 _TAIL = 3  # widths: beyond the reach of any probe
 _EQUAL = 1e-4  # mm
 _MOST_LISTED, _MOST_TRIED = 50, 1000  # pairs, beside those that may be the closest

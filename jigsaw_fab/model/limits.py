@@ -28,6 +28,7 @@ class Limits:
     radius: float = 0  # of the tightest bend in an inner cut
     reach: float = 0  # the most that a limb may have, in widths of its root
     excuses_drawn: bool = True  # but a root within a figure or the outline is the maker's, and is only reported
+    repeat: tuple[float, float] | None = None  # of an infinite puzzle, whose opposite sides must fit each other
     mirrors: bool = False  # joints must differ from mirror images too
     interlocks: bool = True  # joints must hold every piece; otherwise a tray does
     limbs: bool = True  # count as walls; not so in a puzzle from version 1, which did not measure them

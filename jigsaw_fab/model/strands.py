@@ -1,6 +1,7 @@
 """Cutting seams into strands that meet only at their ends."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from jigsaw_fab.geometry.polylines import Region, flatten_segments, to_lines, to
 
 SNAP = 0.02  # mm: a seam that passes this near a corner runs through it
 _SAME_CORNER = 2 * SNAP  # mm between two points that could each snap to one between them
+_EXACT = 1e-4  # mm of flatness, in finding how far along a curve a place is
 _SMALLEST_LOOP = 5 * SNAP  # mm from its corner; a smaller loop is left over from snapping
 
 
@@ -59,6 +61,16 @@ def split_seams(outline: Region, seams: Sequence[Curve], known: Sequence[complex
 
     strands = _split(segments, owners, _Stops(corner, segment, fraction), corners, borders=len(outline))
     return _inside_once(strands, outline)
+
+
+def split_at(curve: Curve, places: Points) -> list[Curve]:
+    """At those of the places that lie on it, away from its ends."""
+    [line], spots = to_lines([curve], _EXACT), shapely.points(to_xy(np.unique(places)))
+    along = (
+        np.sort(shapely.line_locate_point(line, spots[shapely.dwithin(line, spots, SNAP)])) / line.length * curve.length
+    )
+    inner = along[(along > _SAME_CORNER) & (along < curve.length - _SAME_CORNER)].tolist()
+    return [curve.between(*ends).tidied() for ends in pairwise([0, *inner, curve.length])] if inner else [curve]
 
 
 def _find_corners(curves: Sequence[Curve], known: Sequence[complex]) -> Points:

@@ -130,8 +130,8 @@ class Design:
     edge: str = _option(
         "straight",
         _SHAPE,
-        Choice(("straight", "wavy", "disguised")),
-        "The border. Disguised, it looks like the inner cuts.",
+        Choice(("straight", "wavy", "disguised", "infinite")),
+        "The border. Disguised, it looks like the inner cuts. Infinite, each side fits the opposite one.",
         label="Border",
         leading=True,
         pictured=True,
@@ -302,6 +302,14 @@ class Request(Design):
     @property
     def has_subject_outline(self) -> bool:
         return is_subject(str(self.outline))
+
+    @property
+    def is_infinite(self) -> bool:
+        return self.edge == "infinite"
+
+    @property
+    def has_joints_in_border(self) -> bool:
+        return self.edge in ("disguised", "infinite")
 
     @property
     def subject_point(self) -> Point | None:

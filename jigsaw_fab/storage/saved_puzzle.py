@@ -150,7 +150,7 @@ class SavedPuzzle:
             return None
         picture = self.plan.picture(side.photo)
         if side is self.back:
-            return replace(picture, window=None, zoom=1)
+            return picture if self.plan.repeat else replace(picture, window=None, zoom=1)
         return replace(picture, lettering=tuple(Lettering(each.area(0), each.size) for each in self.captions))
 
     @property

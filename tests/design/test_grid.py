@@ -17,9 +17,9 @@ from tests.making import assert_guarantees, assert_interlocks, assert_tiles, ass
 @pytest.mark.parametrize(
     ("grid", "size", "locks", "edges", "seed"),
     [
-        *(("15x10", "300x200", 0.3, 0.5, seed) for seed in range(6)),
-        ("40x25", "800x500", 0.2, 0.4, 1),
-        ("40x25", "640x400", 0.16, 0.3, 2),
+        *(("15x10", "300x200", 0.5, 0.5, seed) for seed in range(6)),
+        ("40x25", "800x500", 0.35, 0.4, 1),
+        ("40x25", "640x400", 0.27, 0.3, 2),
     ],
 )
 def test_default_grids_keep_the_guarantees(grid, size, locks, edges, seed):

@@ -24,12 +24,12 @@ def unevenness(tiling):
     return np.std([edge.curve.length for edge in tiling.inner_edges])
 
 
-@pytest.mark.parametrize(("lock", "twins", "least"), [("organic", 0.8, 9.5), ("coral", 0.8, 9.5), ("spiral", 0.5, 7.5)])
-def test_a_style_is_intricate_smooth_and_sturdy(lock, twins, least):
+@pytest.mark.parametrize(("lock", "least"), [("organic", 9.5), ("coral", 12), ("spiral", 7.5)])
+def test_a_style_is_intricate_smooth_and_sturdy(lock, least):
     puzzle = generated(lock=lock, layout="voronoi", size="264x192", pieces=88)
     tiling = puzzle.tiling
     assert_guarantees(*puzzle[:3])
-    assert (intricacy(tiling) >= least, edge_twins(tiling) >= twins) == (True, True)
+    assert (intricacy(tiling) >= least, edge_twins(tiling) >= 0.8, puzzle.survey.closest_twins >= 0.8) == (True,) * 3
     assert puzzle.survey.narrowest_wall.width >= 2.4
     assert max(np.abs(edge.curve.kinks).max(initial=0) for edge in tiling.inner_edges) < 0.01
     seams = shapely.union_all(to_lines([edge.curve for edge in DraftMap.of(puzzle.draft).plain.inner_edges]))

@@ -1,4 +1,7 @@
+import json
+
 import pytest
+import shapely
 
 from jigsaw_fab import Design
 from tests.making import made
@@ -11,10 +14,20 @@ def engraved(folder, photo, whimsy, **options):
     return bool(len(on_layer(dxf_paths(folder / "laser/sheet-1.dxf"), "ENGRAVE"))), " ".join(report.notices)
 
 
-def test_a_figure_is_not_burnt_into_a_photo(tmp_path, position_photo):
-    burnt, notices = engraved(tmp_path, position_photo, "fish")
-    assert not burnt
-    assert "--whimsy-details" in notices
+def test_on_a_photo_puzzle_a_figures_lines_go_on_the_back(tmp_path, position_photo):
+    engraved(bare := tmp_path / "bare", position_photo, "fish", whimsy_details=True)
+    assert not engraved(tmp_path, position_photo, "fish")[0]
+    front, back = (
+        shapely.total_bounds(on_layer(dxf_paths(path), "ENGRAVE"))
+        for path in (bare / "laser/sheet-1.dxf", tmp_path / "laser/sheet-1-back.dxf")
+    )
+    [page] = json.loads((tmp_path / "report.json").read_text())["machines"][0]["sheets_mm"]
+    assert back == pytest.approx([page[0] - front[2], front[1], page[0] - front[0], front[3]], abs=0.1)
+
+
+def test_they_are_left_out_if_declined(tmp_path, position_photo):
+    engraved(tmp_path, position_photo, "fish", whimsy_details=False)
+    assert not (tmp_path / "laser/sheet-1-back.dxf").exists()
 
 
 @pytest.mark.parametrize("options", [{"whimsy_details": True}, {"mirror_cut": True}])

@@ -17,7 +17,7 @@ from jigsaw_fab.artwork.fonts import font_named
 from jigsaw_fab.artwork.trace.silhouette import Silhouette, silhouette_of
 from jigsaw_fab.catalogue import builtin_figures
 from jigsaw_fab.errors import InputError, suggest
-from jigsaw_fab.geometry.areas import filled, sides_of, transformed, without_holes
+from jigsaw_fab.geometry.areas import filled, opened, polygons_of, sides_of, transformed, without_holes
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.messages import option_ref, typed_or_shown
 from jigsaw_fab.options.units import parse_share
@@ -27,6 +27,7 @@ TEXT, WORD = "text:", "word:"  # a piece a letter; and all in one piece
 _LONGEST_WORD = 40
 _FIGURE_PX = 1200  # along a drawing's longer side: a twentieth of a millimetre on a figure of 60
 _RIM = 0.004  # of a figure's size: a marking stops this far short of the edge, so that it takes no bite
+_WIDEST_STROKE = 0.025  # of that size
 _FLATNESS = 0.012  # hundredths of a built-in figure's size
 _ANGLE = re.compile(r"([-+]?\d{1,3}(\.\d*)?)?")
 
@@ -143,6 +144,11 @@ def _from_silhouette(what: str, silhouette: Silhouette) -> Figure:
     """Its markings become holes, which are engraved."""
     area = silhouette.area
     size = max(sides_of(area))
+    if (
+        silhouette.divisions and silhouette.markings is not None
+    ):  # a stroke that runs on past the edge is no part of the figure
+        stubs = polygons_of(area - opened(area, _WIDEST_STROKE * size).buffer(_RIM * size / 10))
+        area -= shapely.union_all([each for each in stubs if each.dwithin(silhouette.divisions, _RIM * size)])
     if silhouette.markings:
         area -= silhouette.markings & area.buffer(-_RIM * size)
     shape, divisions = (transformed(each, turn=1 / size) if each else None for each in (area, silhouette.divisions))

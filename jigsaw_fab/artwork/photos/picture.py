@@ -45,6 +45,7 @@ class Picture:
     alpha: Image.Image | None = None  # where the photo had clear parts
     zoom: float = 1
     lettering: tuple[Lettering, ...] = ()  # printed over it, as finely as it is drawn
+    repeats: bool = False  # beyond its edges
 
     @property
     def density(self) -> float:
@@ -100,7 +101,7 @@ class Picture:
         return round(min(max(x, 0), 1), _FOCUS_DIGITS), round(min(max(y, 0), 1), _FOCUS_DIGITS)
 
     def raster(self, density: float, bleed: float = 0) -> Raster:
-        """The picture with a bleed all round: more of the photo where there is more, else its reflection."""
+        """The picture with a bleed all round: more of the photo, and beyond that its reflection or its repeat."""
         margin = math.ceil(bleed * density)
         columns, rows = (math.ceil(side * density - _ROUNDING) + 2 * margin for side in self.size)
         # From here on, lengths are in the photo's own pixels.
@@ -109,9 +110,11 @@ class Picture:
         x, y = left - margin * step, bottom - (rows - margin) * step
         photo, box = self.image, np.array([x, y, x + columns * step, y + rows * step])
         if (factor := int(step / _REDUCING_GAP)) > 1:
-            photo, box = photo.reduce(factor), box / factor
+            # In whole pixels, or a photo that repeats would gain a part of one each time.
+            smaller = photo.resize((photo.width // factor or 1, photo.height // factor or 1), Image.Resampling.BOX)
+            photo, box = smaller, box * np.tile(np.divide(smaller.size, photo.size), 2)
         pad = max(0, math.ceil(max(*-box[:2], *box[2:] - photo.size) + _ROUNDING))
-        image = _reflected(photo, pad).resize((columns, rows), Image.Resampling.BICUBIC, tuple(box + pad))
+        image = _padded(photo, pad, self.repeats).resize((columns, rows), Image.Resampling.BICUBIC, tuple(box + pad))
         raster = Raster(image, density, -margin, rows - margin)
         for lettering, ink in zip(self.lettering, self._inks, strict=True):
             print_on(image, lettering, ink, density, raster.corner)
@@ -126,10 +129,9 @@ class Picture:
         return [ink_for(each, ground.image, ground.density, ground.corner) for each in self.lettering]
 
 
-def _reflected(image: Image.Image, pad: int) -> Image.Image:
-    """The image with a border of its own reflection."""
+def _padded(image: Image.Image, pad: int, repeats: bool) -> Image.Image:
     if not pad:
         return image
     pixels = np.asarray(image)
     widths = [(pad, pad), (pad, pad), (0, 0)][: pixels.ndim]
-    return Image.fromarray(np.pad(pixels, widths, mode="symmetric"))
+    return Image.fromarray(np.pad(pixels, widths, mode="wrap" if repeats else "symmetric"))

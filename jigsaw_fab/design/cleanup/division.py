@@ -48,7 +48,7 @@ class Division(NamedTuple):
 def divide(inputs: LayoutInput, draft: Draft, rng: np.random.Generator) -> Division:
     """Clipping and merging change the count, so the layout is asked for more or fewer until it is near."""
     layout, exact, guides = LAYOUTS[inputs.plan.layout], inputs.plan.exact, inputs.guides
-    wanted, is_fixed, found = round(inputs.pieces), layout.is_fixed(inputs.plan), list[Division]()
+    wanted, is_fixed, found = round(inputs.pieces), bool(inputs.seams) or layout.is_fixed(inputs.plan), list[Division]()
     weighs_size = is_broken_up(inputs.plan) and is_even(inputs.plan)
 
     def miss(division: Division) -> float:
@@ -60,7 +60,8 @@ def divide(inputs: LayoutInput, draft: Draft, rng: np.random.Generator) -> Divis
 
     for attempt in range(_TRIES):
         try:
-            found.append(divided_by(_follow_guides(layout.seams(inputs, rng), inputs), inputs, draft, wanted, rng))
+            seams = Seams(list(inputs.seams)) if inputs.seams else layout.seams(inputs, rng)
+            found.append(divided_by(_follow_guides(seams, inputs), inputs, draft, wanted, rng))
         except StrandedError:
             if found or attempt < _TRIES - 1:
                 continue
@@ -72,7 +73,9 @@ def divide(inputs: LayoutInput, draft: Draft, rng: np.random.Generator) -> Divis
         asked = inputs.pieces * (aimed / len(found[-1].plain.ids)) ** rng.uniform(0.5, 1)
         inputs = replace(inputs, pieces=float(np.clip(asked, max(2, wanted / 2), 2 * wanted + _MOST_EXTRA)))
     best = min(found, key=miss)
-    may_merge = not is_fixed or layout.is_whole(inputs.plan)  # a whole grid has too many only where it was split
+    may_merge = not layout.is_fixed(inputs.plan) or layout.is_whole(
+        inputs.plan
+    )  # a whole grid has too many only where it was split
     if may_merge and (exact or abs(len(best.plain.ids) / wanted - 1) > COUNT_TOLERANCE):
         return best._replace(plain=merge_down(best.plain, wanted, guides))
     return best

@@ -4,25 +4,23 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
 from jigsaw_fab.design.cleanup.merges import merge_crumbs
 from jigsaw_fab.design.draft import Draft, Edit, inner_lines, middles
 from jigsaw_fab.design.edits.draft_map import DraftMap, flip_sides, side_reached
 from jigsaw_fab.design.ids import name_pieces, named_after
 from jigsaw_fab.design.joints.interlock import mend, plan_ties
-from jigsaw_fab.design.joints.joiner import Joiner, JointRules, Lock, LookAlikeError
+from jigsaw_fab.design.joints.joiner import Joiner, JointRules, LookAlikeError, joints_on
 from jigsaw_fab.design.locks import LOCKS, joiner_for
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import joint_rules, limits_of, rules_of
 from jigsaw_fab.errors import DesignError
-from jigsaw_fab.geometry.chains import ends_of
-from jigsaw_fab.geometry.curve import Curve, Ints, lengths_of
+from jigsaw_fab.geometry.curve import Ints
 from jigsaw_fab.geometry.polylines import to_xy
+from jigsaw_fab.measure.near_rows import pairs_within
 from jigsaw_fab.measure.survey import Fault, faults_among
 from jigsaw_fab.messages import counted
 from jigsaw_fab.model.changes import changed_pieces
@@ -75,7 +73,7 @@ class Revision:
         """The same with every joint that the map shares with this revision, and the edges that are new."""
         joiner = self.bare_joiner(drawn, plain)
         fresh = set(plain.inner_indices) - _unchanged_edges(plain, self.plain)
-        joints = joints_on(plain, self.tiling, LOCKS[self.plan.lock])
+        joints = joints_on(plain, [edge.curve for edge in self.tiling.inner_edges], LOCKS[self.plan.lock])
         joiner.keep({edge: joint for edge, joint in joints.items() if edge not in fresh})
         return joiner, sorted(fresh)
 
@@ -168,32 +166,4 @@ def _unchanged_edges(plain: Tiling, before: Tiling) -> set[int]:
     if not (plain.inner_indices and before.inner_indices):
         return set()
     now, then = (np.c_[to_xy(middles(lines)), shapely.length(lines)] for lines in map(inner_lines, (plain, before)))
-    return set(np.array(plain.inner_indices)[KDTree(then).query(now)[0] < _SAME].tolist())
-
-
-def joints_on(plain: Tiling, tiling: Tiling, lock: Lock) -> dict[int, Curve]:
-    """The puzzle's joints, for the edges of the plain map that have the same two ends."""
-    curves = [curve for edge in tiling.inner_edges for curve in (edge.curve, edge.curve.reversed())]
-    wanted = [edge.curve for edge in plain.inner_edges]
-    if not (curves and wanted):
-        return {}
-    ends, sought = (ends_of(group).view(float) for group in (curves, wanted))
-    joints = {}
-    for edge, curve, found in zip(
-        plain.inner_indices, wanted, KDTree(ends).query_ball_point(sought, _SAME), strict=True
-    ):
-        if len(found) == 1:
-            joints[edge] = curves[found[0]]
-        elif found:
-            centre = curve.sampled(4).mean()
-            joints[edge] = min((curves[index] for index in found), key=lambda joint: abs(joint.points.mean() - centre))
-    if not joints:
-        return {}
-    # An edge that holds as it was drawn has no joint to keep. One that has hardly grown is known by its arcs.
-    seams = [plain.edges[edge].curve for edge in joints]
-    is_redrawn = np.abs(lengths_of(list(joints.values())) - lengths_of(seams)) > _SAME
-    if lock.holds and not lock.has_knobs:
-        is_redrawn |= [
-            len(joint.bulges) != len(seam.bulges) for joint, seam in zip(joints.values(), seams, strict=True)
-        ]
-    return dict(compress(joints.items(), is_redrawn))
+    return set(np.array(plain.inner_indices)[pairs_within(now, then, _SAME).these].tolist())

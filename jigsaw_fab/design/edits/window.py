@@ -15,9 +15,9 @@ import shapely
 
 from jigsaw_fab.design.draft import Draft, Edit
 from jigsaw_fab.design.edits.draft_map import DraftMap
-from jigsaw_fab.design.edits.revision import Revision, joints_on
+from jigsaw_fab.design.edits.revision import Revision
 from jigsaw_fab.design.ids import name_pieces
-from jigsaw_fab.design.joints.joiner import Beyond
+from jigsaw_fab.design.joints.joiner import Beyond, joints_on
 from jigsaw_fab.design.locks import LOCKS
 from jigsaw_fab.design.rules import joint_rules
 from jigsaw_fab.design.shapes.cutouts import footprint
@@ -44,7 +44,7 @@ def locally(
     whimsies: tuple[Whimsy, ...] | None = None,
 ) -> Revision:
     """The same as `edit(revision)`, for an edit at those places. One that changes the whimsies must say to what."""
-    if len(places) and not revision.limits.as_drawn:
+    if len(places) and not (revision.limits.as_drawn or revision.limits.repeat):
         window = _Window(revision, _area_round(np.array(places), revision))
         with suppress(DesignError):
             if window.is_usable and (whole := window.put_back(edit(window.before), whimsies)):
@@ -79,7 +79,8 @@ class _Window:
     def before(self) -> Revision:
         whole, tiling = self.whole, self.whole.tiling
         drawn = DraftMap.of(self._narrowed(whole.draft))
-        joints = joints_on(drawn.plain, self._ordinary.part(self._pieces.tolist()), LOCKS[whole.plan.lock])
+        near = self._ordinary.part(self._pieces.tolist())
+        joints = joints_on(drawn.plain, [edge.curve for edge in near.inner_edges], LOCKS[whole.plan.lock])
         shown = with_whimsies(drawn.plain.with_joints(joints, joints.keys()), drawn.draft.whimsies)
         locks = [edge.curve for edge in tiling.edges if edge.locked]
         has_start, has_end = self._has(ends_of(locks)).T

@@ -1,5 +1,6 @@
 """A way of joining. The simplest keeps every edge as it was drawn; others redraw edges so that they hold."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,14 +9,17 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.design.guides.guides import NO_GUIDES, CutGuides
+from jigsaw_fab.geometry.chains import ends_of
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.measure.hold import grips
+from jigsaw_fab.measure.near_rows import pairs_within
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.strands import SNAP
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
 
 _WAYS_TO_DIFFER = 4.5  # so the distance that can be kept falls with this root of the count
+_SAME = 2e-3  # mm
 _CORNER, _MOST_CORNERS = np.radians(25), 8  # an edge with more is ragged, and holds only by chance
 
 
@@ -33,7 +37,7 @@ _KNOBS_APART = TwinsAim(0.0258, 420)
 
 
 class Beyond(NamedTuple):
-    """The rest of a puzzle, of which only a window is being joined."""
+    """What lies outside the map that is being joined: the rest of a puzzle round a window, or an infinite border."""
 
     joints: Sequence[Curve] = ()  # that new ones must not resemble
     rim: shapely.Geometry | None = None  # of the window: the pieces there count as held
@@ -91,7 +95,7 @@ class Joiner:
 
     def join_all(self, progress: Progress) -> bool:
         """False if the tiling has too little room to be worth mending."""
-        self.join(self.wanting_locks(self.plain.inner_indices), progress)
+        self.join(self.wanting_locks(edge for edge in self.plain.inner_indices if edge not in self.redrawn), progress)
         return True
 
     def edges_at_rim(self) -> set[int]:
@@ -152,3 +156,25 @@ class Lock:
     holds: bool = True  # every piece must be held by joints; otherwise a tray will do
     has_knobs: bool = False  # it keeps most of each seam, so the seam is what shows
     wall_share: float = 0.12  # of the pitch, unless a wall is asked for
+
+
+def joints_on(plain: Tiling, drawn: Sequence[Curve], lock: Lock) -> dict[int, Curve]:
+    """Those of the curves that are joints, for the edges of the plain map that have the same two ends."""
+    curves = [curve for each in drawn for curve in (each, each.reversed())]
+    seams = [edge.curve for edge in plain.inner_edges]
+    if not (curves and seams):
+        return {}
+    _, sought, found = pairs_within(ends_of(seams).view(float), ends_of(curves).view(float), _SAME)
+    rivals = defaultdict[int, list[Curve]](list)
+    for seam, curve in sorted(zip(sought.tolist(), found.tolist(), strict=True)):
+        rivals[seam].append(curves[curve])
+    joints = {}
+    for at, some in rivals.items():
+        seam, joint = seams[at], some[0]
+        if len(some) > 1:
+            joint = some[np.abs([each.points.mean() for each in some] - seam.sampled(4).mean()).argmin()]
+        # An edge that holds as it was drawn has no joint to keep. One that has hardly grown is known by its arcs.
+        has_grown = lock.holds and not lock.has_knobs and len(joint.bulges) != len(seam.bulges)
+        if has_grown or abs(joint.length - seam.length) > _SAME:
+            joints[plain.inner_indices[at]] = joint
+    return joints

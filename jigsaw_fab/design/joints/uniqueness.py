@@ -100,7 +100,7 @@ def joint_indexes(
 ) -> tuple[JointIndex, JointIndex]:
     """For edges of those lengths: one of the stretches that hold, and one of whole edges."""
     chord, others = float(np.percentile(lengths, _TYPICAL_EDGE)), rules.beyond.joints
-    if others:  # in whole millimetres, so that their signatures serve the next edit too
+    if rules.beyond.rim and others:  # in whole millimetres, so that their signatures serve the next edit too
         chord = math.ceil(np.percentile(np.abs(np.diff(ends_of(others))), _TYPICAL_EDGE))
 
     def joint_index(signing: _Signing, aim: float, least: float) -> JointIndex:

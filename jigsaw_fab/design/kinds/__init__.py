@@ -10,12 +10,13 @@ import shapely
 
 from jigsaw_fab.design.draft import Draft
 from jigsaw_fab.design.joints.interlock import Interlocked, interlock
-from jigsaw_fab.design.locks import joiner_for
+from jigsaw_fab.design.joints.joiner import joints_on
+from jigsaw_fab.design.locks import LOCKS, joiner_for
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import Rules, joint_rules
 from jigsaw_fab.design.sizes import Sizing
 from jigsaw_fab.design.sources import Sources
-from jigsaw_fab.geometry.curve import areas_of
+from jigsaw_fab.geometry.curve import Curve, areas_of
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.tiling import Tiling
@@ -43,6 +44,7 @@ class Attempt:
     rng: np.random.Generator
     progress: Progress
     notices: tuple[str, ...] = ()
+    joints: Sequence[Curve] = ()  # that are drawn already, for the edges that have their ends
     regions: Sequence[tuple[str, shapely.Geometry]] = ()  # whose ids the pieces take
     names: Mapping[str, str] = field(default_factory=dict)  # of those regions, by their ids
     own_picture: "Callable[[], DrawingColors | None]" = lambda: None  # for a puzzle with no photo
@@ -62,7 +64,10 @@ class Attempt:
         if abs(sum(areas_of(self.draft.boundary)) - sum(areas_of(self.plain.outline))) > _UNCOVERED:
             return None
         rules = joint_rules(self.plan, self.plain, self.pitch, self.limits, self.draft.guides)
-        return interlock(joiner_for(self.plan.lock, self.plain, rules, self.rng), self.draft.whimsies, self.progress)
+        joiner = joiner_for(self.plan.lock, self.plain, rules, self.rng)
+        if self.joints:
+            joiner.keep(joints_on(self.plain, self.joints, LOCKS[self.plan.lock]))
+        return interlock(joiner, self.draft.whimsies, self.progress)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,7 @@
 """A layout's seams within a border, tried again and again until they give a sound puzzle of the right count."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -23,13 +23,16 @@ from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import Rules, Support, limits_of
 from jigsaw_fab.design.shapes.border import Border, draw_border, is_disguised
 from jigsaw_fab.design.shapes.disguise import disguised
+from jigsaw_fab.design.shapes.infinite import infinite_border
 from jigsaw_fab.design.shapes.placement import placement_area
 from jigsaw_fab.design.shapes.scatter import set_out
 from jigsaw_fab.design.shapes.whimsies import count_pieces
 from jigsaw_fab.design.sizes import COUNT_TOLERANCE, Sizing, size_request
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.errors import InputError
+from jigsaw_fab.geometry.curve import Floats, Points
 from jigsaw_fab.geometry.polylines import to_polygon
+from jigsaw_fab.geometry.shapes import rectangle
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.messages import option_ref
 from jigsaw_fab.model.limits import Limits
@@ -88,15 +91,20 @@ def _rules(plan: Plan) -> Rules:
 
 def _fills_outline(plan: Plan) -> bool:
     """Whether the layout's cells do so exactly, with none clipped or merged."""
-    return plan.edge == "straight" and not (plan.spare or plan.follow_picture) and LAYOUTS[plan.layout].is_whole(plan)
+    return (
+        plan.edge in ("straight", "infinite")
+        and not (plan.spare or plan.follow_picture)
+        and LAYOUTS[plan.layout].is_whole(plan)
+    )
 
 
 def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
     """A refusal names a request that can be met."""
     layout = LAYOUTS[plan.layout]
+    rng = np.random.default_rng(plan.seed)
     # Merging raises the pitch, and with it the wall that is owed, so each round allows for more of that.
     for allowance in (1, *_ALLOWANCES) if _fills_outline(plan) else _ALLOWANCES:
-        border = draw_border(plan, sources.silhouette, allowance)
+        border = _border(plan, sources, allowance, rng)
         sized = _with_border(plan, border, sources)
         pitch = math.sqrt(sum(loop.area for loop in border.outline) / plan.pieces)
         shortfall = layout.cell(sized, pitch) / safe_pitch(sized, pitch)
@@ -104,9 +112,11 @@ def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
             break
         limits = limits_of(sized, allowance * pitch)
         sized, guides, of_picture = read_guides(sized, sources, border.outline, pitch)
-        blank = Draft(border.outline, Seams([]), limits.wall, guides=guides)
+        blank = Draft(border.outline, Seams(list(border.seams)), limits.wall, guides=guides)
         try:
-            if found := _best_attempt(sized, blank, sources, pitch, limits, border.notices + of_picture, progress):
+            if found := _best_attempt(
+                sized, blank, sources, pitch, limits, border._replace(notices=border.notices + of_picture), progress
+            ):
                 return found
         except LookAlikeError:
             raise too_alike(sized, pitch) from None
@@ -120,13 +130,29 @@ def _draft(plan: Plan, sources: Sources, progress: Progress) -> Attempt:
     raise too_fine(sized, pitch)
 
 
+def _border(plan: Plan, sources: Sources, allowance: float, rng: np.random.Generator) -> Border:
+    if not plan.is_infinite:
+        return draw_border(plan, sources.silhouette, allowance)
+    inputs = LayoutInput(plan=plan, outline=[rectangle(*plan.size)], pieces=plan.pieces)
+    return infinite_border(
+        replace(inputs, detail=_detail(replace(plan, zoom=1), sources, inputs.pitch)), allowance, rng
+    )
+
+
+def _detail(plan: Plan, sources: Sources, pitch: float) -> Callable[[Points], Floats] | None:
+    return partial(detail_at, plan.picture(sources.photo), pitch) if sources.photo and plan.follow_detail else None
+
+
 def _with_border(plan: Plan, border: Border, sources: Sources) -> Plan:
     """With the size that the border really has, and the part of a cut-out photo that it covers."""
     window = None
     if sources.cut_out and sources.photo and border.source:
         left, bottom, right, top = border.source
         window = (left / sources.photo.aspect, 1 - top, right / sources.photo.aspect, 1 - bottom)
-    plan = replace(plan, size=border.size, window=window)
+    if border.repeat:  # the picture lies in the middle, and goes on round it
+        across, down = ((side / period - 1) / 2 for side, period in zip(border.size, border.repeat, strict=True))
+        window = (-across, -down, 1 + across, 1 + down)
+    plan = replace(plan, size=border.size, window=window, repeat=border.repeat)
     return with_model_laid(plan, sources, border.source if sources.is_model_outlined else None)
 
 
@@ -136,20 +162,29 @@ def _best_attempt(
     sources: Sources,
     pitch: float,
     limits: Limits,
-    notices: tuple[str, ...],
+    border: Border,
     progress: Progress,
 ) -> Attempt | None:
     """The first that is sound and has the right count, or else the one that is nearest."""
     rng, guides = np.random.default_rng(plan.seed), blank.guides
-    detail = partial(detail_at, plan.picture(sources.photo), pitch) if sources.photo and plan.follow_detail else None
-    attempt_of = partial(Attempt, plan=plan, limits=limits, pitch=pitch, rng=rng, progress=progress, notices=notices)
+    detail = _detail(plan, sources, pitch)
+    attempt_of = partial(
+        Attempt,
+        plan=plan,
+        limits=limits,
+        pitch=pitch,
+        rng=rng,
+        progress=progress,
+        notices=border.notices,
+        joints=border.joints,
+    )
 
     def pays_its_wall(draft: Draft, count: int) -> bool:
         """Whether the limits cover the wall that is owed at the pitch of that many pieces."""
         return limits_of(plan, math.sqrt(sum(loop.area for loop in draft.outline) / count)).wall <= limits.wall
 
     found, merged_away = list[tuple[_Miss, Attempt]](), 0
-    can_recount = not LAYOUTS[plan.layout].is_fixed(plan)
+    can_recount = not (blank.seams.curves or LAYOUTS[plan.layout].is_fixed(plan))
     usual = _EXACT_ATTEMPTS if plan.exact and can_recount else _ATTEMPTS
     for number in range(usual + _RECOUNTS * can_recount):
         if number >= usual and not (found and all(miss.miscount for miss, _ in found)):
@@ -159,7 +194,14 @@ def _best_attempt(
         draft = replace(blank, whimsies=set_out(sources.figures, sources.themes, room, plan.seed, rng))
         figure_pieces = count_pieces(draft.whimsies)
         wanted = max(2, plan.pieces - figure_pieces + merged_away)
-        inputs = LayoutInput(plan=plan, outline=draft.boundary, pieces=wanted, detail=detail, guides=guides)
+        inputs = LayoutInput(
+            plan=plan,
+            outline=draft.boundary,
+            pieces=wanted,
+            detail=detail,
+            guides=guides,
+            seams=tuple(blank.seams.curves),
+        )
         if is_disguised(plan):
             draft, (seams, drawn, plain, splits) = disguised(inputs, draft, limits, rng)
         else:

@@ -172,7 +172,8 @@ def _dividing_seams(
             pieces=shares[region],
             guides=CutGuides(guides.keep_outs).placed(-corner),
         )
-        seams += [edge.curve.placed(corner).rounded() for edge in divide(inputs, wall, rng).plain.inner_edges]
+        plain = divide(inputs, Draft(tuple(inputs.outline), Seams([]), wall), rng).plain
+        seams += [edge.curve.placed(corner).rounded() for edge in plain.inner_edges]
     return seams
 
 

@@ -36,6 +36,7 @@ class LayoutInput:
     pieces: float  # to draw; it is adjusted until the count that is left after merging is right
     detail: Callable[[Points], Floats] | None = None  # from 0 to 1: where pieces should be smaller
     guides: CutGuides = NO_GUIDES  # a layout may ignore it, as its seams are fitted to it afterwards
+    seams: tuple[Curve, ...] = ()  # that the border has settled already, so the layout is not asked
 
     @cached_property
     def area(self) -> shapely.Polygon:
@@ -63,6 +64,8 @@ class Layout:
     """Only the seams are needed. The defaults suit a layout that makes any count of similar pieces."""
 
     seams: Callable[[LayoutInput, np.random.Generator], Seams]
+    # For an infinite puzzle: seams that join up when they are repeated after the plan's size, each given once
+    tile: Callable[[LayoutInput, np.random.Generator], list[Curve]] | None = None
     outline: str = "rectangle"  # unless another is asked for
     options: tuple[str, ...] = ()  # that it takes, beyond those of every layout
     sizing: Callable[[SizeRequest], Sizing] = size_by_count

@@ -21,6 +21,7 @@ _BOW = 0.052  # of a cell: how far an edge sags behind its knob
 _ODD_ONES = 0.3  # the share of joints that break the two-knob, two-socket pattern
 _BOW_VARIETY = 0.6  # of the bow, at full irregularity
 _CROSSING_SLOPE = 0.7  # of the change of bow: how steeply a seam passes a corner where that changes sides
+_ARCS_AN_EDGE = 4
 _MOST_CROP = 4 / 3  # an exact count may take a quarter off the photo
 _MOST_OBLONG_EXACT = 1.6  # a piece's long side over its short one, in a grid that is chosen
 _MOST_OBLONG = 3.0  # and in one that is given
@@ -59,11 +60,31 @@ def _seams(inputs: LayoutInput, rng: np.random.Generator) -> Seams:
     y = _stations(height, rows, columns, irregularity, rng)
     corners = x + 1j * y.T
     seams = [
-        _weave(line, direction, index, _BOW * cell, irregularity, rng)
+        _weave(line, direction, _sags(len(line) - 1, index, _BOW * cell, irregularity, rng))
         for lines, direction in ((corners.T, 1 + 0j), (corners, 1j))
         for index, line in enumerate(lines[1:-1])
     ]
     return Seams(seams)
+
+
+def _tile(inputs: LayoutInput, rng: np.random.Generator) -> list[Curve]:
+    (width, height), irregularity = inputs.plan.size, inputs.plan.irregularity
+    columns, rows = inputs.plan.grid or nearest_grid(inputs.pieces, width / height)
+    x = _stations(width, columns + 1, rows - 1, irregularity, rng)[1:-1] * (columns + 1) / columns
+    y = _stations(height, rows + 1, columns - 1, irregularity, rng)[1:-1] * (rows + 1) / rows
+    corners, bow, seams = (
+        x - width / columns + 1j * (y.T - height / rows),
+        _BOW * min(width / columns, height / rows),
+        [],
+    )
+    for lines, period in ((corners.T, width + 0j), (corners, 1j * height)):
+        for index, line in enumerate(lines):
+            # It is woven with an edge more at each end, so that it passes the corner there as its copy will.
+            longer = np.concatenate([line[-1:] - period, line, line[:2] + period])
+            sags = np.pad(_sags(len(line), index, bow, irregularity, rng), 1, "wrap")
+            woven = _weave(longer, period / abs(period), sags)
+            seams.append(Curve(woven.points[_ARCS_AN_EDGE:-_ARCS_AN_EDGE], woven.bulges[_ARCS_AN_EDGE:-_ARCS_AN_EDGE]))
+    return seams
 
 
 def _stations(length: float, cells: int, across: int, irregularity: float, rng: np.random.Generator) -> Floats:
@@ -73,13 +94,15 @@ def _stations(length: float, cells: int, across: int, irregularity: float, rng: 
     return length * ((np.arange(cells + 1)[:, None] + irregularity * stray) / cells)
 
 
-def _weave(
-    corners: Points, direction: complex, index: int, bow: float, irregularity: float, rng: np.random.Generator
-) -> Curve:
+def _sags(edges: int, index: int, bow: float, irregularity: float, rng: np.random.Generator) -> Floats:
+    """Of the edges of the row or the column with that index, to the left."""
+    pattern = (-1.0) ** (np.arange(edges) + index)
+    sides = np.where(rng.random(edges) < _ODD_ONES, -pattern, pattern)
+    return sides * bow * (1 + _BOW_VARIETY * irregularity * rng.uniform(-1, 1, edges))
+
+
+def _weave(corners: Points, direction: complex, sags: Floats) -> Curve:
     chords = np.diff(corners)
-    pattern = (-1.0) ** (np.arange(len(chords)) + index)
-    sides = np.where(rng.random(len(chords)) < _ODD_ONES, -pattern, pattern)
-    sags = sides * bow * (1 + _BOW_VARIETY * irregularity * rng.uniform(-1, 1, len(chords)))
     points = np.empty(2 * len(corners) - 1, complex)
     points[0::2] = corners
     points[1::2] = corners[:-1] + chords / 2 + 1j * sags * chords / np.abs(chords)
@@ -186,6 +209,7 @@ def _is_whole(plan: Plan) -> bool:
 
 LAYOUT = Layout(
     _seams,
+    _tile,
     options=("grid",),
     sizing=_sizing,
     is_fixed=lambda plan: plan.grid is not None,

@@ -1,11 +1,13 @@
 """Cells around scattered sites: wild, or relaxed until they are even."""
 
+from collections.abc import Callable
+
 import numpy as np
 import shapely
 
 from jigsaw_fab.design.layouts import Layout, LayoutInput, Seams
-from jigsaw_fab.geometry.cells import cell_seams, nearest_sites
-from jigsaw_fab.geometry.curve import SAVED_DIGITS, Floats, Points
+from jigsaw_fab.geometry.cells import cell_seams, nearest_sites, repeating_cell_seams, with_copies
+from jigsaw_fab.geometry.curve import COINCIDENT, SAVED_DIGITS, Curve, Floats, Points
 from jigsaw_fab.geometry.partition import Partition
 
 _SAMPLES = 30  # points to a cell, whose mean stands in for its centroid
@@ -18,20 +20,31 @@ _JITTER = 0.01  # of the pitch, so that two sites dealt the same sample still di
 
 
 def _seams(inputs: LayoutInput, rng: np.random.Generator) -> Seams:
-    samples = _fill(inputs, rng)
-    weights = _weights(inputs, samples)
-    count = max(2, round(inputs.pieces))
-    sites = _stratified(samples, weights, count, inputs.pitch, rng)
-    for _ in range(round(_MOST_RELAXED ** (1 - inputs.plan.irregularity)) - 1):
-        nearest = nearest_sites(sites, samples)
-        # Relaxing settles at the square root of the weight.
-        mass, x, y = (np.bincount(nearest, weights**2 * part, count) for part in (1, samples.real, samples.imag))
-        sites = np.where(mass > 0, (x + 1j * y) / np.maximum(mass, 1e-9), sites)
+    sites = _sites(inputs, rng, lambda sites: sites[None])
     if inputs.plan.whimsies:
         partition = Partition(inputs.area, inputs.pitch)
         sites = partition.settled(sites, _ROUND_FIGURES, _weights(inputs, partition.places))
     sites = sites.round(SAVED_DIGITS)
     return Seams(cell_seams(sites, *inputs.plan.size, curved=inputs.is_curved), sites)
+
+
+def _tile(inputs: LayoutInput, rng: np.random.Generator) -> list[Curve]:
+    width, height = inputs.plan.size
+    sites = _sites(inputs, rng, lambda sites: with_copies(sites, width, height))
+    return repeating_cell_seams(sites.real % width + 1j * (sites.imag % height), width, height, curved=inputs.is_curved)
+
+
+def _sites(inputs: LayoutInput, rng: np.random.Generator, copies_of: Callable[[Points], Points]) -> Points:
+    samples = _fill(inputs, rng)
+    weights, count = _weights(inputs, samples), max(2, round(inputs.pieces))
+    sites = _stratified(samples, weights, count, inputs.pitch, rng)
+    for _ in range(round(_MOST_RELAXED ** (1 - inputs.plan.irregularity)) - 1):
+        nearest = nearest_sites(copies := copies_of(sites).ravel(), samples)
+        steps = samples - copies[nearest]
+        # Relaxing settles at the square root of the weight.
+        mass, x, y = (np.bincount(nearest % count, weights**2 * part, count) for part in (1, steps.real, steps.imag))
+        sites = sites + (x + 1j * y) / np.maximum(mass, COINCIDENT)
+    return sites
 
 
 def _weights(inputs: LayoutInput, places: Points) -> Floats:
@@ -56,4 +69,4 @@ def _stratified(samples: Points, weights: np.ndarray, count: int, pitch: float, 
     return samples[order[picks]] + _JITTER * pitch * (rng.random(count) + 1j * rng.random(count))
 
 
-LAYOUT = Layout(_seams, options=("follow_detail",))
+LAYOUT = Layout(_seams, _tile, options=("follow_detail",))

@@ -48,6 +48,9 @@ class Border(NamedTuple):
     size: tuple[float, float]
     notices: tuple[str, ...] = ()
     source: tuple[float, float, float, float] | None = None  # its bounds in the silhouette's own units
+    seams: tuple[Curve, ...] = ()  # if it was drawn along some of them
+    joints: tuple[Curve, ...] = ()  # on those seams, that were drawn along with it
+    repeat: tuple[float, float] | None = None
 
 
 def draw_border(plan: Plan, silhouette: Silhouette | None, allowance: float) -> Border:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from jigsaw_fab.design.cleanup.merges import merge_crumbs
+from jigsaw_fab.design.cleanup.merges import edge_near, merge, merge_crumbs
 from jigsaw_fab.design.guides.guides import NO_GUIDES, CutGuides, KeepOut
 from jigsaw_fab.design.joints.interlock import interlock
 from jigsaw_fab.design.joints.joiner import JointRules
@@ -14,6 +14,7 @@ from jigsaw_fab.design.shapes.cutouts import Cutout
 from jigsaw_fab.geometry.curve import Curve, join
 from jigsaw_fab.geometry.polylines import to_lines, to_point, to_polygon
 from jigsaw_fab.geometry.shapes import circle
+from jigsaw_fab.measure.reach import longest_reaches
 from jigsaw_fab.model.limits import Limits
 from jigsaw_fab.model.topology import build_map
 from jigsaw_fab.progress import silent
@@ -33,11 +34,15 @@ def least_large(pitch: float) -> float:
 
 
 def cut_up(part: Cutout, size: float, pitch: float, limits: Limits, lock: str) -> Cutout:
-    """A cut that would leave too small or thin a piece is left out."""
+    """A cut that would leave too small, thin or fragile a piece is left out."""
     whole, wall = part._replace(cuts=()), _SPARE_WALL * limits.whimsy_wall
     body = to_polygon([part.loop])
     drawn = build_map([part.loop], [_run_on(_run_on(cut, body, size).reversed(), body, size) for cut in part.cuts])
     plain = merge_crumbs(drawn, wall, NO_GUIDES, least=max(_SMALLEST_PIECE * pitch**2, _LEAST_AREA))
+    while len(plain.ids) > 1 and 0 < limits.reach < (weakest := max(longest_reaches(plain.polygons))).ratio:
+        nearest = edge_near(plain, weakest.piece, weakest.place, 2 * size, NO_GUIDES)
+        assert nearest is not None
+        plain = merge(plain, [nearest])
     if len(plain.ids) < 2:
         return whole
     own = replace(limits, wall=wall, distinct=0, interlocks=False, as_drawn=True, excuses_drawn=False)

@@ -116,7 +116,9 @@ def fleshed_out(area: shapely.Geometry, wall: float) -> shapely.Geometry:
     if not (narrows := _narrows(solid, wall)):
         return area
     spines = shapely.MultiLineString([to_xy(each.mean(axis=1)) for each in narrows])
-    flesh = shapely.union_all(shapely.buffer(shapely.get_parts(spines.simplify(_SKIN * wall)), _OVER_HALF * wall, 6))
+    flesh = shapely.union_all(
+        shapely.buffer(shapely.get_parts(spines.simplify(_SKIN * wall)), _OVER_HALF * wall, quad_segs=6)
+    )
     return (solid | flesh).simplify(_SKIN / 2 * wall) - (solid - area)
 
 

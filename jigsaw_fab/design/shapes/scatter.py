@@ -137,10 +137,10 @@ def _even_spots(area: shapely.Geometry, count: int, rng: np.random.Generator) ->
     """The middles of equal shares of the area."""
     if area.is_empty:
         return None
-    samples = rng.uniform(area.bounds[:2], area.bounds[2:], (_SAMPLES, 2))
-    if len(samples := samples[shapely.contains_xy(area, samples)]) < count:
+    xy = rng.uniform(area.bounds[:2], area.bounds[2:], (_SAMPLES, 2))
+    if len(samples := from_xy(xy[shapely.contains_xy(area, xy)])) < count:
         return None
-    spots = (samples := from_xy(samples))[:count].copy()
+    spots = samples[:count].copy()
     for _ in range(_RELAXED):
         nearest = np.abs(samples[:, None] - spots).argmin(axis=1)
         for spot in np.unique(nearest):
@@ -189,11 +189,11 @@ def _push(trials: Geometries, others: Geometries, pitch: float, enough: float) -
 def _alignment(steps: Points) -> Floats:
     """For rows of steps from a trial to the other figures, in pitches: how much it lines up with them."""
     across, up = np.abs(steps.real), np.abs(steps.imag)
-    lines = (
+    row, column = (
         np.exp(-((off / _IN_LINE) ** 2) - along / _LINE_REACH).sum(axis=1)
         for off, along in ((up, across), (across, up))
     )
-    return _ROW_PUSH * sum(each**2 for each in lines)
+    return _ROW_PUSH * (row**2 + column**2)
 
 
 def _no_room(

@@ -4,7 +4,6 @@ import itertools
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +12,15 @@ import shapely
 from jigsaw_fab.design.shapes.cutouts import Cutout
 from jigsaw_fab.geometry.arc_fit import fit_arcs
 from jigsaw_fab.geometry.chains import ends_of
-from jigsaw_fab.geometry.curve import Curve, Points
+from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_lines, to_points, to_polygon, to_xy
-from jigsaw_fab.model.strands import SNAP
+from jigsaw_fab.model.strands import SNAP, split_at
 from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
 from jigsaw_fab.model.topology import build_map
 from jigsaw_fab.options.values import with_place
 
 _ROUGH = 0.1  # mm
 _OFF_CUT, _SHORTEST_LINE = 0.6, 2  # mm between an engraved line and a cut that it crossed; and of what is left
-_EXACT = 1e-4  # mm of flatness, in finding where a cut meets a figure's rim
 
 
 class Whimsy(NamedTuple):
@@ -101,7 +99,7 @@ def _cut_apart(edges: list[Edge], engravings: dict[int, tuple[Curve, ...]], piec
     found += [between(edge.curve, pieces[edge.left], pieces[edge.right]) for edge in own.inner_edges]
     stops, faces = ends_of([edge.curve for edge in own.inner_edges]).ravel(), shapely.STRtree(own.polygons)
     for index, edge in rim.items():
-        stretches = _split_at(edge.curve, stops)
+        stretches = split_at(edge.curve, stops)
         middles = shapely.line_interpolate_point(to_lines(stretches), 0.5, normalized=True)
         beside = zip(stretches, faces.nearest(middles), strict=True)
         found[index], *more = (between(stretch, edge.left, pieces[face]) for stretch, face in beside)
@@ -112,15 +110,6 @@ def _cut_apart(edges: list[Edge], engravings: dict[int, tuple[Curve, ...]], piec
 @lru_cache(maxsize=64)
 def _map_of(part: Cutout) -> Tiling:
     return build_map([part.loop], part.cuts)
-
-
-def _split_at(curve: Curve, places: Points) -> list[Curve]:
-    [line], spots = to_lines([curve], _EXACT), shapely.points(to_xy(np.unique(places)))
-    along = (
-        np.sort(shapely.line_locate_point(line, spots[shapely.dwithin(line, spots, SNAP)])) / line.length * curve.length
-    )
-    inner = along[(along > 2 * SNAP) & (along < curve.length - 2 * SNAP)].tolist()
-    return [curve.between(*ends).tidied() for ends in pairwise([0, *inner, curve.length])] if inner else [curve]
 
 
 def _lines_on(face: shapely.Polygon, lines: Sequence[Curve]) -> tuple[Curve, ...]:

@@ -214,7 +214,7 @@ def _keeping_pieces(version: Version, design: Design, progress: Progress) -> Ver
     drawn_again = Affects.PIECES | Affects.PICTURE if new.sees_picture else Affects.PIECES
     if saved.draft is None or set(changed) & set(affecting(Design, drawn_again)):
         return None
-    if new.edge == "disguised" and "lock" in changed:
+    if new.has_joints_in_border and ("lock" in changed or (new.is_infinite and set(changed) & {*_OF_JOINTS, "back"})):
         return None  # the border has the old lock in it
     pictured, photo = Pictured.of(saved), saved.picture.photo if saved.picture else None
     if (new.enhance or new.zoom != 1) and not pictured.layers:
@@ -227,11 +227,12 @@ def _keeping_pieces(version: Version, design: Design, progress: Progress) -> Ver
         return None  # the drawn borders are to get locks, or to lose them
     # The plan's own focus may have been chosen to keep the faces, so it stays unless another is asked for.
     plan = replace(saved.plan, **{name: getattr(wanted, name) for name in (*_OF_JOINTS, *changed)})
-    back = back_of(new, files)
+    back = back_of(new, files, plan.repeat or plan.size)
     asked = version.with_saved(
         design=design, plan=plan, back=back, sources=attach_sources(files, (saved.picture, back))
     )
-    asked = asked.with_picture_of(recomposed(asked.saved, pictured, progress)) if "enhance" in changed else asked
+    is_recomposed = "enhance" in changed or (new.is_infinite and pictured.layers and {"focus", "zoom"} & set(changed))
+    asked = asked.with_picture_of(recomposed(asked.saved, pictured, progress)) if is_recomposed else asked
     asked = words.carried(version, asked) if "font" in changed else asked
     if all(getattr(plan, name) == getattr(saved.plan, name) for name in _OF_JOINTS):
         return asked

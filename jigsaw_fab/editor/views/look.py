@@ -23,7 +23,8 @@ _BELOW_BOARD = 1.05  # of its height
 def look(job: Job, *, is_back: bool) -> Json:
     """It lies on the puzzle's plane, as it is seen from that side."""
     scene, front = scene_of(job.shown, is_back=is_back), job.saved.laid(job.saved.picture)
-    is_photo = bool(scene.picture and front and scene.picture.image is front.image and not (is_back or front.lettering))
+    is_photo = bool(scene.picture and front and scene.picture.image is front.image)
+    is_photo &= not (is_back or (front and (front.lettering or front.repeats)))
     return {
         "material": scene.material,
         "isPhoto": is_photo,  # the page has that already

@@ -55,7 +55,9 @@ class Placement:
     def rim_offset(self) -> float:
         """How far outside the ideal shapes a cutter goes round them. What is made apart meets with the gap between."""
         profile = self.part.profile
-        return profile.piece_offset if self.is_section or profile.spread else profile.kerf / 2
+        if self.is_section or profile.spread:
+            return profile.piece_offset
+        return 0 if self.part.limits.repeat else profile.kerf / 2  # opposite sides then meet as neighbours do
 
     @cached_property
     def compensated(self) -> list[tuple[Curve, ...]]:

@@ -11,6 +11,7 @@ from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.fabricate.paper.pixels import FINER, FLATNESS_PX, area_mask, in_pixels, usual_longest_px
 from jigsaw_fab.geometry.areas import polygons_of
+from jigsaw_fab.geometry.chains import reaching
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_points, to_polygon
 from jigsaw_fab.machines.profile import Profile
@@ -23,6 +24,7 @@ _THINNEST_CUT, _THICKEST_CUT = 2, 5
 _FIGURE_CUT = 2  # times as wide round a whimsy and in a tray, or the shape could not be found among the cuts
 _SHADE = 0.8  # the opacity of a cut
 _LIGHT, _LIGHT_ON_BLACK = 0.5, 0.9  # and of its lit edge, which is all that shows of it on a dark photo
+_COPIES_SHOWN, _VEIL = 0.38, 0.14  # of the shorter side; and by how much they are paler
 _LIT_RIM_WIDTH = 0.9  # mm
 _LIT_RIM, _LIT_GAP, _UNLIT = "#c79c68", "#fff8e6", "#15110d"
 _SPARED_COLOR, _CUT_COLOR, _RING_LINE = "#2ee66b", "#d7191c", 6  # of a ring round a face; the last in pixels
@@ -41,12 +43,13 @@ class Scene(NamedTuple):
     rings: Sequence[tuple[Curve, bool]] = ()  # each with whether what it holds was spared
     is_lit: bool = False  # from behind, so the cuts shine and all round is dark
     cover: Sequence[tuple[shapely.Geometry, str]] = ()  # areas over all that, in their colours
+    copies: Sequence[complex] = ()  # the shifts to those that are shown round it
 
     @property
     def margin(self) -> float:
-        """By which the surround reaches past the puzzle."""
+        """By which the surround, or what shows of the copies, reaches past the puzzle."""
         if not self.surround:
-            return 0
+            return _COPIES_SHOWN * min(self.size) if self.copies else 0
         left, bottom, right, top = shapely.total_bounds([area for area, _ in self.surround]).tolist()
         return max(-left, -bottom, right - self.size[0], top - self.size[1], 0)
 
@@ -123,6 +126,8 @@ def _draw_surround(scene: Scene, canvas: _Canvas, outline: shapely.Geometry) -> 
     if not outside.getbbox():
         return
     ground = Image.new("RGB", canvas.image.size, _UNLIT if scene.is_lit else "white")
+    if scene.copies:
+        ground = Image.blend(canvas.image, ground, _VEIL)
     for area, color in scene.surround:
         ground.paste(color or canvas.image, mask=canvas.mask(area))
     canvas.image.paste(ground, mask=outside)
@@ -133,6 +138,11 @@ def _cut_lines(scene: Scene, canvas: _Canvas, stroke: int) -> Image.Image:
     rings = [ring for area, _ in scene.surround for ring in shapely.get_rings(polygons_of(area))]
     cuts = [*(edge.curve for edge in tiling.edges), *(Curve.through(to_points(ring)) for ring in rings)]
     figures = [*(tiling.regions[piece][0] for piece in tiling.whimsies), *(tiling.outline if rings else ())]
+    box = -scene.margin, -scene.margin, *np.add(scene.size, scene.margin)
+    cuts, figures = (
+        [*some, *reaching([curve.placed(shift) for shift in scene.copies for curve in some], box)]
+        for some in (cuts, figures)
+    )
     return canvas.lines([(cuts, stroke), (figures, _FIGURE_CUT * stroke)])
 
 

@@ -112,7 +112,7 @@ class Grower(Joiner):
 
     def _setup(self, width: float, liveliness: float, rates: RateScale) -> GrowthSetup:
         rules = self.rules
-        grain, wall = Grain.of(rules.seed, rules.cell), _KEPT_OVER_WALL * rules.limits.wall
+        grain, wall = Grain.of(rules.seed, rules.cell, rules.irregularity), _KEPT_OVER_WALL * rules.limits.wall
         return GrowthSetup(self.plain, rules.guides.loops, self._style, grain, wall, width, liveliness, rates)
 
     def _grow(self, edges: list[int], setup: GrowthSetup, progress: Progress) -> None:

@@ -27,7 +27,7 @@ class _Keeping(NamedTuple):
 
 _EDGE = _Keeping(1, 0.68, 1.3)  # the opening leaves room for a right angle on both sides
 _RIM = _Keeping(1.15, 0.68, 1.3)  # a limb along the border has support on one side only
-_SEAM = _Keeping(0.5, 0.4, 1.5)
+_SEAM = _Keeping(0.55, 0.55, 2.5)
 _POST_SPACING = 0.4  # limb widths
 _KEEP_OUT = _Keeping(0.55, 10, 2)  # no corner gives leave
 
@@ -124,7 +124,7 @@ class Growth:
             "pitch": np.sqrt(shapely.area(polygons)),
             "swirl": swirls * setup.rates.swirl,
             "width": setup.width * (1 + setup.style.coarsening * setup.grain.coarseness(middles)),
-            "grain": setup.style.combing * setup.grain.direction(middles) ** 2,
+            "grain": setup.style.combing * setup.grain.combing(middles),
         }
 
     def _by_liveliness(self, ends: tuple[float, float]) -> float:

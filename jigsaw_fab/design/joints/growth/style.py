@@ -51,20 +51,22 @@ class Grain(NamedTuple):
 
     waves: Points  # radians a millimetre, as (2, waves): for the coarseness, and for the direction
     phases: Floats
+    strength: float  # 1 at the usual irregularity
 
     @classmethod
-    def of(cls, seed: int, pitch: float) -> "Grain":
+    def of(cls, seed: int, pitch: float, irregularity: float) -> "Grain":
         rng, shape = np.random.default_rng(seed), (2, _WAVES)
         headings = np.pi * (np.arange(_WAVES) + rng.random(shape)) / _WAVES
         waves = np.exp(1j * headings) * math.tau / (pitch * rng.uniform(*_WAVELENGTHS, shape))
-        return cls(waves, rng.uniform(0, math.tau, shape))
+        return cls(waves, rng.uniform(0, math.tau, shape), 2 * irregularity)
 
     def coarseness(self, places: Points) -> Floats:
-        """From 0 to 1, and 0 over about half of the puzzle."""
-        return np.clip(self._swell(places, 0), 0, 1)
+        """Up to its strength, and 0 over about half of the puzzle."""
+        return self.strength * np.clip(self._swell(places, 0), 0, 1)
 
-    def direction(self, places: Points) -> Points:
-        return np.exp(1j * (self.phases[1].sum() + self._swell(places, 1)))
+    def combing(self, places: Points) -> Points:
+        """The square of its direction, which is the same either way along it."""
+        return self.strength * np.exp(2j * (self.phases[1].sum() + self._swell(places, 1)))
 
     def _swell(self, places: Points, row: int) -> Floats:
         phases = (places[:, None] * self.waves[row].conj()).real + self.phases[row]
