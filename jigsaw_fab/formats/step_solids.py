@@ -62,7 +62,7 @@ class Entities:
         return numbers
 
     def points(self, points: np.ndarray, z: float) -> np.ndarray:
-        return self.many(f"CARTESIAN_POINT('',(%.7f,%.7f,{float(z):f}))", points.real, points.imag)
+        return self.many(f"CARTESIAN_POINT('',(%.9f,%.9f,{float(z):f}))", points.real, points.imag)
 
     def directions(self, directions: np.ndarray) -> np.ndarray:
         return self.many("DIRECTION('',(%.10f,%.10f,0.))", directions.real, directions.imag)
@@ -132,7 +132,7 @@ def _ring(add: Entities, loop: Curve, z: float) -> _Ring:
     # A circle's seam is put opposite its arc, so that no face is cut by it.
     seams = add.directions((centres - loop.along(0.5)[bent]) / radii)
     axes = add.many(f"AXIS2_PLACEMENT_3D('',#%d,#{UP},#%d)", add.points(centres, z), seams)
-    curves[bent] = add.many("CIRCLE('',#%d,%.7f)", axes, radii)
+    curves[bent] = add.many("CIRCLE('',#%d,%.9f)", axes, radii)
     vectors = add.many("VECTOR('',#%d,1.)", add.directions(loop.headings(0.5)[~bent]))
     curves[~bent] = add.many("LINE('',#%d,#%d)", points[~bent], vectors)
     corners = add.many("VERTEX_POINT('',#%d)", points)
@@ -144,7 +144,7 @@ def _walls(add: Entities, lower: _Ring, upper: _Ring) -> Ints:
     loop, bent = lower.loop, is_bent(lower.loop)
     surfaces, headings = np.empty(len(bent), int), loop.headings(0.5)[~bent]
     radii = np.abs(loop.points[:-1][bent] - _centres(loop))
-    surfaces[bent] = add.many("CYLINDRICAL_SURFACE('',#%d,%.7f)", lower.axes, radii)
+    surfaces[bent] = add.many("CYLINDRICAL_SURFACE('',#%d,%.9f)", lower.axes, radii)
     outward, along = add.directions(-1j * headings), add.directions(headings)
     frames = add.many("AXIS2_PLACEMENT_3D('',#%d,#%d,#%d)", lower.points[~bent], outward, along)
     surfaces[~bent] = add.many("PLANE('',#%d)", frames)

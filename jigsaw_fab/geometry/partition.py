@@ -40,14 +40,12 @@ class Partition:
             is_quick = shapely.contains_xy(unparted.buffer(2 * self._step), self.places.real, self.places.imag)
             self._costs[self._open[is_quick]] = _QUICK
 
-    def spread(self, count: int, rng: np.random.Generator) -> Points:
-        """Sites to start from: each as far as can be from those before it."""
-        places = rng.permutation(self._roomy)[:: max(1, len(self._roomy) // (_PIXELS * count))]
-        sites, away = [], np.full(len(places), np.inf)
-        for _ in range(count):
-            sites.append(places[away.argmax()])
-            away = np.minimum(away, np.abs(places - sites[-1]))
-        return np.array(sites)
+    def spread(self, sites: Points, count: int) -> Points:
+        """With more of them up to that count, each as far as can be from the others."""
+        while len(sites) < count:
+            away = self._flood(self._seeds(sites))[1][self._pixels_at(self._roomy)]
+            sites = np.append(sites, self._roomy[away.argmax()])
+        return sites
 
     def settled(self, sites: Points, rounds: int, weights: Floats | None = None) -> Points:
         """Each site moves to the middle of its cell, again and again. Cells get smaller where the weight is greater."""

@@ -163,7 +163,7 @@ def test_undo_covers_the_machine_and_a_new_order_forgets_the_last(client, tmp_pa
 
 def test_a_merge_that_stays_is_not_said_to_be_gone(client, workspace):
     ask_for(client, **SMALL)
-    change(client, "edit", action="merge", at=[100, 87])
+    change(client, "edit", action="merge", at=[50, 87])
     told = change(client, "arrange", id=add(client, "figure", "cat", at=[100, 75]), turn=15)["notices"]
     assert workspace.saved.draft.edits_of("merge")
     assert not any("had to go" in notice for notice in told)

@@ -12,12 +12,13 @@ from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.chains import all_rounded, ends_of, reaching
 from jigsaw_fab.geometry.curve import Curve, Ints, Points
 from jigsaw_fab.geometry.partition import Partition
-from jigsaw_fab.geometry.polylines import Geometries, to_lines
+from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_points
 from jigsaw_fab.geometry.softening import softened
 from jigsaw_fab.model.tiling import OUTSIDE, Tiling
 from jigsaw_fab.model.topology import build_map
 
 _ROUNDS = 10  # in which new cells settle
+_SCRAP = 0.05  # of the largest share of a clearing that a piece had
 
 
 class Clearings(NamedTuple):
@@ -46,15 +47,31 @@ class Clearings(NamedTuple):
         """Its pieces that lie in a clearing."""
         return np.unique(shapely.STRtree(self.cells).query(shapely.point_on_surface(tiling.polygons), "intersects")[0])
 
-    def cuts_across(self, faces: Geometries, draft: Draft, pitch: float, rng: np.random.Generator) -> list[Curve]:
-        """They part the layout's own sites, if it has any. With a pitch of 0, pieces are as large as the cells were."""
+    def cuts_across(self, faces: Geometries, before: Geometries, draft: Draft, pitch: float) -> list[Curve]:
+        """They part the layout's own sites, if it has any. Otherwise the pieces are like those that were there before.
+
+        With a pitch of 0, they are as large as the cells were.
+        """
         cuts, tree, sites = list[Curve](), shapely.STRtree(self.cells), draft.seams.sites
         for face in (part for each in faces for part in polygons_of(shapely.make_valid(each))):
             own = None if sites is None else sites[shapely.contains_xy(face, sites.real, sites.imag)]
             usual = pitch**2 or np.median(shapely.area(self.cells[tree.query(face, "intersects")]))
             if (count := round(face.area / usual) if own is None else len(own)) > 1:
                 partition = Partition(face, np.sqrt(face.area / count), draft.guides.keep_out_area)
-                own = partition.settled(partition.spread(count, rng), _ROUNDS) if own is None else own
+                own = (
+                    partition.settled(partition.spread(_middles(before, face)[:count], count), _ROUNDS)
+                    if own is None
+                    else own
+                )
                 cuts += partition.walls(own, self.corners)
         cuts = all_rounded(softened(cuts) if any(seam.bulges.any() for seam in draft.seams.curves) else cuts)
         return list(compress(cuts, ~draft.guides.trespass(to_lines(cuts))))
+
+
+def _middles(pieces: Geometries, face: shapely.Polygon) -> Points:
+    """Of their shares of the face, the largest first."""
+    shares = shapely.intersection(shapely.make_valid(pieces[shapely.intersects(face, pieces)]), face)
+    areas = shapely.area(shares)
+    return to_points(
+        shapely.centroid(shares[np.argsort(-areas)][: np.count_nonzero(areas > _SCRAP * areas.max(initial=0))])
+    )

@@ -61,7 +61,7 @@ def divide(inputs: LayoutInput, draft: Draft, rng: np.random.Generator) -> Divis
     for attempt in range(_TRIES):
         try:
             seams = Seams(list(inputs.seams)) if inputs.seams else layout.seams(inputs, rng)
-            found.append(divided_by(_follow_guides(seams, inputs), inputs, draft, wanted, rng))
+            found.append(divided_by(_follow_guides(seams, inputs), inputs, draft, wanted))
         except StrandedError:
             if found or attempt < _TRIES - 1:
                 continue
@@ -81,13 +81,15 @@ def divide(inputs: LayoutInput, draft: Draft, rng: np.random.Generator) -> Divis
     return best
 
 
-def divided_by(seams: Seams, inputs: LayoutInput, draft: Draft, wanted: int, rng: np.random.Generator) -> Division:
+def divided_by(seams: Seams, inputs: LayoutInput, draft: Draft, wanted: int) -> Division:
     """The draft has the outline, the whimsies and the wall."""
     guides, wall, clearings = inputs.guides, draft.wall, Clearings.of(draft := replace(draft, seams=seams))
     drawn, splits = build_map(inputs.outline, clearings.seams), tuple[Curve, ...]()
     if len(clearings.cells):
         faces = drawn.polygons[clearings.among(drawn)]
-        splits = tuple(clearings.cuts_across(faces, draft, inputs.pitch if is_even(inputs.plan) else 0, rng))
+        splits = tuple(
+            clearings.cuts_across(faces, clearings.cells, draft, inputs.pitch if is_even(inputs.plan) else 0)
+        )
         drawn = build_map(inputs.outline, [*clearings.seams, *splits])
     plain = merge_crumbs(merge_trespassers(drawn, guides), wall, guides)
     if _is_obstructed(inputs.plan) and not guides.lines:

@@ -17,6 +17,7 @@ from jigsaw_fab.design.edits.window import locally
 from jigsaw_fab.design.ids import lost_regions
 from jigsaw_fab.design.layouts import Seams
 from jigsaw_fab.design.locks import LOCKS
+from jigsaw_fab.design.rules import rules_of
 from jigsaw_fab.design.shapes.cutouts import footprint
 from jigsaw_fab.design.shapes.placement import PlacementArea, place_whimsies, placement_area, require_clearance
 from jigsaw_fab.design.shapes.scatter import scatter
@@ -178,8 +179,10 @@ def _with_whimsies(revision: Revision, whimsies: tuple[Whimsy, ...]) -> Revision
 
 
 def _redrawn(revision: Revision, draft: Draft) -> Revision:
-    pitch = revision.joint_rules(revision.plain).cell if is_even(revision.plan) else 0
-    return revised(revision, *carried(revision.drawn, relaid(revision.drawn, draft, pitch, revision.rng)))
+    if rules_of(revision.plan).may_merge:
+        pitch = revision.joint_rules(revision.plain).cell if is_even(revision.plan) else 0
+        draft = relaid(revision.drawn, draft, pitch)
+    return revised(revision, *carried(revision.drawn, draft))
 
 
 def _room(revision: Revision) -> PlacementArea:

@@ -16,7 +16,7 @@ from jigsaw_fab.model.changes import NEW, changed_pieces, counterparts
 _TOUCHING = 0.2  # mm
 
 
-def relaid(old: DraftMap, draft: Draft, pitch: float, rng: np.random.Generator) -> Draft:
+def relaid(old: DraftMap, draft: Draft, pitch: float) -> Draft:
     """The pitch is as `Clearings.cuts_across` takes it."""
     before, after = Clearings.of(old.draft), Clearings.of(draft)
     cells = [
@@ -41,4 +41,4 @@ def relaid(old: DraftMap, draft: Draft, pitch: float, rng: np.random.Generator) 
         return draft
     base = DraftMap.of(draft).base
     faces = base.polygons[np.intersect1d(after.among(base), changed_pieces(base, old.base))]
-    return replace(draft, splits=(*draft.splits, *after.cuts_across(faces, draft, pitch, rng)))
+    return replace(draft, splits=(*draft.splits, *after.cuts_across(faces, old.base.polygons, draft, pitch)))

@@ -36,7 +36,7 @@ def disguised(inputs: LayoutInput, draft: Draft, limits: Limits, rng: np.random.
     stretched = Seams([stretch.of(seam) for seam in seams])
     if is_broken_up(inputs.plan):  # whimsies and faces stay where they are, so the stretched seams leave other scraps
         final = replace(inputs, outline=draft.boundary, guides=guides)
-        return draft, divided_by(stretched, final, draft, round(inputs.pieces), rng)
+        return draft, divided_by(stretched, final, draft, round(inputs.pieces))
     drawn = build_map(draft.boundary, stretched.curves)
     gone = shapely.STRtree(inner_lines(drawn)).nearest(shapely.points(to_xy(stretch.moved(erased))))
     plain = without_edges(drawn, {drawn.inner_indices[edge] for edge in gone})

@@ -50,7 +50,7 @@ _STEPS = 10  # chords to an arc, in testing for room
 _ROUGH_STEPS = 3  # the same in a first test, for an edge that keeps lacking room
 _FULL_EDGE = 0.75  # of the median length: such an edge of a grid should have a knob
 _FEW_STARVED, _STARVED_SHARE = 2, 0.25  # with more of those left plain than both together, the pieces are too small
-_WOVEN_RETRIES = 3
+_WOVEN_RETRIES = 7
 _LEAST_SEAT = 1.5  # times the shortest edge that takes a knob
 
 
