@@ -1,6 +1,7 @@
 """What the PDF writers share: a page in millimetres, curves and pictures."""
 
 import io
+import threading
 from importlib.resources import files
 from pathlib import Path
 
@@ -29,9 +30,17 @@ registerFont(TTFont(BOLD, str(files("reportlab") / "fonts" / "VeraBd.ttf")))
 _JPEG_QUALITY = 95  # no loss shows in print
 
 
+class _Canvas(Canvas):  # type: ignore[misc]
+    _saving = threading.Lock()  # all documents read their letters from one open font
+
+    def save(self) -> None:
+        with self._saving:
+            super().save()
+
+
 def open_canvas(path: Path, width: float, height: float) -> Canvas:
     size = width * mm, height * mm
-    canvas = Canvas(str(path), pagesize=size, invariant=True, pdfVersion=(1, 6), initialFontName=FONT)
+    canvas = _Canvas(str(path), pagesize=size, invariant=True, pdfVersion=(1, 6), initialFontName=FONT)
     canvas.setTitle(path.stem)
     canvas.setCreator("jigsaw-fab")
     canvas.setViewerPreference("PrintScaling", "None")

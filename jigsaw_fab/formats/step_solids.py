@@ -1,13 +1,14 @@
 """The numbered lines of a STEP file (ISO 10303-21), and a body as its faces: planes, cylinders and ruled surfaces."""
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple, TextIO
 
 import numpy as np
 
-from jigsaw_fab.fabricate.solids.body import Body, is_bent
-from jigsaw_fab.geometry.curve import Curve, Ints, Points, repeated
+from jigsaw_fab.fabricate.solids.body import Body, Level, is_bent
+from jigsaw_fab.formats.rows import format_rows
+from jigsaw_fab.geometry.curve import Curve, Flags, Ints, Points, repeated, segments_of
 
 UP, ACROSS, RISE, POINT, PRODUCTS, DESIGN = range(1, 7)
 HEAD = """\
@@ -55,9 +56,7 @@ class Entities:
     def many(self, template: str, *columns: np.ndarray) -> np.ndarray:
         """One for each row of the columns, which fill the template."""
         numbers = self._count + 1 + np.arange(len(columns[0]))
-        rows = zip(numbers.tolist(), *(column.tolist() for column in columns), strict=True)
-        line = f"#%d={template};\n"
-        self._file.write("".join([line % row for row in rows]))
+        self._file.write(format_rows(f"#%d={template};\n", np.column_stack([numbers, *columns])))
         self._count += len(numbers)
         return numbers
 
@@ -68,15 +67,48 @@ class Entities:
         return self.many("DIRECTION('',(%.10f,%.10f,0.))", directions.real, directions.imag)
 
 
-class _Ring(NamedTuple):
-    """One loop at one height, with the numbers of its entities."""
+class _Loops(NamedTuple):
+    """Many loops as one batch of segments."""
 
-    loop: Curve
+    segments: Curve
+    following: Ints  # for each, the next on its loop
+    firsts: Ints  # of each loop, and then the count of all
+
+    @classmethod
+    def of(cls, loops: Sequence[Curve]) -> "_Loops":
+        segments, owners = segments_of(loops)
+        firsts, following = np.append(0, np.cumsum(np.bincount(owners))), np.arange(len(owners)) + 1
+        following[firsts[1:] - 1] = firsts[:-1]
+        return cls(segments, following, firsts)
+
+    @property
+    def starts(self) -> Points:
+        return self.segments.points[:, 0]
+
+    @property
+    def bent(self) -> Flags:
+        return is_bent(self.segments)[:, 0]
+
+    @property
+    def centres(self) -> Points:
+        """Of its arcs."""
+        arcs = self.segments[self.bent]
+        return arcs.points[:, 0] + (arcs.chords * (0.5 + 0.25j * (1 / arcs.bulges - arcs.bulges)))[:, 0]
+
+    @property
+    def senses(self) -> Ints:
+        return np.where(self.bent & (self.segments.bulges[:, 0] < 0), ord("F"), ord("T"))
+
+
+class _Ring(NamedTuple):
+    """Loops at one height, with the numbers of their entities."""
+
+    loops: _Loops
     z: float
     points: Ints
     corners: Ints
-    edges: Ints  # they run as the loop does
-    axes: Ints  # of its arcs
+    edges: Ints  # they run as the loops do
+    axes: Ints  # of the arcs
 
 
 def is_direct(body: Body) -> bool:
@@ -84,22 +116,41 @@ def is_direct(body: Body) -> bool:
     return not (body.below or body.above) and len({len(level.loops) for level in body.levels}) == 1
 
 
-def add_solid(add: Entities, body: Body) -> int:
-    levels, faces = body.levels, list[int]()
-    heights, bottoms, tops = [level.z for level in levels], [], []
-    for index, loops in enumerate(zip(*(level.loops for level in levels), strict=True)):
-        drawn = loops if body.is_prism else _in_short_arcs(loops)
-        rings = [_ring(add, loop, z) for loop, z in zip(drawn, heights, strict=True)]
-        for (lower, upper), (below, above) in zip(pairwise(rings), pairwise(loops), strict=True):
-            if lower.z == upper.z:
-                faces.append(_ledge(add, lower, upper, is_hole=index > 0))
-            else:
-                faces += (_walls if below is above else _slopes)(add, lower, upper).tolist()
-        bottoms.append(rings[0])
-        tops.append(rings[-1])
-    faces += [_flat(add, [(ring, up) for ring in rings], up=up) for rings, up in ((bottoms, False), (tops, True))]
-    shell = add.one(f"CLOSED_SHELL('',({_listed(faces)}))")
-    return add.one(f"MANIFOLD_SOLID_BREP('{body.name}',#{shell})")
+def add_solids(add: Entities, bodies: Sequence[Body]) -> Iterator[int]:
+    """Bodies that follow each other and have the same levels are written together."""
+
+    def build(levels: list[Level]) -> list[tuple[float, bool]]:
+        return [(upper.z, lower.loops is upper.loops) for lower, upper in pairwise(levels)]
+
+    for _, alike in groupby(((body, body.levels) for body in bodies), lambda each: build(each[1])):
+        some, levels = zip(*alike, strict=True)
+        for body, faces in zip(some, _faces(add, levels, is_prism=some[0].is_prism), strict=True):
+            shell = add.one(f"CLOSED_SHELL('',({_listed(faces)}))")
+            yield add.one(f"MANIFOLD_SOLID_BREP('{body.name}',#{shell})")
+
+
+def _faces(add: Entities, bodies: Sequence[list[Level]], *, is_prism: bool) -> list[list[int]]:
+    """For the levels of each."""
+    stacks = [loops for levels in bodies for loops in zip(*(level.loops for level in levels), strict=True)]
+    owners = [number for number, levels in enumerate(bodies) for _ in levels[0].loops]
+    drawn = zip(*(stacks if is_prism else map(_in_short_arcs, stacks)), strict=True)
+    rings = [_ring(add, _Loops.of(loops), level.z) for loops, level in zip(drawn, bodies[0], strict=True)]
+    faces: list[list[int]] = [[] for _ in bodies]
+    for at, (lower, upper) in enumerate(pairwise(rings)):
+        if lower.z == upper.z:
+            for loop, owner in enumerate(owners):
+                narrows, is_hole = stacks[loop][at + 1].area < stacks[loop][at].area, owners[loop - 1 : loop] == [owner]
+                bounds = [_rim(add, lower, loop, forward=True), _rim(add, upper, loop, forward=False)]
+                faces[owner].append(_flat(add, bounds if narrows != is_hole else bounds[::-1], lower.z, up=narrows))
+        else:
+            band = (_walls if bodies[0][at].loops is bodies[0][at + 1].loops else _slopes)(add, lower, upper)
+            for owner, own in zip(owners, np.split(band, lower.loops.firsts[1:-1]), strict=True):
+                faces[owner] += own.tolist()
+    for owner, loops in groupby(range(len(owners)), owners.__getitem__):
+        own_loops = list(loops)
+        for ring, up in ((rings[0], False), (rings[-1], True)):
+            faces[owner].append(_flat(add, [_rim(add, ring, loop, forward=up) for loop in own_loops], ring.z, up=up))
+    return faces
 
 
 def _in_short_arcs(loops: Sequence[Curve]) -> list[Curve]:
@@ -115,84 +166,71 @@ def _in_short_arcs(loops: Sequence[Curve]) -> list[Curve]:
     return divided
 
 
-def _centres(loop: Curve) -> Points:
-    """Of its arcs."""
-    bent = is_bent(loop)
-    bulges = loop.bulges[bent]
-    return loop.points[:-1][bent] + loop.chords[bent] * (0.5 + 0.25j * (1 / bulges - bulges))
-
-
-def _senses(loop: Curve) -> np.ndarray:
-    return np.where(is_bent(loop) & (loop.bulges < 0), ".F.", ".T.")
-
-
-def _ring(add: Entities, loop: Curve, z: float) -> _Ring:
-    starts, bent, centres = loop.points[:-1], is_bent(loop), _centres(loop)
+def _ring(add: Entities, loops: _Loops, z: float) -> _Ring:
+    starts, bent, centres = loops.starts, loops.bent, loops.centres
     points, curves, radii = add.points(starts, z), np.empty(len(starts), int), np.abs(starts[bent] - centres)
     # A circle's seam is put opposite its arc, so that no face is cut by it.
-    seams = add.directions((centres - loop.along(0.5)[bent]) / radii)
+    seams = add.directions((centres - loops.segments.along(0.5)[bent, 0]) / radii)
     axes = add.many(f"AXIS2_PLACEMENT_3D('',#%d,#{UP},#%d)", add.points(centres, z), seams)
     curves[bent] = add.many("CIRCLE('',#%d,%.9f)", axes, radii)
-    vectors = add.many("VECTOR('',#%d,1.)", add.directions(loop.headings(0.5)[~bent]))
+    vectors = add.many("VECTOR('',#%d,1.)", add.directions(loops.segments[~bent].headings(0.5)[:, 0]))
     curves[~bent] = add.many("LINE('',#%d,#%d)", points[~bent], vectors)
     corners = add.many("VERTEX_POINT('',#%d)", points)
-    edges = add.many("EDGE_CURVE('',#%d,#%d,#%d,%s)", corners, np.roll(corners, -1), curves, _senses(loop))
-    return _Ring(loop, z, points, corners, edges, axes)
+    edges = add.many("EDGE_CURVE('',#%d,#%d,#%d,.%c.)", corners, corners[loops.following], curves, loops.senses)
+    return _Ring(loops, z, points, corners, edges, axes)
 
 
 def _walls(add: Entities, lower: _Ring, upper: _Ring) -> Ints:
-    loop, bent = lower.loop, is_bent(lower.loop)
-    surfaces, headings = np.empty(len(bent), int), loop.headings(0.5)[~bent]
-    radii = np.abs(loop.points[:-1][bent] - _centres(loop))
-    surfaces[bent] = add.many("CYLINDRICAL_SURFACE('',#%d,%.9f)", lower.axes, radii)
+    loops, bent = lower.loops, lower.loops.bent
+    surfaces, headings = np.empty(len(bent), int), loops.segments[~bent].headings(0.5)[:, 0]
+    surfaces[bent] = add.many(
+        "CYLINDRICAL_SURFACE('',#%d,%.9f)", lower.axes, np.abs(loops.starts[bent] - loops.centres)
+    )
     outward, along = add.directions(-1j * headings), add.directions(headings)
     frames = add.many("AXIS2_PLACEMENT_3D('',#%d,#%d,#%d)", lower.points[~bent], outward, along)
     surfaces[~bent] = add.many("PLANE('',#%d)", frames)
     posts = add.many(f"LINE('',#%d,#{RISE})", lower.points)
-    return _band(add, lower, upper, posts, surfaces, _senses(loop))
+    return _band(add, lower, upper, posts, surfaces, loops.senses)
 
 
 def _slopes(add: Entities, lower: _Ring, upper: _Ring) -> Ints:
     """Each is ruled between two arcs. It is part of a cone, but for the mitre at a corner."""
     weights, handles = [], []
-    for ring in (lower, upper):
-        halves = np.where(is_bent(ring.loop), ring.loop.sweeps / 2, 0)
+    for loops, z, *_ in (lower, upper):
+        halves = np.where(loops.bent, loops.segments.sweeps[:, 0] / 2, 0)
         weights.append(np.cos(halves))
-        handles.append(add.points(ring.loop.points[:-1] + ring.loop.chords * (1 - 1j * np.tan(halves)) / 2, ring.z))
-    ends = np.roll(lower.points, -1), np.roll(upper.points, -1)
+        handles.append(add.points(loops.starts + loops.segments.chords[:, 0] * (1 - 1j * np.tan(halves)) / 2, z))
+    ends = (ring.points[ring.loops.following] for ring in (lower, upper))
     surfaces = add.many(_RULED, lower.points, upper.points, *handles, *ends, *weights)
-    lean = (upper.loop.points - lower.loop.points)[:-1] / (upper.z - lower.z)
+    lean = (upper.loops.starts - lower.loops.starts) / (upper.z - lower.z)
     directions = add.many("DIRECTION('',(%.9f,%.9f,1.))", lean.real, lean.imag)
     posts = add.many("LINE('',#%d,#%d)", lower.points, add.many("VECTOR('',#%d,1.)", directions))
-    return _band(add, lower, upper, posts, surfaces, np.full(len(surfaces), ".T."))
+    return _band(add, lower, upper, posts, surfaces, np.full(len(surfaces), ord("T")))
 
 
-def _band(add: Entities, lower: _Ring, upper: _Ring, lines: Ints, surfaces: Ints, senses: np.ndarray) -> Ints:
+def _band(add: Entities, lower: _Ring, upper: _Ring, lines: Ints, surfaces: Ints, senses: Ints) -> Ints:
     """A face for each segment, between the lines that join the two rings' corners."""
     posts = add.many("EDGE_CURVE('',#%d,#%d,#%d,.T.)", lower.corners, upper.corners, lines)
-    sides = (lower.edges, True), (np.roll(posts, -1), True), (upper.edges, False), (posts, False)
+    sides = (lower.edges, True), (posts[lower.loops.following], True), (upper.edges, False), (posts, False)
     rims = add.many("EDGE_LOOP('',(#%d,#%d,#%d,#%d))", *(_oriented(add, *side) for side in sides))
     bounds = add.many("FACE_OUTER_BOUND('',#%d,.T.)", rims)
-    return add.many("ADVANCED_FACE('',(#%d),#%d,%s)", bounds, surfaces, senses)
+    return add.many("ADVANCED_FACE('',(#%d),#%d,.%c.)", bounds, surfaces, senses)
 
 
-def _ledge(add: Entities, lower: _Ring, upper: _Ring, *, is_hole: bool) -> int:
-    narrows = upper.loop.area < lower.loop.area
-    bounds = [(lower, True), (upper, False)]
-    return _flat(add, bounds if narrows != is_hole else bounds[::-1], up=narrows)
+def _rim(add: Entities, ring: _Ring, loop: int, *, forward: bool) -> int:
+    edges = ring.edges[ring.loops.firsts[loop] : ring.loops.firsts[loop + 1]]
+    return add.one(f"EDGE_LOOP('',({_listed(_oriented(add, edges if forward else edges[::-1], forward).tolist())}))")
 
 
-def _flat(add: Entities, bounds: Sequence[tuple[_Ring, bool]], *, up: bool) -> int:
-    """A level face. Its outer ring comes first, and each says whether it is walked forward."""
-    numbers = []
-    for index, (ring, forward) in enumerate(bounds):
-        edges = _oriented(add, ring.edges if forward else ring.edges[::-1], forward)
-        rim = add.one(f"EDGE_LOOP('',({_listed(edges)}))")
-        numbers.append(add.one(f"{'FACE_BOUND' if index else 'FACE_OUTER_BOUND'}('',#{rim},.T.)"))
-    [origin] = add.points(np.zeros(1, complex), bounds[0][0].z)
+def _flat(add: Entities, rims: Sequence[int], z: float, *, up: bool) -> int:
+    """A level face. Its outer rim comes first."""
+    bounds = [
+        add.one(f"{'FACE_BOUND' if index else 'FACE_OUTER_BOUND'}('',#{rim},.T.)") for index, rim in enumerate(rims)
+    ]
+    origin = add.one(f"CARTESIAN_POINT('',(0.,0.,{float(z):f}))")
     frame = add.one(f"AXIS2_PLACEMENT_3D('',#{origin},#{UP},#{ACROSS})")
     plane = add.one(f"PLANE('',#{frame})")
-    return add.one(f"ADVANCED_FACE('',({_listed(numbers)}),#{plane},{_flag(up)})")
+    return add.one(f"ADVANCED_FACE('',({_listed(bounds)}),#{plane},{_flag(up)})")
 
 
 def _oriented(add: Entities, edges: Ints, forward: bool) -> Ints:
@@ -204,4 +242,4 @@ def _flag(value: bool) -> str:
 
 
 def _listed(numbers: Iterable[int]) -> str:
-    return ",".join(f"#{number}" for number in numbers)
+    return "#" + ",#".join(map(str, numbers))

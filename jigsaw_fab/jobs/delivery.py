@@ -1,18 +1,18 @@
 """A job's files, written into the output folder as one whole."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
 from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 
 from jigsaw_fab.artwork.photos.privacy import without_metadata
 from jigsaw_fab.errors import OutputError
 from jigsaw_fab.files import PUZZLE_FILE, exists, is_folder
+from jigsaw_fab.formats.png import write_png
 from jigsaw_fab.formats.table import OUTDATED_BY_A_JOB, PRINTS
 from jigsaw_fab.geometry.parallel import in_background
 from jigsaw_fab.jobs.earlier_jobs import REPORT_FILE, MachineEntry, read_report
@@ -23,12 +23,13 @@ from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.job_sheet import JOB_SHEET, job_sheet
 from jigsaw_fab.jobs.machine_job import REMAKES, MachineJob
 from jigsaw_fab.jobs.notices import notices_for
-from jigsaw_fab.jobs.outputs import Output, write_outputs
+from jigsaw_fab.jobs.outputs import Output, OutputSet, write_outputs
 from jigsaw_fab.jobs.previews import look_of, preview_of
 from jigsaw_fab.jobs.report import MachineReport, PhotoReport, Report, measurements
 from jigsaw_fab.messages import option_ref, some_of
 from jigsaw_fab.options.keep_outs import is_heads
 from jigsaw_fab.options.names import Notice
+from jigsaw_fab.progress import Progress
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle
 from jigsaw_fab.storage.writer import to_json
 
@@ -56,12 +57,12 @@ def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) 
     is_large = len(job.saved.tiling.ids) > _MOST_SIDE_BY_SIDE
     with staged(folder, replaces, force=force, own=carried) as stage:
         with in_background(partial(_write_preview, job, stage, folder, held), or_after=is_large) as preview:
-            machines = tuple(write_machine(work, stage) for work in job.works if job.has_own_sheets)
+            machines = write_machines(job.works if job.has_own_sheets else [], stage, job.progress)
             _write_puzzle(job.kept, held, stage, folder)
             job.progress("Drawing the preview", 0, 1)
         preview.result()
         job.progress("Drawing the preview", 1, 1)
-        others = _within(stage, write_outputs(outputs, stage, "Writing the rest", job.progress))
+        others = _within(stage, *write_outputs([OutputSet(outputs, stage, "Writing the rest")], job.progress))
         report = _with_stale_notices(_report(job, folder, machines, others), stale_files(folder, replaces), bool(held))
         if not (held and job.settings.only is not None):
             (stage / REPORT_FILE).write_text(_report_json(report, earlier or []), encoding="utf-8")
@@ -91,12 +92,13 @@ def _with_derived(job: Job, folder: Path) -> tuple[list[Output], list[str]]:
     return outputs, outdated
 
 
-def write_machine(work: MachineJob, stage: Path) -> MachineReport:
-    folder = stage / work.folder
-    files = write_outputs(work.outputs, folder, f"Writing {work.profile.name}", work.job.progress)
-    report = machine_report(work, [*_within(stage, files), f"{work.folder}/{JOB_SHEET}"])
-    (folder / JOB_SHEET).write_text(job_sheet(work, report, files), encoding="utf-8")
-    return report
+def write_machines(works: Sequence[MachineJob], stage: Path, progress: Progress) -> tuple[MachineReport, ...]:
+    sets = [OutputSet(work.outputs, stage / work.folder, f"Writing {work.profile.name}") for work in works]
+    reports = list[MachineReport]()
+    for work, files in zip(works, write_outputs(sets, progress), strict=True):
+        reports.append(machine_report(work, [*_within(stage, files), f"{work.folder}/{JOB_SHEET}"]))
+        (stage / work.folder / JOB_SHEET).write_text(job_sheet(work, reports[-1], files), encoding="utf-8")
+    return tuple(reports)
 
 
 def _within(stage: Path, files: Mapping[Output, list[Path]]) -> tuple[str, ...]:
@@ -171,10 +173,8 @@ def _write_preview(job: Job, stage: Path, folder: Path, held: SavedPuzzle | None
         with Image.open(path) as old:
             if old.info.get(_SHOWS) == look_of(job.shown):
                 return
-    (notes := PngInfo()).add_text(_SHOWS, look_of(job.shown))
-    preview_of(job.shown, None if job.has_own_sheets else _BATCH_PX).save(
-        stage / _PREVIEW, compress_level=1, pnginfo=notes
-    )
+    note = {b"tEXt": f"{_SHOWS}\0{look_of(job.shown)}".encode()}
+    write_png(stage / _PREVIEW, preview_of(job.shown, None if job.has_own_sheets else _BATCH_PX), note)
 
 
 def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models: tuple[str, ...]) -> Report:

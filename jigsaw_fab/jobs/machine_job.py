@@ -170,8 +170,7 @@ class MachineJob:
                     f"{sheet.name}-photo{'-back' if is_back else ''}",
                     partial(self._write_photo, sheet, is_back),
                 )
-                # ReportLab's fonts cannot serve two threads.
-                yield Output(name=name, write=write, in_background="pdf" not in profile.formats)
+                yield Output(name=name, write=write, in_background=True)
         if pictured:
             yield from self.method.outputs(sheet, self)
         if profile.cuts:

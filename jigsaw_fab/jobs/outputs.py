@@ -1,15 +1,15 @@
 """An output is one thing that a job writes, in as many formats as are asked for."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
 from jigsaw_fab.fabricate.cut.drawing import Drawing
 from jigsaw_fab.fabricate.nest.sheets import Sheet
-from jigsaw_fab.geometry.parallel import in_background
 from jigsaw_fab.progress import Progress, track
 
 
@@ -20,7 +20,7 @@ class Output:
     sheet: Sheet | None = None  # if the machine is loaded with it
     drawing: Drawing | None = None  # what a cutter does to that
     is_underside: bool = False  # of a sheet that another output cuts
-    in_background: bool = False  # it is slow, and may be written beside the one before
+    in_background: bool = False  # it is slow, and may be written beside the others
     thumbnail: Callable[[int], Image.Image] | None = None  # given the pixels along its longer side
     caption: str = ""
 
@@ -33,21 +33,27 @@ def png_output(name: str, draw: Callable[[], Image.Image]) -> Output:
     return Output(name=name, write=write)
 
 
-def write_outputs(outputs: Sequence[Output], folder: Path, step: str, progress: Progress) -> dict[Output, list[Path]]:
-    """Each one's files."""
-    folder.mkdir(parents=True, exist_ok=True)
-    batches, files = list[list[Output]](), dict[Output, list[Path]]()
+class OutputSet(NamedTuple):
+    outputs: Sequence[Output]
+    folder: Path
+    step: str  # as its progress is told
 
-    def write(some: list[Output]) -> dict[Output, list[Path]]:
-        return {output: output.write(folder / output.name) for output in some}
 
-    for output in outputs:
-        if output.in_background and batches:
-            batches[-1].append(output)
-        else:
-            batches.append([output])
-    for first, *slow in track(batches, step, progress):
-        with in_background(partial(write, slow), or_after=not slow) as others:
-            files |= write([first])
-        files |= others.result()
-    return files
+def write_outputs(sets: Sequence[OutputSet], progress: Progress) -> list[dict[Output, list[Path]]]:
+    """For each set, each output's files. Those for the background are written there one at a time."""
+    background, files = ThreadPoolExecutor(1), dict[Output, list[Path]]()
+    for each in sets:
+        each.folder.mkdir(parents=True, exist_ok=True)
+    places = {output: each.folder / output.name for each in sets for output in each.outputs}
+    try:
+        slow = {
+            output: background.submit(output.write, stem) for output, stem in places.items() if output.in_background
+        }
+        for outputs, _, step in sets:
+            for output in track([output for output in outputs if output not in slow], step, progress):
+                files[output] = output.write(places[output])
+        for output in track(list(slow), "Writing the prints", progress) if slow else ():
+            files[output] = slow[output].result()
+    finally:
+        background.shutdown(cancel_futures=True)
+    return [{output: files[output] for output in each.outputs} for each in sets]

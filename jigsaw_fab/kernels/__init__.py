@@ -15,7 +15,14 @@ import numpy as np
 
 from jigsaw_fab.kernels.build import compile_library, library_path, source_text
 
-_TYPES = {"size": np.int64, "double": np.float64, "float": np.float32, "point": np.complex128, "bool": np.bool_}
+_TYPES = {
+    "size": np.int64,
+    "double": np.float64,
+    "float": np.float32,
+    "point": np.complex128,
+    "bool": np.bool_,
+    "char": np.uint8,
+}
 _COMPILING = threading.Lock()
 _PARAMETER = re.compile(r"(const )?(\w+) (\*?)(\w+)")
 

@@ -3,6 +3,8 @@
 
 #define ROUNDING 0.002 // mm
 #define ROUND_TIP 2.5  // gaps along the rim: between sides that are nearer, there is only a blunt end
+#define RUN_LENGTH 1.5 // mm of sides that are first compared together, unless they turn by more than
+#define RUN_TURN 0.3   // radians
 
 typedef struct {
     point start, end;
@@ -10,32 +12,65 @@ typedef struct {
     double reached; // along the piece's rings to its start, with the steps between them
 } Side;
 
-// The first side from `at` on that ends more than the distance further along.
-static size skipped(const Side *sides, size at, size count, double distance) {
-    double target = sides[at].reached + distance;
-    size step = 1;
-    while (at + step < count && sides[at + step].reached < target) at += step, step *= 2;
-    for (; step; step /= 2)
-        if (at + step < count && sides[at + step].reached < target) at += step;
-    return at;
+// Sides that follow each other. They lie within a circle, and their headings within a spread.
+typedef struct {
+    point centre;
+    double radius, heading, spread, reached;
+    const Side *first, *stop;
+} Run;
+
+typedef struct {
+    double opposite, nearly, neck, limb;
+} Gaps;
+
+static double off_opposite(double heading, double other) { return fabs(fabs(heading - other) - HALF_TURN); }
+
+static size runs_of(const Side *sides, size count, Run *runs) {
+    Run *run = runs;
+    for (const Side *first = sides, *stop = sides; first < sides + count; first = stop, run++) {
+        for (stop++; stop < sides + count && stop->reached - first->reached < RUN_LENGTH &&
+               HALF_TURN - off_opposite(stop->heading, first->heading) < RUN_TURN;)
+            stop++;
+        const Side *middle = first + (stop - first) / 2;
+        *run = (Run){(first->start + stop[-1].end) / 2, 0, middle->heading, 0, first->reached, first, stop};
+        for (const Side *side = first; side < stop; side++) {
+            run->radius = most(run->radius, most(squared(side->start - run->centre), squared(side->end - run->centre)));
+            run->spread = most(run->spread, HALF_TURN - off_opposite(side->heading, run->heading) + side->spread);
+        }
+        run->radius = sqrt(run->radius);
+    }
+    return run - runs;
 }
 
-static void narrow(const Side *sides, size count, double opposite, double nearly, double *neck, double *limb) {
-    for (const Side *one = sides; one < sides + count; one++) {
-        point centre = (one->start + one->end) / 2, ahead = cos(one->heading) + I * sin(one->heading);
-        double radius = length(one->end - centre);
-        for (size at = one - sides + 1; at < count; at++) {
-            double spare = length(sides[at].start - centre) - radius - *neck;
-            const Side *other = sides + (at = spare > 0 ? skipped(sides, at, count, spare) : at);
-            double askew = fabs(fabs(one->heading - other->heading) - HALF_TURN) - one->spread - other->spread;
-            if (askew >= nearly) continue;
-            double slack = radius + length(other->end - other->start) / 2 + ROUNDING;
-            if (one->spread < nearly && cross(ahead, (other->start + other->end) / 2 - centre) < -slack) continue;
-            double gap = least(
-                least(from_side(one->start, other->start, other->end), from_side(one->end, other->start, other->end)),
-                least(from_side(other->start, one->start, one->end), from_side(other->end, one->start, one->end)));
-            if (other->reached + 2 * slack - one->reached > ROUND_TIP * gap) *limb = least(*limb, gap);
-            if (askew < opposite) *neck = least(*neck, gap);
+static void narrow_by(const Side *one, const Side *other, Gaps *gaps) {
+    double askew = off_opposite(one->heading, other->heading) - one->spread - other->spread;
+    if (askew >= gaps->nearly) return;
+    point chord = one->end - one->start, across = (other->start + other->end - one->start - one->end) / 2;
+    double own = length(chord), slack = (own + length(other->end - other->start)) / 2 + ROUNDING;
+    double within = slack + (askew < gaps->opposite ? gaps->neck : gaps->limb);
+    if (squared(across) > within * within) return;
+    if (cross(chord, across) < -own * (slack + one->spread * within)) return; // they face each other outside the piece
+    double gap = least(least(from_side(one->start, other->start, other->end), from_side(one->end, other->start, other->end)),
+                       least(from_side(other->start, one->start, one->end), from_side(other->end, one->start, one->end)));
+    if (other->reached + 2 * slack - one->reached > ROUND_TIP * gap) gaps->limb = least(gaps->limb, gap);
+    if (askew < gaps->opposite) gaps->neck = least(gaps->neck, gap), gaps->limb = least(gaps->limb, gaps->neck);
+}
+
+static void narrow(const Run *runs, size count, Gaps *gaps) {
+    for (const Run *one = runs; one < runs + count; one++) {
+        point ahead = cos(one->heading) + I * sin(one->heading);
+        for (const Run *other = one; other < runs + count; other++) {
+            // Those that end before the rim could have come near enough are passed over.
+            double clear_to = other->reached + length(other->first->start - one->centre) - one->radius - gaps->neck;
+            while (other + 1 < runs + count && other[1].reached < clear_to) other++;
+            point across = other->centre - one->centre;
+            double slack = one->radius + other->radius + ROUNDING, within = slack + gaps->neck;
+            if (off_opposite(one->heading, other->heading) - one->spread - other->spread >= gaps->nearly ||
+                squared(across) > within * within || cross(ahead, across) < -slack - one->spread * within)
+                continue;
+            for (const Side *side = one->first; side < one->stop; side++)
+                for (const Side *facing = other == one ? side + 1 : other->first; facing < other->stop; facing++)
+                    narrow_by(side, facing, gaps);
         }
     }
 }
@@ -44,7 +79,13 @@ static void narrow(const Side *sides, size count, double opposite, double nearly
 // its limb likewise for `nearly`. The pieces have so many sides each.
 KERNEL narrow_gaps(const Side *sides, const size *counts, size pieces, double opposite, double nearly, double *necks,
                    double *limbs) {
-    for (size piece = 0; piece < pieces; sides += counts[piece++])
-        narrow(sides, counts[piece], opposite, nearly, necks + piece, limbs + piece);
+    for (size piece = 0; piece < pieces; sides += counts[piece++]) {
+        Run *runs = malloc((counts[piece] + 1) * sizeof(Run));
+        if (!runs) return NO_MEMORY;
+        Gaps gaps = {opposite, nearly, necks[piece], limbs[piece]};
+        narrow(runs, runs_of(sides, counts[piece], runs), &gaps);
+        necks[piece] = gaps.neck, limbs[piece] = gaps.limb;
+        free(runs);
+    }
     return pieces;
 }

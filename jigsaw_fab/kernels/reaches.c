@@ -5,7 +5,7 @@
 typedef struct {
     const point *points;
     size count;
-    double step;
+    double step, steps_a_mm;
 } Ring;
 
 static point nth(Ring ring, size at) { return ring.points[at < ring.count ? at : at - ring.count]; }
@@ -19,7 +19,7 @@ static size touched(Ring ring, size at, size guess) {
         size other = tried ? tried - 1 : guess;
         point step = ring.points[other] - here;
         if (squared(step) < 2 * radius * dot(step, inward)) radius = squared(step) / (2 * dot(step, inward)), found = other;
-        tried += 1 + (tried ? (size)most((length(step - radius * inward) - radius) / ring.step, 0) : 0);
+        tried += 1 + (tried ? (size)most((length(step - radius * inward) - radius) * ring.steps_a_mm, 0) : 0);
     }
     return found;
 }
@@ -30,23 +30,29 @@ static double furthest(Ring ring, size from, size steps, point root, double enou
     for (size at = from; at <= from + steps && reach <= enough;) {
         double away = length(nth(ring, at) - root);
         reach = most(reach, away);
-        at += 1 + (size)((reach - away) / ring.step);
+        at += 1 + (size)((reach - away) * ring.steps_a_mm);
     }
     return reach;
 }
 
 // For counter-clockwise rings with so many points each, which are at most a step apart. The root at a point runs across
-// to another, and the reach is that of whichever side of it is shorter.
-KERNEL reaches(const point *points, const size *counts, const double *steps, size rings, point *across, double *found) {
+// to another, and the reach is that of whichever side of it is shorter. If only the worst of those over `shortest` is
+// wanted, a reach that cannot be that is given as 0.
+KERNEL reaches(const point *points, const size *counts, const double *steps, size rings, bool is_only_worst,
+               double shortest, point *across, double *found) {
     for (size index = 0; index < rings; points += counts[index++]) {
-        Ring ring = {points, counts[index], steps[index]};
+        Ring ring = {points, counts[index], steps[index], 1 / steps[index]};
+        double worst = 0;
         for (size at = 0, other = 0; at < ring.count; at++) {
             other = touched(ring, at, other);
             size onward = (other - at + ring.count) % ring.count, fewer = least(onward, ring.count - onward);
             size from = fewer == onward ? at : other;
             point root = (points[at] + points[other]) / 2;
-            double near = furthest(ring, from, fewer, root, INFINITY);
-            *found++ = least(near, furthest(ring, at + other - from, ring.count - fewer, root, near));
+            double width = length(points[other] - points[at]), enough = is_only_worst ? most(worst * width, shortest) : 0;
+            double reach = fewer * ring.step / 2 + width / 2 < enough ? 0 : furthest(ring, from, fewer, root, INFINITY);
+            reach = reach < enough ? 0 : least(reach, furthest(ring, at + other - from, ring.count - fewer, root, reach));
+            if (reach > shortest) worst = most(worst, reach / (width + COINCIDENT));
+            *found++ = reach;
             *across++ = points[other];
         }
     }

@@ -11,7 +11,7 @@ from jigsaw_fab.geometry.parallel import in_chunks
 from jigsaw_fab.geometry.polylines import Geometries, from_xy
 from jigsaw_fab.geometry.resampling import spaced
 
-_STEPS_A_SIDE = 24  # along the rim, to the side of a square as large as the piece
+_STEPS_A_SIDE = 21  # along the rim, to the side of a square as large as the piece
 _LONGEST_STEP, _MOST_POINTS = 1.0, 4000  # mm, unless the rim would then have more points than that
 _SHORTEST = 4.0  # mm: a shorter part is a nib or a corner, which the walls cover
 
@@ -52,13 +52,13 @@ def longest_reaches(pieces: Geometries) -> list[Reach]:
 
 
 def _longest(pieces: Geometries) -> Floats:
-    roots = roots_of(pieces)
+    roots = roots_of(pieces, is_only_worst=True)
     worst = np.lexsort((ratios := roots.ratios, roots.pieces))[np.cumsum(np.bincount(roots.pieces)) - 1]
     middles = roots.middles[worst]
     return np.column_stack([ratios[worst], np.abs(roots.ends - roots.starts)[worst], middles.real, middles.imag])
 
 
-def roots_of(pieces: Geometries, longest_step: float = _LONGEST_STEP) -> Roots:
+def roots_of(pieces: Geometries, longest_step: float = _LONGEST_STEP, *, is_only_worst: bool = False) -> Roots:
     """Holes are left out, since a piece does not part between one and its rim."""
     rims = shapely.get_exterior_ring(shapely.orient_polygons(pieces))
     steps = np.minimum(np.sqrt(shapely.area(pieces)) / _STEPS_A_SIDE, longest_step)
@@ -70,5 +70,6 @@ def roots_of(pieces: Geometries, longest_step: float = _LONGEST_STEP) -> Roots:
     ends, reaches = np.empty_like(starts), np.empty(len(starts))
     counts = np.bincount(owners)
     steps = shapely.length(rims) / counts + COINCIDENT
-    kernels.run("reaches", points=starts, counts=counts, steps=steps, rings=len(pieces), across=ends, found=reaches)
+    rings = {"points": starts, "counts": counts, "steps": steps, "rings": len(pieces)}
+    kernels.run("reaches", **rings, is_only_worst=is_only_worst, shortest=_SHORTEST, across=ends, found=reaches)
     return Roots(starts, ends, reaches, owners)

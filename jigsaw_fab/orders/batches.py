@@ -12,7 +12,7 @@ from jigsaw_fab.design.sources import Files, gather
 from jigsaw_fab.errors import CancelledError, InputError, JigsawError, OutputError
 from jigsaw_fab.files import PUZZLE_FILE, exists
 from jigsaw_fab.jobs.creation import Pictured, create, read_layers
-from jigsaw_fab.jobs.delivery import deliver, write_machine
+from jigsaw_fab.jobs.delivery import deliver, write_machines
 from jigsaw_fab.jobs.folder import staged
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machines import Machines, choose_machines
@@ -78,7 +78,7 @@ def make_batch(
         for row, job in track(orders, "Saving the orders", progress):
             (stage / row.folder).mkdir()
             reports.append(replace(deliver(job, stage / row.folder, force=False), folder=folder / row.folder))
-        machines = tuple(write_machine(work, stage) for work in works)
+        machines = write_machines(works, stage, progress)
         write_manifest(stage / MANIFEST, works)
         if works[0].settings.packaging and works[0].machine.shop:
             Paperwork(orders[0][1].shown, is_one_of_many=True).write_quote(stage / _QUOTE, works)

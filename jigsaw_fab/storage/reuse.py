@@ -19,7 +19,8 @@ def without_picture(saved: SavedPuzzle) -> SavedPuzzle:
     options: dict[str, Any] = {
         name: getattr(Design(), name) for name in (*affecting(Design, Affects.PICTURE), "caption")
     }
-    design, plan, files = replace(saved.design, **options), replace(saved.plan, **options, window=None), saved.files
+    window = saved.plan.window if saved.plan.repeat else None  # a repeat's place is the cuts', not the photo's
+    design, plan, files = replace(saved.design, **options), replace(saved.plan, **options, window=window), saved.files
     if saved.request.has_subject_outline:
         design = replace(design, outline=None)
     elif (outline := saved.request.outline or "") in files and (shape := only_shapes(files[outline])) != files[outline]:

@@ -32,7 +32,7 @@ from jigsaw_fab.options.values import split_place, with_place
 from jigsaw_fab.progress import Progress
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, attach_sources
 
-_OF_JOINTS = (*affecting(Design, Affects.JOINTS), "machine_wall", "machine_gap", "machine_radius")
+_OF_JOINTS = (*affecting(Design, Affects.JOINTS), "machine_wall", "machine_gap", "machine_radius", "machine_reach")
 _NEVER_ASIDE = ("size", "pieces", "cuts", "whimsies", "layout", "lock")  # the puzzle would be another one
 _FEWER = 0.7  # of a theme's figures are tried next, when there is no room for all
 

@@ -13,7 +13,7 @@ from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.cut.sheet import design_drawing
 from jigsaw_fab.files import ARCHIVE_ENDING
 from jigsaw_fab.formats.drawings.svg import svg_text
-from jigsaw_fab.jobs.delivery import write_machine
+from jigsaw_fab.jobs.delivery import write_machines
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.machines import choose_machines
 from jigsaw_fab.machines.profile import Profile
@@ -53,7 +53,8 @@ def print_out() -> Response:
         pattern = load_profile("scissors").model_copy(update=_ON_PAPER | {"print_cuts": has_cuts})
         [work] = _front_on(pattern, progress, paper=message.paper).works
         return as_file(
-            (folder / write_machine(work, folder).files[0]).read_bytes(), f"{version.saved.name}-{message.paper}.pdf"
+            (folder / write_machines([work], folder, progress)[0].files[0]).read_bytes(),
+            f"{version.saved.name}-{message.paper}.pdf",
         )
 
 

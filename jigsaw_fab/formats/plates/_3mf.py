@@ -101,7 +101,7 @@ def _object(number: int, name: str, content: str, attributes: str = "") -> str:
 
 
 def _mesh(mesh: Mesh) -> str:
-    vertices = format_rows('<vertex x="%.9g" y="%.9g" z="%.6g"/>', mesh.vertices)
+    vertices = format_rows('<vertex x="%.6f" y="%.6f" z="%.6f"/>', mesh.vertices)
     triangles = format_rows('<triangle v1="%d" v2="%d" v3="%d"/>', mesh.triangles)
     return f"<mesh><vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh>"
 

@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 from jigsaw_fab.fabricate.solids.body import Body, load_kernel
 from jigsaw_fab.fabricate.solids.plate import Plate
-from jigsaw_fab.formats.step_solids import ACROSS, DESIGN, HEAD, POINT, PRODUCTS, UP, Entities, add_solid, is_direct
+from jigsaw_fab.formats.step_solids import ACROSS, DESIGN, HEAD, POINT, PRODUCTS, UP, Entities, add_solids, is_direct
 from jigsaw_fab.formats.table import one_file
 from jigsaw_fab.progress import track
 
@@ -20,6 +21,7 @@ _CONTEXT = (
     "(GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNCERTAINTY_ASSIGNED_CONTEXT((#7))"
     "GLOBAL_UNIT_ASSIGNED_CONTEXT((#8,#9,#10))REPRESENTATION_CONTEXT('{name}','3D'))"
 )
+_AT_ONCE = 50  # bodies
 _TAIL = "ENDSEC;\nEND-ISO-10303-21;\n"
 
 
@@ -40,10 +42,12 @@ def write_bodies(path: Path, bodies: Iterable[Body]) -> None:
         add = Entities(file)
         whole_origin, context = _space(add, path.stem)
         whole, whole_shape = _product(add, path.stem, f"SHAPE_REPRESENTATION('',(#{whole_origin}),#{context})")
-        for body in bodies:
-            body = replace(body, name=_in_ascii(body.name))
+        named, solids = (replace(body, name=_in_ascii(body.name)) for body in bodies), list[tuple[Body, int]]()
+        while some := list(islice(named, _AT_ONCE)):
+            solids += zip(some, add_solids(add, some), strict=True)
+        for body, solid in solids:
             origin, context = _space(add, body.name)
-            shape = f"ADVANCED_BREP_SHAPE_REPRESENTATION('',(#{origin},#{add_solid(add, body)}),#{context})"
+            shape = f"ADVANCED_BREP_SHAPE_REPRESENTATION('',(#{origin},#{solid}),#{context})"
             part, part_shape = _product(add, body.name, shape)
             in_place = add.one(f"ITEM_DEFINED_TRANSFORMATION('','',#{origin},#{whole_origin})")
             use = add.one(f"NEXT_ASSEMBLY_USAGE_OCCURRENCE('{body.name}','{body.name}','',#{whole},#{part},$)")

@@ -2,7 +2,6 @@
 
 import gc
 import math
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +16,6 @@ from jigsaw_fab.formats.png import write_page_png
 from jigsaw_fab.formats.table import Format
 from jigsaw_fab.formats.tiles import write_tiles
 from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.geometry.parallel import in_background
 from jigsaw_fab.geometry.polylines import flatten, to_xy
 
 _FINER = 8  # shapes are drawn this much larger and scaled down, so that a mark is true to a part of a pixel
@@ -26,12 +24,11 @@ _CUT_FLATNESS = 0.03  # mm between a printed cut and its chords: under half a pi
 
 def _write(stem: Path, sheet: PhotoSheet) -> list[Path]:
     paths = [Path(f"{stem}.pdf"), Path(f"{stem}.png")]
-    with in_background(partial(write_page_png, paths[1], _with_overlay(sheet), sheet.page)) as png:
-        _write_pdf(paths[0], sheet)
-    png.result()
+    _write_pdf(paths[0], sheet)
     if paper := sheet.profile.paper:
         paths.insert(0, Path(f"{stem}-{paper}.pdf"))
         write_tiles(paths[0], sheet, paper)
+    write_page_png(paths[-1], _with_overlay(sheet), sheet.page)
     gc.collect()  # a finished PDF holds its page's pixels in a cycle, and the sheets would pile up
     return paths
 
@@ -56,7 +53,8 @@ def _name_the_press(canvas: Canvas, press: Press) -> None:
 
 
 def _with_overlay(sheet: PhotoSheet) -> Image.Image:
-    image = sheet.image.copy()
+    """It is drawn onto the sheet's own picture, which is too large to copy, so this comes last."""
+    image = sheet.image
     density = image.width / sheet.page.width
     for grey, width in CUT_LINES:
         for cut in sheet.cuts:
