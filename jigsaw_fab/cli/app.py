@@ -35,6 +35,7 @@ def main(arguments: list[str] | None = None) -> None:
         # Once it has freed a block this large, glibc keeps smaller ones for reuse, and arrays cost no fresh pages.
         bytes(_LARGE_BLOCK)
         os.environ.setdefault("PILLOW_BLOCK_SIZE", "1m")  # so that pictures can reuse them too
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that we use
         _quieten_libraries()
     with watching() as ctrl_c:
         try:

@@ -27,6 +27,7 @@ _SURE_SHARE = 0.65  # of the distance between joints that is aimed at: this much
 _EASIER = 0.8  # of a distance that was not reached
 _JOINTS_A_PIECE = 3  # at most
 _BOLDNESS = np.array([1, 1.15, 1.35, 1.7])  # by which a suggestion is overdone, each time that the last did not work
+ROOMY = 2  # of those, the last are likely to work: each is given a full trial, and a narrow outline no other
 
 Suggestion = Mapping[str, Any]
 """Options to change, and their new values."""
@@ -83,7 +84,7 @@ def too_narrow(plan: Plan, pitch: float, outline: shapely.Polygon) -> CrampedErr
         f"{plan.outline} is too narrow at {show_size(*plan.size)} for {plan.pieces} pieces: its limbs have no room "
         f"for a lock between parts {limits_of(plan, pitch).wall:.2f} mm thick.",
         plan,
-        [[{**size, "pieces": pieces} for size in _larger(plan, growth * _BOLDNESS)]],
+        [[{**size, "pieces": pieces} for size in _larger(plan, growth * _BOLDNESS[-ROOMY:])]],
     )
 
 

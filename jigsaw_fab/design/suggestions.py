@@ -3,9 +3,11 @@
 import itertools
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from jigsaw_fab.design.errors import CrampedError, Suggestion
+from jigsaw_fab.design.errors import ROOMY, CrampedError, Suggestion
+from jigsaw_fab.design.kinds.generated import BETTERING, LAYING_OUT
 from jigsaw_fab.design.pipeline import Designed, generate, make_plan
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.sources import Sources
@@ -21,15 +23,21 @@ class _NotAtOnceError(JigsawError):
     """A trial has begun its second layout."""
 
 
+class _SoundError(Exception):
+    """A trial has a sound puzzle, and need not look for a better one."""
+
+
 def design_puzzle(
     request: Request, plan: Plan, profiles: Sequence[Profile], sources: Sources, most_pieces: int, progress: Progress
 ) -> Designed:
-    def if_it_works(suggestion: Suggestion, cause: str, is_boldest: bool) -> Suggestion | None:
+    def if_it_works(suggestion: Suggestion, cause: str, is_roomy: bool) -> Suggestion | None:
         """One that is mild must work at the first attempt, which bounds the search."""
         layouts = itertools.count()
 
         def watch(step: str, done: int, total: int) -> None:
-            if step == "Laying out" and not done and next(layouts) and not is_boldest:
+            if step == BETTERING and not request.exact:
+                raise _SoundError
+            if step == LAYING_OUT and not done and next(layouts) and not is_roomy:
                 raise _NotAtOnceError(step)
             progress(f"{cause} Looking for values that work", done, total)
 
@@ -37,7 +45,8 @@ def design_puzzle(
             changed = Request.of(replace(request, seed=plan.seed, **suggestion))
             if (trial := make_plan(changed, profiles, sources, most_pieces)).pieces > _MOST_TRIED:
                 return suggestion
-            generate(trial, sources, watch)
+            with suppress(_SoundError):
+                generate(trial, sources, watch)
         except JigsawError:
             return None
         # Where room is short, another seed may fail.
@@ -49,7 +58,8 @@ def design_puzzle(
         working = list[Suggestion]()
         for way in refusal.ways:
             tried = (
-                if_it_works(_in_own_terms(each, request, refusal.plan), refusal.cause, each is way[-1]) for each in way
+                if_it_works(_in_own_terms(each, request, refusal.plan), refusal.cause, each in way[-ROOMY:])
+                for each in way
             )
             working += itertools.islice(filter(None, tried), 1)
         raise DesignError(refusal.offering(working)) from None

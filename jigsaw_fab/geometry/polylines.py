@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from jigsaw_fab import kernels
 from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, arc_points, repeated, segments_of
 
 Geometries = NDArray[Any]
@@ -14,7 +15,6 @@ Region = Sequence[Curve]
 """Closed curves with the material on their left: the outer loop, then any holes. An outline may have islands too."""
 
 FLATNESS = 0.005  # mm between an arc and its chords: half of what the offsets promise
-_SEGMENTS_AT_ONCE = 4000  # few enough to stay in the processor's cache
 
 _WIDEST = np.pi / 4  # of one span; it then strays by four millionths of the radius
 _DIGITS = 4  # decimals of a millimetre: finer than any machine
@@ -43,21 +43,10 @@ def flatten_all(curves: Sequence[Curve], flatness: float = FLATNESS) -> tuple[Po
 
 def flatten_segments(segments: Curve, owners: Ints, flatness: float = FLATNESS) -> tuple[Points, Ints]:
     """The same, for a batch of one-segment curves in which those with one owner follow each other."""
-    sweeps, lengths = segments.sweeps[:, 0], segments.lengths[:, 0]
-    # A chord strays from its arc by sweep * length / 8, which falls with the square of the number of steps.
-    steps = np.maximum(np.ceil(np.sqrt(np.abs(sweeps) * lengths / (8 * flatness))), 1).astype(int)
-    is_last = np.append(owners[1:] != owners[:-1], True)
-    counts = steps + is_last
-    # From each arc's centre to its start. A segment of one step needs only its ends, and may have no centre.
-    arms = segments.chords[:, 0] / np.where(steps > 1, np.exp(1j * sweeps) - 1, 1)
-    starts, turns, stops = segments.points[:, 0], sweeps / steps, np.cumsum(counts)
-    points = np.empty(counts.sum(), complex)
-    for first in range(0, len(counts), _SEGMENTS_AT_ONCE):
-        segment, nth = repeated(counts[first : first + _SEGMENTS_AT_ONCE])
-        segment += first
-        low = stops[first] - counts[first]
-        points[low : low + len(nth)] = starts[segment] + arms[segment] * (np.exp(1j * (turns[segment] * nth)) - 1)
-    points[stops[is_last] - 1] = segments.points[is_last, 1]
+    counts = np.empty(len(owners), int)
+    given = {"ends": segments.points, "bulges": segments.bulges, "owners": owners, "count": len(owners)}
+    points = np.empty(kernels.run("count_steps", **given, flatness=flatness, counts=counts), complex)
+    kernels.run("flatten", **given, counts=counts, points=points)
     return points, np.repeat(owners, counts)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from jigsaw_fab import kernels
-from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, repeated
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, Points, repeated
 from jigsaw_fab.geometry.polylines import flatten_all
 from jigsaw_fab.geometry.shapes import spline
 
@@ -56,9 +56,9 @@ class Polylines:
             return cls(np.empty(0, complex), np.empty(0, int), np.empty(0), np.empty(0))
         return spaced(*flatten_all(curves, _FLATNESS * spacing), spacing)
 
-    def respaced(self, spacing: float) -> "Polylines":
-        """A line that has lengthened gets more points."""
-        return spaced(self.points, self.owners, spacing, is_smooth=True)
+    def of_owners(self, is_wanted: Flags) -> "Polylines":
+        kept = np.flatnonzero(is_wanted[self.owners])
+        return Polylines(self.points[kept], self.owners[kept], self.along[kept], self.ahead[kept])
 
     def moved_to(self, points: Points) -> "Polylines":
         return replace(self, points=points)
@@ -69,7 +69,7 @@ class Polylines:
 
     def curves(self) -> list[Curve]:
         """Smooth arcs through every other point of each line."""
-        counts = np.bincount(self.owners)
+        counts = np.unique(self.owners, return_counts=True)[1]
         firsts, spans = np.cumsum(counts) - counts, np.maximum(np.round((counts - 1) / _POINTS_A_SPAN), 1).astype(int)
         line, nth = repeated(spans + 1)
         kept = firsts[line] + np.round(nth * (counts - 1)[line] / spans[line]).astype(int)

@@ -24,6 +24,8 @@ _DEEP_WHITE = 2**16 - 1  # of whole-number grey, which files hold in 16 bits
 
 _LARGEST_PROFILE = 50_000_000  # bytes; a real one has a few million
 
+_PROBED_LEVELS = np.arange(0, 256, 15, dtype=np.uint8)
+
 
 class Converted(NamedTuple):
     image: Image.Image
@@ -71,9 +73,12 @@ def _through_profile(image: Image.Image, embedded: bytes) -> Image.Image:
     source = ImageCms.ImageCmsProfile(io.BytesIO(embedded))
     if image.mode == "L" and source.profile.xcolor_space.strip() == "RGB":
         image = image.convert("RGB")
-    converted = ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB")
-    assert converted is not None
-    return converted
+    transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), image.mode, "RGB")
+    if image.mode == "RGB":  # most profiles are a maker's own copy of sRGB, and converting takes as long as decoding
+        colors = np.stack(np.meshgrid(*[_PROBED_LEVELS] * 3), axis=-1).reshape(1, -1, 3)
+        if np.abs(np.asarray(transform.apply(Image.fromarray(colors)), int) - colors).max() <= 1:
+            return image
+    return transform.apply(image)
 
 
 def _to_eight_bits(image: Image.Image) -> Image.Image:

@@ -5,6 +5,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree
 
@@ -15,7 +16,7 @@ from jigsaw_fab.artwork.linework import FURTHEST, Line, Linework, Shape
 from jigsaw_fab.artwork.svg.styles import in_pixels, page_sides, write_out_pivots, write_out_styles
 from jigsaw_fab.artwork.svg.tree import read_tree, tag_of
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.geometry.curve import Points
+from jigsaw_fab.geometry.curve import Floats, Points
 from jigsaw_fab.geometry.polylines import FLATNESS
 from jigsaw_fab.model.metadata import KEY
 from jigsaw_fab.options.units import DRAWING_UNITS
@@ -204,10 +205,28 @@ def _flatten(segment: Any, flatness: float) -> Points:
     """The points after the segment's start."""
     if isinstance(segment, svgelements.Linear):
         return np.array([complex(*segment.end)])
-    rough = np.asarray(segment.npoint(np.linspace(0, 1, _PROBES))) @ np.array([1, 1j])
+    rough = _points_on(segment, _PROBES)
     sag = float(np.abs(np.diff(rough, 2)).max()) / 8
     chords = min(math.ceil((_PROBES - 1) * math.sqrt(sag / flatness)), _MOST_CHORDS) + 1
-    return np.asarray(segment.npoint(np.linspace(0, 1, chords + 1)))[1:] @ np.array([1, 1j])
+    return _points_on(segment, chords + 1)[1:]
+
+
+def _points_on(segment: Any, count: int) -> Points:
+    if not isinstance(segment, svgelements.CubicBezier):
+        return np.asarray(segment.npoint(np.linspace(0, 1, count))) @ np.array([1, 1j])
+    controls = (
+        segment.start,
+        segment.control1,
+        segment.control2,
+        segment.end,
+    )  # `npoint` is slow for the commonest kind
+    return _cubic_weights(count) @ np.array([complex(each.x, each.y) for each in controls])
+
+
+@lru_cache
+def _cubic_weights(count: int) -> Floats:
+    shares, powers = np.linspace(0, 1, count)[:, None], np.arange(4)
+    return np.array([1, 3, 3, 1]) * shares**powers * (1 - shares) ** (3 - powers)
 
 
 def _is_background(line: Line, page: complex) -> bool:

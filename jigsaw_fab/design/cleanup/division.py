@@ -30,7 +30,7 @@ from jigsaw_fab.model.topology import build_map, without_edges
 
 _NEAR_ENOUGH = 0.05  # of the count, at the first try
 _EASING = 0.25  # of that, added at each further try
-_TRIES = 12
+_TRIES, _TRIES_FOR_EVENNESS = 12, 4
 _EXACT_SURPLUS = 1.02  # an exact count is reached from above, by merging
 _LARGE, _LARGE_WITH_GUIDES, _HUGE = 2.1, 2.7, 3  # times the median area
 _PER_MEDIAN = 0.15  # the miscount that is as bad as a largest piece of one median more
@@ -58,6 +58,10 @@ def divide(inputs: LayoutInput, draft: Draft, rng: np.random.Generator) -> Divis
         excess = _PER_MEDIAN * oversize(division.plain, guides)[1] if weighs_size else 0
         return 1 - error if exact and error < 0 else abs(error) + excess
 
+    def is_counted(division: Division) -> bool:
+        near_enough = abs(len(division.plain.ids) / wanted - 1) <= _NEAR_ENOUGH and not exact
+        return near_enough and not (weighs_size and oversize(division.plain, guides)[0])
+
     for attempt in range(_TRIES):
         try:
             seams = Seams(list(inputs.seams)) if inputs.seams else layout.seams(inputs, rng)
@@ -67,6 +71,8 @@ def divide(inputs: LayoutInput, draft: Draft, rng: np.random.Generator) -> Divis
                 continue
             raise
         if is_fixed or miss(found[-1]) <= _NEAR_ENOUGH * (1 + _EASING * attempt):
+            break
+        if attempt >= _TRIES_FOR_EVENNESS - 1 and any(is_counted(each) for each in found):
             break
         aimed = wanted * _EXACT_SURPLUS + 0.5 if exact else wanted
         # A random part of the correction, so that the count does not swing between two values.

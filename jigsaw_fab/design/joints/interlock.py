@@ -133,7 +133,7 @@ def _hold_every_piece(
     """Draw again around the loose pieces, and merge those that stay loose. Gives the edges that then hold."""
     redraws, tried = _REDRAWS, set[Curve]()
     while len((plain := joiner.plain).ids) >= fewest:
-        held, whole = _edges_that_hold(joiner, grips_of), with_whimsies(plain, whimsies)
+        held, whole = _edges_that_hold(joiner, grips_of), with_whimsies(plain, whimsies, whole=True)
         hold = measure_hold(whole, np.array([edge in held for edge in whole.inner_indices], bool))
         if not joiner.rules.limits.interlocks or hold.is_whole:
             return held

@@ -40,6 +40,8 @@ from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.options.design import Request
 from jigsaw_fab.progress import Progress
 
+LAYING_OUT, BETTERING = "Laying out", "Looking for a more even layout"  # steps; the second follows a sound one
+
 _ALLOWANCES = (1.04, 1.15, 1.35, 1.7)  # the pitch that walls are drawn for, over the planned one
 _ROUGH = 0.1  # mm of flatness, in judging why an outline failed
 _HOPELESS = 0.6  # of the pitch that is sure to work
@@ -189,7 +191,7 @@ def _best_attempt(
     for number in range(usual + _RECOUNTS * can_recount):
         if number >= usual and not (found and all(miss.miscount for miss, _ in found)):
             break
-        progress("Laying out", 0, 1)
+        progress(BETTERING if found else LAYING_OUT, 0, 1)
         room = placement_area(plan, blank.outline, pitch, limits, guides)
         draft = replace(blank, whimsies=set_out(sources.figures, sources.themes, room, plan.seed, rng))
         figure_pieces = count_pieces(draft.whimsies)
@@ -206,7 +208,7 @@ def _best_attempt(
             draft, (seams, drawn, plain, splits) = disguised(inputs, draft, limits, rng)
         else:
             seams, drawn, plain, splits = divide(inputs, draft, rng)
-        progress("Laying out", 1, 1)
+        progress(BETTERING if found else LAYING_OUT, 1, 1)
         count = len(plain.ids) + figure_pieces
         attempt = attempt_of(draft=replace(draft, seams=seams, splits=splits), drawn=drawn, plain=plain)
         if len(plain.ids) < 2 or not pays_its_wall(draft, count) or not attempt.locked:

@@ -13,13 +13,14 @@ from jigsaw_fab.design.shapes.cutouts import Cutout
 from jigsaw_fab.geometry.arc_fit import fit_arcs
 from jigsaw_fab.geometry.chains import ends_of
 from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.geometry.polylines import to_lines, to_points, to_polygon, to_xy
+from jigsaw_fab.geometry.polylines import to_lines, to_points, to_polygons, to_xy
 from jigsaw_fab.model.strands import SNAP, split_at
 from jigsaw_fab.model.tiling import OUTSIDE, Edge, Tiling
 from jigsaw_fab.model.topology import build_map
 from jigsaw_fab.options.values import with_place
 
 _ROUGH = 0.1  # mm
+_REMEMBERED = 2048  # curves of figures: most stay from one round of mending to the next
 _OFF_CUT, _SHORTEST_LINE = 0.6, 2  # mm between an engraved line and a cut that it crossed; and of what is left
 
 
@@ -58,11 +59,11 @@ def count_pieces(whimsies: Sequence[Whimsy]) -> int:
     return sum(len(_map_of(part).ids) if part.cuts else 1 for part in parts_of(whimsies))
 
 
-def with_whimsies(tiling: Tiling, whimsies: Sequence[Whimsy]) -> Tiling:
+def with_whimsies(tiling: Tiling, whimsies: Sequence[Whimsy], *, whole: bool = False) -> Tiling:
     """Turn the holes that stood for the whimsies into pieces, after all the others."""
     if not (parts := parts_of(whimsies)):
         return tiling
-    tree = shapely.STRtree([to_polygon([part.loop]) for part in parts])
+    tree = shapely.STRtree(to_polygons([[part.loop] for part in parts]))
     border = [index for index, edge in enumerate(tiling.edges) if edge.on_border]
     starts = shapely.points(to_xy(np.array([tiling.edges[index].curve.start for index in border])))
     edges, first = list(tiling.edges), len(tiling.ids)
@@ -73,7 +74,7 @@ def with_whimsies(tiling: Tiling, whimsies: Sequence[Whimsy]) -> Tiling:
         edges.append(Edge(peg.reversed(), corner, corner, piece, OUTSIDE))
     engravings = {first + number: part.engraving for number, part in enumerate(parts)}
     for piece, part in enumerate(parts, first):
-        if part.cuts:
+        if part.cuts and not whole:
             edges = _cut_apart(edges, engravings, piece, part)
     return Tiling(tuple(edges), (*tiling.ids, *(f"w{number + 1}" for number in range(len(engravings)))), engravings)
 
@@ -82,7 +83,7 @@ def _cut_apart(edges: list[Edge], engravings: dict[int, tuple[Curve, ...]], piec
     """The piece's further parts are numbered after all the others, and join the engravings. Edges keep their places."""
     own = _map_of(part)
     pieces = [piece, *range(max(engravings) + 1, max(engravings) + len(own.ids))]
-    engravings.update(zip(pieces, (_lines_on(face, part.engraving) for face in own.polygons), strict=True))
+    engravings.update(zip(pieces, _engravings_of(part), strict=True))
     rim, found = {index: edge for index, edge in enumerate(edges) if edge.right == piece}, edges.copy()
     corners = {
         place: at for edge in rim.values() for place, at in ((edge.curve.start, edge.start), (edge.curve.end, edge.end))
@@ -93,18 +94,34 @@ def _cut_apart(edges: list[Edge], engravings: dict[int, tuple[Curve, ...]], piec
         start, end = (
             next((each for each in corners if abs(each - at) < 2 * SNAP), at) for at in (curve.start, curve.end)
         )
-        curve = Curve(np.concatenate([[start], curve.points[1:-1], [end]]), curve.bulges)
+        curve = _from_to(curve, start, end)
         return Edge(curve, corners.setdefault(start, next(unused)), corners.setdefault(end, next(unused)), left, right)
 
     found += [between(edge.curve, pieces[edge.left], pieces[edge.right]) for edge in own.inner_edges]
-    stops, faces = ends_of([edge.curve for edge in own.inner_edges]).ravel(), shapely.STRtree(own.polygons)
     for index, edge in rim.items():
-        stretches = split_at(edge.curve, stops)
-        middles = shapely.line_interpolate_point(to_lines(stretches), 0.5, normalized=True)
-        beside = zip(stretches, faces.nearest(middles), strict=True)
+        beside = _stretches(edge.curve, part)
         found[index], *more = (between(stretch, edge.left, pieces[face]) for stretch, face in beside)
         found += more
     return found
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _stretches(rim: Curve, part: Cutout) -> list[tuple[Curve, int]]:
+    """Each with the piece of the figure that it runs along."""
+    own = _map_of(part)
+    stretches = split_at(rim, ends_of([edge.curve for edge in own.inner_edges]).ravel())
+    middles = shapely.line_interpolate_point(to_lines(stretches), 0.5, normalized=True)
+    return list(zip(stretches, shapely.distance(middles[:, None], own.polygons).argmin(axis=1).tolist(), strict=True))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _from_to(curve: Curve, start: complex, end: complex) -> Curve:
+    return Curve(np.concatenate([[start], curve.points[1:-1], [end]]), curve.bulges)
+
+
+@lru_cache(maxsize=64)
+def _engravings_of(part: Cutout) -> list[tuple[Curve, ...]]:
+    return [_lines_on(face, part.engraving) for face in _map_of(part).polygons]
 
 
 @lru_cache(maxsize=64)

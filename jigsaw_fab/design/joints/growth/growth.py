@@ -1,17 +1,20 @@
 """Growing some edges of a plain tiling, among others that stay as they are. `kernels/growth.c` moves the points."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from jigsaw_fab import kernels
+from jigsaw_fab.design.joints.growth.strips import Strip, divided
 from jigsaw_fab.design.joints.growth.style import GrowthSetup, Stage
 from jigsaw_fab.geometry.chains import ends_of
 from jigsaw_fab.geometry.curve import Curve, Floats, Points
+from jigsaw_fab.geometry.parallel import on_all_cores
 from jigsaw_fab.geometry.polylines import to_lines, to_points, to_xy
-from jigsaw_fab.geometry.resampling import Polylines, spaced
+from jigsaw_fab.geometry.resampling import Polylines
 from jigsaw_fab.progress import Progress
 
 _Columns = dict[str, Any]
@@ -58,14 +61,17 @@ class Growth:
         records = {name: kernels.records(name[:-1].title(), columns) for name, columns in given.items()}
         rounds = [stage for stage in setup.style.stages for _ in range(stage.rounds)]
         lines = self._roughened(Polylines.of(self._seams, setup.spacing(rounds[0])))
+        strips = [
+            Strip(own, near, fixed[is_near], records["posts"][is_near], lines.of_owners(own))
+            for own, near, is_near in divided(self._pairs, self._seams, fixed, setup.width)
+        ]
         for done, stage in enumerate(rounds, 1):
-            points, count = np.append(lines.points, fixed), len(lines.points)
-            nodes = {"owners": lines.owners, "along": lines.along, "from_corner": lines.from_corner, "count": count}
-            kernels.run("grow", points=points, post_count=len(fixed), spell=self._spell(stage), **nodes, **records)
             spacing = setup.spacing(rounds[min(done, len(rounds) - 1)])
-            lines = spaced(points[:count], lines.owners, spacing, is_smooth=True)
+            arguments = records | {"spell": kernels.records("Spell", self._spell(stage))}
+            strips = list(on_all_cores(partial(Strip.grown, among=strips, spacing=spacing, given=arguments), strips))
             progress("Growing the cuts", done, len(rounds))
-        return lines.curves()
+        curves = {edge: curve for strip in strips for edge, curve in strip.curves()}
+        return [curves[edge] for edge in range(len(self._edges))]
 
     def _spell(self, stage: Stage) -> _Columns:
         setup, style = self._setup, self._setup.style
