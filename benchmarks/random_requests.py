@@ -40,7 +40,7 @@ def _board(rng: random.Random) -> Design:
         pegs=rng.choice([None, None, 4, 6]),
         size=rng.choice([None, None, None, 250, (300, 200)]),
         outline=rng.choice([None, None, None, "ellipse", "heart"]),
-        edge=rng.choice(["straight"] * 5 + ["wavy"]),
+        edge=rng.choice(["straight"] * 5 + ["wavy", "infinite"]),
     )
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from jigsaw_fab.api.puzzle import Piece, Puzzle
     from jigsaw_fab.checking.inspection import CheckReport
     from jigsaw_fab.editor.server import edit
+    from jigsaw_fab.editor.shortcuts import shortcut
     from jigsaw_fab.jobs.calibration import Calibration
     from jigsaw_fab.jobs.report import Report
     from jigsaw_fab.machines.profile_files import profile_toml, profiles
@@ -46,6 +47,7 @@ __all__ = [
     "profile_toml",
     "profiles",
     "replace",
+    "shortcut",
     "solve",
 ]
 
@@ -67,6 +69,7 @@ _HOMES = {
     "profiles": "machines.profile_files",
     "Replacement": "scans.replacing",
     "replace": "api.replace",
+    "shortcut": "editor.shortcuts",
     "Solution": "scans.solution",
     "solve": "api.solve",
 }

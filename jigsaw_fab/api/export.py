@@ -1,4 +1,4 @@
-"""`export`: a puzzle that exists already, measured again and written for other machines."""
+"""`export`: a puzzle that exists already, written for other machines."""
 
 from contextlib import ExitStack
 from dataclasses import replace
@@ -12,6 +12,7 @@ from jigsaw_fab.jobs.delivery import deliver, require_no_lost_work
 from jigsaw_fab.jobs.earlier_jobs import machines_as_before
 from jigsaw_fab.jobs.folder import output_folder
 from jigsaw_fab.jobs.job import Job
+from jigsaw_fab.jobs.known_survey import known_survey
 from jigsaw_fab.jobs.machines import Machines
 from jigsaw_fab.jobs.report import Report
 from jigsaw_fab.messages import option_ref
@@ -59,7 +60,8 @@ def export(
         opened = puzzle if isinstance(puzzle, Puzzle) else Puzzle.load(puzzle)
         saved = opened._saved if photo is None else _with_photo(opened._saved, Path(photo), focus)
         machines = machines_as_before(options, saved, None if photo else own_folder, fresh=fresh)
-        job = Job(saved, opened._measured(progress), machines, progress, _hook(modify, opened, machines))
+        survey = (own_folder and known_survey(opened._saved, own_folder)) or opened._measured(progress)
+        job = Job(saved, survey, machines, progress, _hook(modify, opened, machines))
         folder = folder or claim.enter_context(output_folder(None, source.stem if source else saved.name, saved))
         if not (force or fresh):
             require_no_lost_work(job, folder)

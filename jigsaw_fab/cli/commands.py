@@ -78,6 +78,18 @@ def edit(file: str | None, no_browser: bool, **_: Any) -> None:
         jigsaw_fab.edit(file, **typed(EditOptions), browser=not no_browser, ready=announce)
 
 
+@command()
+def shortcut() -> None:
+    """Make an icon that opens the editor, with no terminal.
+
+    Example: jigsaw-fab shortcut
+    """
+    from jigsaw_fab.editor.launcher import work_folder
+
+    print(*(f"Made {path}" for path in jigsaw_fab.shortcut()), sep="\n")
+    print(f"Open jigsaw-fab from your applications. It keeps your work in {work_folder()}.")
+
+
 @command(Fabrication, ExportOptions, Destination)
 @click.argument("puzzle")
 def export(puzzle: str, **_: Any) -> None:
@@ -172,7 +184,7 @@ def replace(images: tuple[str, ...], **_: Any) -> None:
 
 _TASKS = {
     "Make a puzzle": (make, batch, edit, export),
-    "Set up a machine": (profiles, calibrate),
+    "Set up": (shortcut, profiles, calibrate),
     "Check, solve or mend a puzzle": (check, solve, replace),
 }
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from werkzeug.serving import make_server
+from werkzeug.serving import BaseWSGIServer, make_server
 
 from jigsaw_fab.editor.history import History
 from jigsaw_fab.editor.routes import create_app
@@ -38,19 +38,26 @@ def edit(
     `ready` is called with the page's address and the folder that keeps the work. Starting again on the
     same file takes that work up.
     """
-    start = None if file is None else puzzle_file(file)
-    digest = hashlib.sha256(read_file(start, "file")).hexdigest()[:8] if start else "new"
-    with _listen(port) as listener, _work_folder(f"editor-{digest}") as folder:
-        with still_watching_after():
-            app = create_app(Workspace(History(folder), start))
-        server = make_server(_HOST, listener.getsockname()[1], app, threaded=True, fd=listener.fileno())
-        logging.getLogger("werkzeug").setLevel(logging.ERROR)
-        address = f"http://{_HOST}:{listener.getsockname()[1]}/"
+    with serving(file, port) as (server, address, folder):
         if ready:
             ready(address, folder)
         if browser:
             webbrowser.open(address)
         server.serve_forever()
+
+
+@contextmanager
+def serving(file: str | Path | None, port: int | None) -> Iterator[tuple[BaseWSGIServer, str, Path]]:
+    """A server that is ready to run, its page's address, and the folder that keeps the work."""
+    start = None if file is None else puzzle_file(file)
+    digest = hashlib.sha256(read_file(start, "file")).hexdigest()[:8] if start else "new"
+    with _listen(port) as listener, _work_folder(f"editor-{digest}") as folder:
+        with still_watching_after():
+            app = create_app(Workspace(History(folder), start))
+        port = listener.getsockname()[1]
+        logging.getLogger("werkzeug").setLevel(logging.ERROR)
+        with make_server(_HOST, port, app, threaded=True, fd=listener.fileno()) as server:
+            yield server, f"http://{_HOST}:{port}/", folder
 
 
 @contextmanager

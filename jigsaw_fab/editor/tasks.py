@@ -11,11 +11,13 @@ from pathlib import Path
 
 from jigsaw_fab.editor.wording import on_page, reason_for
 from jigsaw_fab.errors import CancelledError
+from jigsaw_fab.formats.rows import format_rows
+from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.jobs.delivery import deliver
 from jigsaw_fab.jobs.folder import output_folder
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.messages import listed
-from jigsaw_fab.progress import Progress
+from jigsaw_fab.progress import Progress, Sketch, looking_on
 from jigsaw_fab.storage.folder_lock import LOCK
 
 
@@ -24,11 +26,19 @@ class Task:
     step: str = "Starting"
     share: float = 0
     is_cancelled: bool = False
+    sketch: Sketch | None = None
 
     def progress(self, step: str, done: int, total: int) -> None:
         if self.is_cancelled:
             raise CancelledError("Cancelled. Nothing has changed.")
         self.step, self.share = step, done / max(total, 1)
+
+    def show(self, sketch: Sketch) -> None:
+        self.sketch = sketch
+
+    def sketched(self) -> str | None:
+        """As SVG path data, with y down."""
+        return self.sketch and "".join("M" + format_rows("%.1f %.1f ", to_xy(line.conj())) for line in self.sketch())
 
 
 class Tasks:
@@ -53,7 +63,8 @@ class Tasks:
     def running(self, name: str) -> Iterator[Progress]:
         task = self.start(name)
         try:
-            yield task.progress
+            with looking_on(task.show):
+                yield task.progress
         finally:
             if self.get(name) is task:
                 del self._running[name]

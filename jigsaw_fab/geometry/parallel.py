@@ -4,7 +4,7 @@ import math
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain
@@ -46,7 +46,7 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
     """The same as `map`, a few items ahead. Threads suffice, since NumPy and Shapely let go of Python's lock."""
     cores = min(os.cpu_count() or 1, _MOST_THREADS)
     threads = cores - threading.current_thread().name.startswith(_BESIDE)  # the work it runs beside has one
-    if threads <= 1:
+    if threads <= 1 or (isinstance(items, Sized) and len(items) < 2):
         yield from map(work, items)
         return
     pool, waiting = ThreadPoolExecutor(threads), deque[Future[Result]]()

@@ -60,6 +60,9 @@ class Polylines:
         kept = np.flatnonzero(is_wanted[self.owners])
         return Polylines(self.points[kept], self.owners[kept], self.along[kept], self.ahead[kept])
 
+    def apart(self) -> list[Points]:
+        return np.split(self.points, np.flatnonzero(np.diff(self.owners)) + 1)
+
     def moved_to(self, points: Points) -> "Polylines":
         return replace(self, points=points)
 

@@ -21,6 +21,7 @@ from jigsaw_fab.jobs.extras import EXTRAS
 from jigsaw_fab.jobs.folder import Stale, is_as_written, same_puzzle, staged, stale_files, written_files
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.jobs.job_sheet import JOB_SHEET, job_sheet
+from jigsaw_fab.jobs.known_survey import survey_entry
 from jigsaw_fab.jobs.machine_job import REMAKES, MachineJob
 from jigsaw_fab.jobs.notices import notices_for
 from jigsaw_fab.jobs.outputs import Output, OutputSet, write_outputs
@@ -65,7 +66,7 @@ def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) 
         others = _within(stage, *write_outputs([OutputSet(outputs, stage, "Writing the rest")], job.progress))
         report = _with_stale_notices(_report(job, folder, machines, others), stale_files(folder, replaces), bool(held))
         if not (held and job.settings.only is not None):
-            (stage / REPORT_FILE).write_text(_report_json(report, earlier or []), encoding="utf-8")
+            (stage / REPORT_FILE).write_text(_report_json(job, report, earlier or []), encoding="utf-8")
     return report
 
 
@@ -202,11 +203,11 @@ def _report(job: Job, folder: Path, machines: tuple[MachineReport, ...], models:
     )
 
 
-def _report_json(report: Report, earlier: list[MachineEntry]) -> str:
+def _report_json(job: Job, report: Report, earlier: list[MachineEntry]) -> str:
     """With the entries of machines that were exported earlier and whose files are still there."""
     document = asdict(report)
     del document["folder"]
     current = {machine.profile for machine in report.machines}
     others = [each for each in earlier if each["profile"] not in current and is_folder(report.folder / each["profile"])]
     document["machines"] = [*others, *document["machines"]]
-    return json.dumps(document, indent=2) + "\n"
+    return json.dumps(document | survey_entry(job.saved, job.survey), indent=2) + "\n"

@@ -10,15 +10,16 @@ static char *put_digits(char *text, uint64_t number, int digits) {
 }
 
 static char *put_fixed(char *text, double number, int decimals) {
-    uint64_t scale = 1;
+    double scale = 1;
     for (int nth = 0; nth < decimals; nth++) scale *= 10;
-    uint64_t scaled = fabs(number) * scale + 0.5, fraction = scaled % scale;
+    uint64_t scaled = fabs(number) * scale + 0.5;
     if (number < 0 && scaled) *text++ = '-';
-    text = put_digits(text, scaled / scale, 1);
-    if (!decimals) return text;
-    for (; decimals > 1 && fraction % 10 == 0; decimals--) fraction /= 10;
-    *text++ = '.';
-    return put_digits(text, fraction, decimals);
+    char *end = put_digits(text, scaled, decimals + 1), *dot = end - decimals;
+    if (!decimals) return end;
+    while (end > dot + 1 && end[-1] == '0') end--;
+    for (char *digit = end; digit > dot; digit--) *digit = digit[-1];
+    *dot = '.';
+    return end + 1;
 }
 
 // The template once for each row. It takes %d, %c and %.Nf, which leaves out trailing zeros. Gives the text's length.

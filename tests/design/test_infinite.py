@@ -59,6 +59,13 @@ def test_the_print_and_the_preview_repeat_with_the_cut(tmp_path, position_photo)
     assert (preview == 255).mean() < 0.01
 
 
+def test_the_cut_takes_another_photo_that_repeats_with_it(tmp_path, position_photo):
+    made(tmp_path / "first", position_photo, Design(seed=1, **SMALL), profiles="laser", formats="svg")
+    export(tmp_path / "first", photo=position_photo, out=tmp_path / "next")
+    first, second = (np.asarray(Image.open(tmp_path / name / "preview.png"), float) for name in ("first", "next"))
+    assert np.abs(first - second).mean() < 1
+
+
 def test_a_border_that_no_longer_fits_is_a_fault():
     plan, tiling, _ = design(**SMALL)
     limits = own_limits(plan)

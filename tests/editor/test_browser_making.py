@@ -14,6 +14,7 @@ from tests.editor.browsing import (
     answer,
     drag,
     drop,
+    enter,
     fetched,
     on_a_joint,
     open_tab,
@@ -204,3 +205,12 @@ def test_a_calibration_replaces_a_typed_kerf_and_a_zip_waits_for_the_maker(page,
         page.wait_for_timeout(100)
     page.goto(address)
     assert b'"kerf_mm": 0.25' in zipfile.ZipFile(fetched(page, "Download them", tmp_path / "a.zip")).read("report.json")
+
+
+def test_a_cut_is_shown_while_it_grows(page, serve):
+    visit(page, serve()[1], size="600", pieces="400")
+    enter(page, "lock", "coral")
+    expect(page.locator("#sketch")).to_be_visible()
+    assert page.locator("#sketch path").get_attribute("d").count("M") > 700
+    settle(page)
+    expect(page.locator("#sketch")).to_be_hidden()

@@ -71,7 +71,7 @@ def identify() -> Json:
 @routes.get("/tasks/<name>")
 def task(name: str) -> Json:
     found = editor_state().tasks.get(name)
-    return {"step": on_page(found.step), "share": found.share} if found else {}
+    return {"step": on_page(found.step), "share": found.share, "sketch": found.sketched()} if found else {}
 
 
 @routes.post("/tasks/<name>/cancel")

@@ -5,8 +5,10 @@ import { showTrouble } from "./messages.js";
 
 const STOPPED = "The editor has stopped, so that was not done. Start it again and reload: your work is kept.";
 const OUT_OF_DATE = 409;
-const PATIENCE_MS = 600; // before progress is shown
-export const POLL_MS = 250;
+const PATIENCE_MS = 600; // before progress is shown; a sketch does not wait
+export const POLL_MS = 200;
+const HEARTBEAT_MS = 60_000; // an editor that was started from its icon stops when no page is open
+const SKETCH_MARGIN = 0.03; // of its longer side
 
 let stamp = null;
 let isOutOfDate = false;
@@ -68,21 +70,23 @@ const watched = [];
 
 /** While the work goes on, show how far the server's task of that name is, with a way to cancel it. */
 export async function watching(task, work) {
-  const entry = { task };
+  const entry = { task, start: performance.now() };
   watched.push(entry);
-  pause(PATIENCE_MS).then(() => follow(entry));
+  pause(POLL_MS).then(() => follow(entry));
   try {
     return await work;
   } finally {
     watched.splice(watched.indexOf(entry), 1);
     $("#working").hidden = true;
+    if (entry.hasSketch) $("#sketch").toggleAttribute("hidden", true);
   }
 }
 
 async function follow(entry) {
   while (watched.includes(entry)) {
-    const { step = "Working", share } = await ask(`tasks/${entry.task}`).catch(() => ({}));
-    if (watched.at(-1) === entry) {
+    const { step = "Working", share, sketch } = await ask(`tasks/${entry.task}`).catch(() => ({}));
+    if (sketch && watched.includes(entry)) showSketch(entry, sketch);
+    if (watched.at(-1) === entry && performance.now() - entry.start > PATIENCE_MS) {
       $("#working").hidden = false;
       $("#working span").textContent = `${step}…`;
       if (share) $("#working progress").value = share;
@@ -92,4 +96,15 @@ async function follow(entry) {
   }
 }
 
+/** The cuts as far as they have grown. */
+function showSketch(entry, lines) {
+  entry.hasSketch = true;
+  $("#sketch").toggleAttribute("hidden", false);
+  $("#sketch path").setAttribute("d", lines);
+  const { x, y, width, height } = $("#sketch path").getBBox();
+  const margin = SKETCH_MARGIN * Math.max(width, height);
+  $("#sketch").setAttribute("viewBox", `${x - margin} ${y - margin} ${width + 2 * margin} ${height + 2 * margin}`);
+}
+
+setInterval(() => fetch("/api/tasks/change").catch(() => {}), HEARTBEAT_MS);
 $("#working button").addEventListener("click", () => ask(`tasks/${watched.at(-1)?.task}/cancel`, {}).catch(() => {}));

@@ -1,10 +1,11 @@
 """3MF: a named object a piece, or one for all. Slicers ignore its standard colours, so each has its own flavour."""
 
 import zipfile
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, count, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from jigsaw_fab.fabricate.solids.mesh import Mesh, concatenate
 from jigsaw_fab.fabricate.solids.plate import Plate
 from jigsaw_fab.formats.rows import format_rows
 from jigsaw_fab.formats.table import one_file
+from jigsaw_fab.geometry.parallel import in_background
 
+_MOST_IN_PLAIN_ZIP = 20_000_000  # triangles, which take 2 GB as text; older slicers cannot read ZIP64
+_OBJECTS_A_BLOCK = 50
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _CORE = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
 _PRUSA_MARK = (  # without it, PrusaSlicer 3 ignores the settings files of other programs
@@ -46,16 +50,32 @@ class _Object(NamedTuple):
 
 def _write(path: Path, plate: Plate) -> None:
     objects = _objects(plate, path.stem)
-    texts = _PACKAGE | {"3D/3dmodel.model": "".join(_model(plate, objects))}
+    texts: dict[str, Iterable[str]] = {name: [text] for name, text in _PACKAGE.items()}
+    texts["3D/3dmodel.model"] = _model(plate, objects)
     if plate.profile.slicer == "prusa":
-        texts["Metadata/Slic3r_PE_model.config"] = "".join(_prusa_settings(objects))
+        texts["Metadata/Slic3r_PE_model.config"] = _prusa_settings(objects)
         if plate.changes:
-            texts["Metadata/Prusa_Slicer_custom_gcode_per_print_z.xml"] = "".join(_prusa_changes(plate))
+            texts["Metadata/Prusa_Slicer_custom_gcode_per_print_z.xml"] = _prusa_changes(plate)
     if plate.profile.slicer == "bambu":
-        texts["Metadata/model_settings.config"] = "".join(_bambu_settings(objects))
-    with zipfile.ZipFile(path, "w") as archive:
+        texts["Metadata/model_settings.config"] = _bambu_settings(objects)
+    is_huge = sum(len(part.mesh.triangles) for each in objects for part in each.parts) > _MOST_IN_PLAIN_ZIP
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, text in texts.items():
-            archive.writestr(zipfile.ZipInfo(name), _XML + text, zipfile.ZIP_DEFLATED, 1)
+            with archive.open(name, "w", force_zip64=is_huge) as member:
+                _pack(member, chain([_XML], text))
+
+
+def _pack(member: IO[bytes], text: Iterator[str]) -> None:
+    """Each block is compressed on another core while the next is worded."""
+    block = _next_block(text)
+    while block:
+        with in_background(partial(member.write, block)) as packing:
+            block = _next_block(text)
+        packing.result()
+
+
+def _next_block(text: Iterator[str]) -> bytes:
+    return "".join(islice(text, _OBJECTS_A_BLOCK)).encode()
 
 
 def _objects(plate: Plate, name: str) -> list[_Object]:

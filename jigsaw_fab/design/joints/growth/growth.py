@@ -15,7 +15,7 @@ from jigsaw_fab.geometry.curve import Curve, Floats, Points
 from jigsaw_fab.geometry.parallel import on_all_cores
 from jigsaw_fab.geometry.polylines import to_lines, to_points, to_xy
 from jigsaw_fab.geometry.resampling import Polylines
-from jigsaw_fab.progress import Progress
+from jigsaw_fab.progress import Progress, show
 
 _Columns = dict[str, Any]
 
@@ -31,6 +31,7 @@ class _Keeping(NamedTuple):
 _EDGE = _Keeping(1, 0.68, 1.3)  # the opening leaves room for a right angle on both sides
 _RIM = _Keeping(1.15, 0.68, 1.3)  # a limb along the border has support on one side only
 _SEAM = _Keeping(0.55, 0.55, 2.5)
+_SKETCH_SPACING = 1  # mm
 _POST_SPACING = 0.4  # limb widths
 _KEEP_OUT = _Keeping(0.55, 10, 2)  # no corner gives leave
 
@@ -69,9 +70,15 @@ class Growth:
             spacing = setup.spacing(rounds[min(done, len(rounds) - 1)])
             arguments = records | {"spell": kernels.records("Spell", self._spell(stage))}
             strips = list(on_all_cores(partial(Strip.grown, among=strips, spacing=spacing, given=arguments), strips))
+            if 2 * len(self._edges) > len(setup.plain.inner_indices):
+                show(partial(self._sketch, strips))
             progress("Growing the cuts", done, len(rounds))
         curves = {edge: curve for strip in strips for edge, curve in strip.curves()}
         return [curves[edge] for edge in range(len(self._edges))]
+
+    def _sketch(self, strips: Sequence[Strip]) -> list[Points]:
+        rim = Polylines.of([edge.curve for edge in self._setup.plain.edges if edge.on_border], _SKETCH_SPACING)
+        return [line for lines in (rim, *(strip.lines for strip in strips)) for line in lines.apart()]
 
     def _spell(self, stage: Stage) -> _Columns:
         setup, style = self._setup, self._setup.style

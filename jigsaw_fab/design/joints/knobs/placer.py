@@ -20,6 +20,7 @@ from jigsaw_fab.design.joints.knobs.form import Dice, Style
 from jigsaw_fab.design.joints.uniqueness import joint_indexes
 from jigsaw_fab.geometry.chains import Chain
 from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, stack
+from jigsaw_fab.geometry.parallel import on_all_cores
 from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_xy
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
@@ -35,6 +36,7 @@ _PATIENT_TO = 2000  # joints; with more, each gets fewer tries
 _WORST_OVER_MEAN = 5  # so patience also runs out when the edges fail that much less often, but all of them
 _GIVING_UP = 600  # look-alike candidates before a joint gives up on a limit
 _REFUSING, _REFUSING_MEAN = 3000, 200  # the same for one that was asked for: at one edge, and on average
+_A_CHUNK = 200  # lines that one core measures
 _WALL_MARGIN = 1.005
 
 # How widely a knob's measures vary, where 1 is the range that its style gives.
@@ -221,10 +223,16 @@ class Placer(Joiner):
         reaches = shapely.box(*(shapely.bounds(these) + wall * np.array([-1, -1, 1, 1])).T)
         pairs = shapely.STRtree(those).query(reaches)
         pairs = pairs[:, these_edges[pairs[0]] != those_edges[pairs[1]]]
-        shapely.prepare(these)
-        is_close = shapely.dwithin(these[pairs[0]], those[pairs[1]], wall)
-        shapely.destroy_prepared(these)  # or each kept joint would keep its index
-        return pairs[:, is_close]
+
+        def close(some: Ints) -> Ints:
+            shapely.prepare(these[some[0]])
+            is_close = shapely.dwithin(these[some[0]], those[some[1]], wall)
+            shapely.destroy_prepared(these[some[0]])  # or each kept joint would keep its index
+            return some[:, is_close]
+
+        # Two threads must not share a prepared line.
+        parts = np.split(pairs, np.searchsorted(pairs[0], range(_A_CHUNK, len(these), _A_CHUNK)), axis=1)
+        return np.concatenate(list(on_all_cores(close, parts)), axis=1)
 
 
 def _first_of_rivals(edges: Ints, clashes: Ints) -> list[int]:
