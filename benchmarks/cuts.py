@@ -39,7 +39,7 @@ def runs(design: Design, fabrication: Fabrication, photo: Path | None = None, se
 def travel(report: Report) -> float:
     """Moves between cuts, over the length of the cuts."""
     [machine] = report.machines
-    lines = ezdxf.readfile(report.folder / machine.files[0]).modelspace().query("*[layer=='CUT']")
+    lines = ezdxf.readfile(report.folder / machine.files[0]).modelspace().query("*[layer ? 'CUT.*']")
     ends = [(complex(*line[0][:2]), complex(*line[0 if line.closed else -1][:2])) for line in lines]
     return sum(abs(after[0] - before[1]) for before, after in pairwise(ends)) / machine.cut_length_mm
 

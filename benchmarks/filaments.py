@@ -1,4 +1,4 @@
-"""Print the figures in docs/printing.md for a photo in filament. It needs PrusaSlicer and `JIGSAW_FAB_SAMPLES`.
+"""Print the figures in docs/measurements.md for a photo in filament. It needs PrusaSlicer and `JIGSAW_FAB_SAMPLES`.
 
 Give it a folder, and it keeps the pictures that it makes from the G-code there.
 """

@@ -1,4 +1,4 @@
-"""Print the figures in docs/orders.md: a batch beside one puzzle, and a printer's time beside PrusaSlicer's."""
+"""Print the figures in docs/measurements.md: a batch beside one puzzle, and a printer's time beside PrusaSlicer's."""
 
 import re
 import subprocess

@@ -1,4 +1,4 @@
-"""Print the figures for pets and subjects in docs/picture.md. It needs `JIGSAW_FAB_SAMPLES`."""
+"""Print the figures for pets and subjects in docs/measurements.md. It needs `JIGSAW_FAB_SAMPLES`."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Print the figures in docs/picture.md. It needs the folder `faces` of `JIGSAW_FAB_SAMPLES`."""
+"""Print the figures in docs/measurements.md. It needs the folder `faces` of `JIGSAW_FAB_SAMPLES`."""
 
 import json
 import os

@@ -40,7 +40,7 @@ def _board(rng: random.Random) -> Design:
         pegs=rng.choice([None, None, 4, 6]),
         size=rng.choice([None, None, None, 250, (300, 200)]),
         outline=rng.choice([None, None, None, "ellipse", "heart"]),
-        edge=rng.choice(["straight"] * 5 + ["wavy", "infinite"]),
+        edge=rng.choice(["straight"] * 5 + ["wavy"]),
     )
 
 
@@ -94,7 +94,7 @@ def _jigsaw(rng: random.Random) -> Design:
         exact=layout == "voronoi" and rng.random() < 0.3,
         layout=layout,
         lock=rng.choice(LOCKS),
-        edge=rng.choice(["straight"] * 5 + ["wavy", "disguised", "disguised"]),
+        edge=rng.choice(["straight"] * 5 + ["wavy", "disguised", "disguised", "infinite"]),
         outline=rng.choice(FIGURES) if (is_figure := rng.random() < 0.03) else outline,
         corner_radius=rng.choice([0, 0, 5]) if outline == "rectangle" and not is_figure else 0,
         follow_picture=rng.random() < 0.15,

@@ -19,8 +19,8 @@ from jigsaw_fab.options.values import Switch
 
 HEAD = """# Options
 
-`docs/write_options.py` writes this page from the code. In Python, an option has the name in the second column.
-[Commands](commands.md) says how to write lengths.
+`docs/write_options.py` writes this page from the code. In Python, `--knob-size` is `knob_size`; any other name is in brackets.
+Unless a default is given, a machine's option follows its profile.
 """
 SECTIONS = {
     "Design: `make`": Design,
@@ -37,16 +37,11 @@ SECTIONS = {
 def row(option: Option) -> str:
     kind = option.type
     flag = option.flag if isinstance(kind, Switch) else f"{option.flag} {kind.placeholder}"
-    values = "; ".join(filter(None, (kind.range or kind.unit, "repeatable" if kind.repeats else "")))
-    cells = (
-        f"`{flag}`",
-        f"`{option.name}`",
-        option.group,
-        with_option_names(option.help, as_flag),
-        values,
-        option.usual,
-    )
-    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+    name = f" (`{option.name}`)" * (option.name != option.flag[2:].replace("-", "_"))
+    values = "[The figures](figures.md)" if option.name == "whimsies" else kind.range
+    usual = f"default {option.usual}" if option.usual not in ("", "the machine's") else ""
+    facts = "; ".join(filter(None, (values, "repeatable" * kind.repeats, usual)))
+    return f"- `{flag}`{name}: {with_option_names(option.help, as_flag)}" + f" *{facts}*" * bool(facts)
 
 
 def page() -> str:
@@ -55,8 +50,7 @@ def page() -> str:
         options = list(declared(record).values())
         groups = [option.group for option in options]
         options.sort(key=lambda option: groups.index(option.group))
-        lines += [f"## {title}\n", "| Flag | Name | Group | Meaning | Values | Default |", "|---" * 6 + "|"]
-        lines += [*map(row, options), ""]
+        lines += [f"## {title}\n", *map(row, options), ""]
     return "\n".join(lines)
 
 

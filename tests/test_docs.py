@@ -27,17 +27,16 @@ GUIDES = [
     "first-puzzle",
     "designing",
     "own-cuts",
-    "boards",
-    "engraving",
-    "ways",
+    "figures",
+    "applying-the-picture",
     "orders",
     "gifts",
     "terrain",
     "fit",
     "laser",
-    "scissors",
+    "die-and-scissors",
     "printing",
-    "models",
+    "games",
 ]
 RECIPES = {shlex.split(command)[-1]: command for command in blocks("recipes.md", "sh")}
 
@@ -49,7 +48,7 @@ def test_the_guides_commands_run(run, position_photo, name):
     shutil.copy(position_photo, "photo.jpg")
     shutil.copy(ROOT / "jigsaw_fab/artwork/figures/celebration/star.svg", "logo.svg")
     # The other guides try the formats.
-    quick = ["--formats", "svg"] * (name in ("designing", "own-cuts", "boards", "engraving"))
+    quick = ["--formats", "svg"] * (name in ("designing", "own-cuts", "figures"))
     for line in "".join(blocks(f"{name}.md", "sh")).splitlines():
         status, _, err = run(*shlex.split(line)[1:], *quick)
         assert status == 0, err

@@ -24,7 +24,7 @@ def test_only_an_unchanged_puzzle_is_spared_measuring(tmp_path):
     assert exported(tmp_path) == (True, pytest.approx(known, abs=0.01))
 
     puzzle = json.loads((path := tmp_path / "puzzle.json").read_bytes())
-    puzzle["design"]["min_wall"] = 9
+    next(edge for edge in puzzle["edges"] if edge["locked"])["path"][3][0] += 40
     path.write_text(json.dumps(puzzle))
     with pytest.raises(JigsawError, match="damaged"):
         export(tmp_path, LASER)
