@@ -1,4 +1,4 @@
-"""Print the figures in docs/measurements.md: cutting a mesh of a million triangles, beside a plain loop over Manifold."""
+"""For docs/measurements.md: cutting a mesh of a million triangles, beside a plain loop over Manifold."""
 
 import tempfile
 import time

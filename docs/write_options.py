@@ -19,8 +19,8 @@ from jigsaw_fab.options.values import Switch
 
 HEAD = """# Options
 
-`docs/write_options.py` writes this page from the code. In Python, `--knob-size` is `knob_size`; any other name is in brackets.
-Unless a default is given, a machine's option follows its profile.
+`docs/write_options.py` writes this page from the code. In Python, `--knob-size` is `knob_size`.
+Any other name is in brackets. Unless a default is given, a machine's option follows its profile.
 """
 SECTIONS = {
     "Design: `make`": Design,

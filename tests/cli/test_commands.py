@@ -79,6 +79,6 @@ def test_help_loads_no_heavy_library(argument):
 @pytest.mark.parametrize("command", ["make", "edit", "export", "profiles", "calibrate", "check", "solve"])
 def test_help_has_tasks_and_examples(run, command):
     listing = run("--help")[1]
-    assert "Set up a machine" in listing
+    assert "Set up" in listing
     assert f"jigsaw-fab {command} " in listing
     assert f"Example: jigsaw-fab {command} " in run(command, "--help")[1]

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -132,6 +133,14 @@ def test_cuts_follow_the_edges_of_flat_art(tmp_path, layout, lock):
     assert ((shares < 0.3) | (shares > 0.7)).all()
     assert (report.pieces, report.loose_pieces, report.locked_groups) == (pytest.approx(100, rel=0.15), 0, 1)
     assert not check(tmp_path / "out/laser/sheet-1.svg").faults
+
+
+@pytest.mark.sweep(2)
+@pytest.mark.parametrize("lock", ["classic", "coral"])
+def test_narrow_bands_of_a_picture_leave_no_limb_that_would_snap(tmp_path, lock):
+    wanted = Design(follow_picture=True, layout="voronoi", lock=lock, size=360, pieces=150, seed=1)
+    report = make(Path(__file__).parents[2] / "examples/balloons.jpg", wanted, SVG_ONLY, out=tmp_path)
+    assert (report.longest_reach <= 9, report.pieces) == (True, pytest.approx(150, rel=0.05))
 
 
 def test_a_picture_without_edges_gives_an_ordinary_puzzle_and_says_so(tmp_path, position_photo):

@@ -97,6 +97,13 @@ def makes_huge(plain: Tiling, edges: list[int]) -> Flags:
     return shapely.area(pairs).sum(axis=1) > _HUGE * plain.pitch**2
 
 
+def bank_of(plain: Tiling, piece: int, root: complex) -> int:
+    """The inner edge along a long limb, nearest to its root."""
+    inner = plain.inner_edges_of(piece)
+    lines = to_lines([plain.edges[edge].curve for edge in inner])
+    return inner[shapely.distance(lines, shapely.Point(root.real, root.imag)).argmin()]
+
+
 def edge_near(plain: Tiling, piece: int, place: complex, reach: float, guides: CutGuides) -> int | None:
     """The piece's nearest inner edge within the reach of the place. One that follows the picture comes last."""
     inner = plain.inner_edges_of(piece)

@@ -10,11 +10,12 @@ from itertools import compress
 import numpy as np
 import shapely
 
-from jigsaw_fab.design.cleanup.merges import best_edge, merge
+from jigsaw_fab.design.cleanup.merges import bank_of, best_edge, merge
 from jigsaw_fab.design.cleanup.splits import SplitRules, best_split, lock_room
 from jigsaw_fab.design.guides.guides import CutGuides
 from jigsaw_fab.geometry.curve import Curve, Ints
 from jigsaw_fab.geometry.polylines import Geometries, to_lines
+from jigsaw_fab.measure.reach import longest_reaches
 from jigsaw_fab.model.tiling import Tiling
 
 _OVERSIZED = 1.45  # times the median area
@@ -22,6 +23,7 @@ _GROWN = 1.1  # times the largest cell in it
 _LOCK_WALLS = 3.8  # the length of edge that a lock needs
 _SHORTEST_LOCK, _LONGEST_LOCK = 0.4, 0.55  # pitches, whatever the wall
 _ELBOW = np.radians(100)  # a knob beside a sharper turn leaves a thin wall against its own edge
+_STRIP = 7  # times as long as its root is wide: with locks in it, such a limb would reach too far
 _TOUCHING = 0.1  # mm
 
 
@@ -34,7 +36,8 @@ def beside(plain: Tiling, holes: Sequence[Curve]) -> Ints:
 def without_awkward(plain: Tiling, pieces: Ints, wall: float, guides: CutGuides) -> Tiling:
     """Pieces with no room for their locks are merged now, while what that makes can still be cut anew.
 
-    So are those on both sides of an edge that merging has left with a sharp elbow.
+    So are those on both sides of an edge that merging has left with a sharp elbow, and strips between the
+    picture's edges.
     """
     scale, edges = _scale(plain, wall, guides), list[int]()
     for piece in pieces.tolist():
@@ -43,6 +46,8 @@ def without_awkward(plain: Tiling, pieces: Ints, wall: float, guides: CutGuides)
             edges.append(best_edge(plain, piece, guides))
         elbows = [edge for edge, curve in curves.items() if np.abs(curve.kinks).max(initial=0) > _ELBOW]
         edges += compress(elbows, ~guides.follows([curves[edge] for edge in elbows]))
+    reaches = longest_reaches(plain.polygons[pieces]) if guides.lines and len(pieces) > 1 else ()
+    edges += [bank_of(plain, pieces[each.piece], each.place) for each in reaches if each.ratio > _STRIP]
     return merge(plain, edges) if edges else plain
 
 

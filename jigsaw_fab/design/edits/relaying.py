@@ -7,13 +7,16 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.design.cleanup.clearings import Clearings
-from jigsaw_fab.design.draft import Draft
+from jigsaw_fab.design.cleanup.oversized import splits_for_oversized
+from jigsaw_fab.design.draft import Draft, inner_lines
 from jigsaw_fab.design.edits.draft_map import DraftMap
 from jigsaw_fab.design.shapes.cutouts import footprint
+from jigsaw_fab.geometry.chains import all_rounded
 from jigsaw_fab.geometry.polylines import to_lines, to_point
 from jigsaw_fab.model.changes import NEW, changed_pieces, counterparts
 
 _TOUCHING = 0.2  # mm
+_SLAB = 2  # times the median area
 
 
 def relaid(old: DraftMap, draft: Draft, pitch: float) -> Draft:
@@ -41,4 +44,15 @@ def relaid(old: DraftMap, draft: Draft, pitch: float) -> Draft:
         return draft
     base = DraftMap.of(draft).base
     faces = base.polygons[np.intersect1d(after.among(base), changed_pieces(base, old.base))]
-    return replace(draft, splits=(*draft.splits, *after.cuts_across(faces, old.base.polygons, draft, pitch)))
+    draft = replace(draft, splits=(*draft.splits, *after.cuts_across(faces, old.base.polygons, draft, pitch)))
+    return _without_slabs(old, draft) if pitch else draft
+
+
+def _without_slabs(old: DraftMap, draft: Draft) -> Draft:
+    """A new design would be laid out again instead."""
+    base = DraftMap.of(draft).base
+    areas, is_new = shapely.area(base.polygons), np.isin(np.arange(len(base.ids)), changed_pieces(base, old.base))
+    if not (is_slab := is_new & (areas > _SLAB * np.median(areas))).any():
+        return draft
+    cuts = splits_for_oversized(base, draft.wall, base.polygons[~is_slab], inner_lines(base), draft.guides)
+    return replace(draft, splits=(*draft.splits, *all_rounded(cuts)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.design.cleanup.merges import best_edge, edge_near, makes_huge, merge
+from jigsaw_fab.design.cleanup.merges import bank_of, best_edge, edge_near, makes_huge, merge
 from jigsaw_fab.design.guides.guides import CutGuides
 from jigsaw_fab.design.joints.joiner import Joiner
 from jigsaw_fab.design.shapes.whimsies import Whimsy, with_whimsies
@@ -20,7 +20,7 @@ from jigsaw_fab.model.changes import changed_pieces
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
 
-_INSPECTIONS = 10
+_INSPECTIONS = 12
 _REDRAWS = 2  # for a loose piece, before it is merged instead
 _REPAIRS = 4  # and for one with another fault
 _DRAWN_REDRAWS = 5  # for a lock on the maker's own edge, before that is left plain
@@ -85,13 +85,16 @@ def mend(
         elif attempt % (_REPAIRS + 1) < _REPAIRS:
             joiner.repair({piece: fault.place for piece, fault in troubled.items()}, progress)
         else:
-            near = {piece: edge_near(plain, piece, fault.place, wall, guides) for piece, fault in troubled.items()}
-            edges = [
-                best_edge(plain, piece, guides) if edge is None or makes_huge(plain, [edge])[0] else edge
-                for piece, edge in near.items()
-            ]
+            edges = [_edge_to_erase(plain, piece, fault, wall, guides) for piece, fault in troubled.items()]
             joiner.rebase(merge(plain, edges), progress)
     return None
+
+
+def _edge_to_erase(plain: Tiling, piece: int, fault: Fault, wall: float, guides: CutGuides) -> int:
+    if fault.kind == "reach":  # merging anywhere else would only lengthen the limb
+        return bank_of(plain, piece, fault.place)
+    edge = edge_near(plain, piece, fault.place, wall, guides)
+    return best_edge(plain, piece, guides) if edge is None or makes_huge(plain, [edge])[0] else edge
 
 
 def _drawn_again(joiner: Joiner, faults: Sequence[Fault], progress: Progress, *, gives_up: bool) -> bool:

@@ -27,6 +27,7 @@ _CHANNEL_GAPS, _CHANNEL_WIDTHS = 1.6, 0.25  # the width that is closed to fill a
 _LEAST_BAY = 0.06  # of a shape's area: a smaller bay is only the tip of a notch
 _SHAVINGS = (0.08, 0.14, 0.2, 0.28)  # of the wall, from each side of a bay: each is tried in turn
 _KEPT, _STILL_FILLED = 0.85, 0.2  # of the shape's area, at least; and of the bay's, at most
+_TIP = 0.35  # walls at the end of a limb that are not fleshed out, or its round end would make it longer
 _RIM_STEP = 0.06  # of the wall, between the points that give a middle line
 _OPPOSITE = 0.945  # the sine of half the angle between the two sides, seen from a middle line
 _TOUCHING = 0.01  # mm
@@ -127,7 +128,7 @@ def _narrows(area: shapely.Geometry, wall: float) -> list[Points]:
     starts, ends, reaches, _ = roots_of(np.array(polygons_of(area), object), _RIM_STEP * wall)
     is_across = np.abs(np.sin(np.angle((ends - starts) * np.gradient(starts).conj()))) > _OPPOSITE
     thin = np.flatnonzero(
-        is_across & (np.abs(ends - starts) < wall) & (reaches > np.abs(ends - starts) / 2 + _TOUCHING)
+        is_across & (np.abs(ends - starts) < wall) & (reaches > np.abs(ends - starts) / 2 + _TIP * wall)
     )
     is_new = (np.diff(thin) > 1) | (np.abs(np.diff(ends[thin])) > wall / 2)
     return [

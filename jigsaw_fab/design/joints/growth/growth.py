@@ -30,6 +30,7 @@ class _Keeping(NamedTuple):
 
 _EDGE = _Keeping(1, 0.68, 1.3)  # the opening leaves room for a right angle on both sides
 _RIM = _Keeping(1.15, 0.68, 1.3)  # a limb along the border has support on one side only
+_PLAIN = _Keeping(1.4, 0.68, 1.3)  # what is left along an edge of the picture is long, and must be stout
 _SEAM = _Keeping(0.55, 0.55, 2.5)
 _SKETCH_SPACING = 1  # mm
 _POST_SPACING = 0.4  # limb widths
@@ -93,7 +94,8 @@ class Growth:
         inner = sorted(around.difference(border))
         kinds: list[tuple[Sequence[Curve], _Keeping]] = [
             ([plain.edges[edge].curve for edge in (*self._edges, *inner)], _SEAM),
-            ([redrawn.get(edge, plain.edges[edge].curve) for edge in inner], _EDGE),
+            ([redrawn[edge] for edge in inner if edge in redrawn], _EDGE),
+            ([plain.edges[edge].curve for edge in inner if edge not in redrawn], _PLAIN),
             ([plain.edges[edge].curve for edge in border], _RIM),
             (self._setup.keep_out, _KEEP_OUT),
         ]

@@ -31,10 +31,10 @@ _UNHURRIED_TO, _MOST_HASTE = 1000, 2.5  # edges; with more, such a candidate cou
 _FLIP_AFTER = 10  # such candidates before a knob may point the other way
 _SMALLEST_AFTER = 0.6 * _CROWDED_TRIES  # such candidates before a knob may shrink by all of `_SHRINK`
 _SHRINK = 0.6  # of its size
-_PATIENCE = 80  # look-alike candidates before a joint settles for less than the aim
+_PATIENCE = 220  # look-alike candidates before a joint settles for less than the aim
 _PATIENT_TO = 2000  # joints; with more, each gets fewer tries
 _WORST_OVER_MEAN = 5  # so patience also runs out when the edges fail that much less often, but all of them
-_GIVING_UP = 600  # look-alike candidates before a joint gives up on a limit
+_GIVING_UP = 1650  # look-alike candidates before a joint gives up on a limit
 _REFUSING, _REFUSING_MEAN = 3000, 200  # the same for one that was asked for: at one edge, and on average
 _A_CHUNK = 200  # lines that one core measures
 _WALL_MARGIN = 1.005
@@ -52,7 +52,7 @@ _STEPS = 10  # chords to an arc, in testing for room
 _ROUGH_STEPS = 3  # the same in a first test, for an edge that keeps lacking room
 _FULL_EDGE = 0.75  # of the median length: such an edge of a grid should have a knob
 _FEW_STARVED, _STARVED_SHARE = 2, 0.25  # with more of those left plain than both together, the pieces are too small
-_WOVEN_RETRIES = 7
+_WOVEN_RETRIES, _RETRIES_TO_EASE = 7, 2
 _LEAST_SEAT = 1.5  # times the shortest edge that takes a knob
 
 
@@ -108,10 +108,12 @@ class Placer(Joiner):
         plain = self.plain
         lengths = shapely.length(self._plain_lines[plain.inner_indices])
         full = self.wanting_locks(np.array(plain.inner_indices)[lengths > _FULL_EDGE * np.median(lengths)].tolist())
-        for _ in range(_WOVEN_RETRIES if self.rules.woven else 0):
+        for retry in range(_WOVEN_RETRIES if self.rules.woven else 0):
             starved = [plain.edges[edge] for edge in full if edge not in self.redrawn]
             if len(starved) > _FEW_STARVED + _STARVED_SHARE * len(full):
                 return False
+            for joint_index in self._indexes if starved else ():  # or only wild knobs would differ enough
+                joint_index.settle(self._patience * retry / _RETRIES_TO_EASE)
             self.rejoin({piece for edge in starved for piece in (edge.left, edge.right)}, progress)
         return True
 
