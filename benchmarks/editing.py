@@ -3,6 +3,7 @@
 import statistics
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -30,8 +31,19 @@ def editor_times(pieces: int, folder: Path) -> list[float]:
     return [whole, *(statistics.median(timed(route, drag) for drag in drags) for route in ("cells", "change/edit"))]
 
 
+def grown_time(folder: Path) -> float:
+    """The mean for a new grown cut of 150 pieces."""
+    client = create_app(Workspace(History(folder), None)).test_client()
+    client.post("/api/change/options", json={"values": {"layout": "voronoi", "pieces": "150", "size": "360"}})
+    cuts, start = list(product(("coral", "organic", "spiral"), "12")), time.perf_counter()
+    for lock, seed in cuts:
+        assert client.post("/api/change/options", json={"values": {"lock": lock, "seed": seed}}).status_code == 200
+    return (time.perf_counter() - start) / len(cuts)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
+        print(f"A new grown cut of 150 pieces takes {grown_time(Path(scratch, 'grown')):.2f} s")
         drags = []
         for pieces in (150, 1000):
             whole, walls, joints = editor_times(pieces, Path(scratch, f"editor-{pieces}"))

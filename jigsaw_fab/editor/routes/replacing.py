@@ -44,8 +44,6 @@ def show_photo() -> Json:
 
 @routes.post("/replace")
 def replace_piece() -> Json:
-    from jigsaw_fab.scans.replacing import replace_for
-
     values, machines = option_values(ReplaceOptions, _typed("form")), _machines(_typed("making"))
     with (
         editor_state().tasks.running("replace") as progress,
@@ -53,6 +51,9 @@ def replace_piece() -> Json:
         unnamed(folder / "scans"),
         output_folder(folder / "replacement") as out,
     ):
+        # Within the task, or requests that wait for it would start out of turn, and cancel the latest.
+        from jigsaw_fab.scans.replacing import replace_for
+
         scans = [written(folder / "scans", data, name) for data, name in uploads()]
         box = request.files.get("box")
         # Only an upload is ever the box: the page cannot name a file.

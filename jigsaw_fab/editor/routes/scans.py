@@ -38,11 +38,11 @@ _JPEG_QUALITY = 88
 
 @routes.post("/check")
 def check() -> Json:
-    from jigsaw_fab.checking.inspection import inspect
-
     values = option_values(CheckOptions, FormMessage.model_validate_json(request.form.get("form", "{}")).values)
     values["profile"] = profile_path(values["profile"]) if values.get("profile") else None
     with editor_state().tasks.running("check") as progress:
+        from jigsaw_fab.checking.inspection import inspect
+
         inspection = inspect(*uploads()[0], parse(CheckOptions, values), progress)
     report, faults = inspection.report, inspection.report.faults
     lines = [f"x {each.x_mm}, y {each.y_mm} mm: {each.message}" for each in faults] + list(map(on_page, report.notices))
@@ -64,9 +64,9 @@ def check() -> Json:
 
 @routes.post("/solve")
 def solve_uploads() -> Json:
-    from jigsaw_fab.api.solve import solve
-
     with editor_state().tasks.running("solve") as progress, editor_state().folder() as folder:
+        from jigsaw_fab.api.solve import solve
+
         scans = [written(folder / "scans", data, name) for data, name in uploads()]
         with unnamed(folder / "scans"):
             solution = solve(scans, out=folder / "solved", progress=progress)
