@@ -53,7 +53,7 @@ def test_a_refusal_says_when_nothing_works():
 
 @pytest.mark.thorough
 def test_whimsies_that_leave_no_room_are_blamed():
-    assert "whimsies (HI)" in refusal_of(size="90x52", pieces=6, whimsies="text:HI@50%,50%,34", seed=2)
+    assert "Round the figures" in refusal_of(size="90x52", pieces=6, whimsies="text:HI@50%,50%,34", seed=2)
 
 
 @pytest.mark.parametrize(

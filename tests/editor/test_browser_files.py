@@ -79,7 +79,7 @@ def test_a_calibrated_machine_is_there_next_week(page, serve, tmp_path, position
     open_tab(page, "Get the files")
     page.get_by_role("button", name="My machines").click()
     page.select_option("[name=base]", "glowforge")
-    expect(page.locator("[name=name]")).to_have_value("my-glowforge")
+    expect(page.locator("#machines [name=name]")).to_have_value("my-glowforge")
     assert "kerf-gauge.svg" in zipfile.ZipFile(fetched(page, "Download the test pieces", tmp_path / "t.zip")).namelist()
     page.fill("[name=opening]", "165")
     page.get_by_role("button", name="Save and use").click()

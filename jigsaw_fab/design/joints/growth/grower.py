@@ -25,7 +25,7 @@ _FIRM_GRIP = 0.12  # limb widths; an edge that holds by less is not counted on
 _LEAST_GRIP = 0.05  # mm: an edge that holds by more may pass for a joint, so it must have no twin
 _USUAL, _HOOKED, _STILL = RateScale(), RateScale(curl=1.3, swirl=0), RateScale(0, 0, 0)
 _STOUTER, _STOUTEST = 1.15, 1.5  # over the width of a limb
-_AMONG_EDGES = 1.2  # the same where cuts follow the picture: pieces are longer there, and so are their limbs
+_AMONG_EDGES = 1.2  # the same for tapered limbs where cuts follow the picture, since pieces are longer there
 _TWINS_APART = 0.041  # pitches
 _LIVELIEST = 1.7  # a look-alike is grown again more freely than any irregularity asks for
 _REGROWTHS, _FIRM_REGROWTHS = 5, 20  # of look-alikes; the second where a distance was asked for
@@ -39,7 +39,7 @@ class Grower(Joiner):
         super().__init__(plain, rules, rng)
         self._style, self._width = style, _limb_width(style, style.flesh * rules.size, rules)
         self._lean_width = _limb_width(style, min(style.flesh * rules.size, _LEANEST), rules)
-        if rules.guides.lines:
+        if rules.guides.lines and style.stages[-1].taper:
             self._width, self._lean_width = (
                 max(each, min(_AMONG_EDGES * each, style.widest * rules.cell))
                 for each in (self._width, self._lean_width)
