@@ -28,11 +28,13 @@ _SMALLEST_SHARE = 0.55  # of the surest hole's piece size, for another in the sa
 
 _CLEAN_CONTRAST, _LEAST_CONTRAST = 0.98, 0.7
 _BARE, _MOST_HUES = 3.5, 25  # levels of markings on plain paper; and Lab units of chroma on any, in any light
+_PATTERNED = 4 * _BARE  # such a patch is a hole only if a cut runs all round it
 _FEWEST_LOCKS, _FEWEST_CUTS, _SIDES = 3, 2, 4
 _VIVID, _RARE = 0.25, 0.25  # a hole with fewer locks needs paper this saturated, and no more of its colour elsewhere
 _RARITY_VIEW = 400  # pixels
 
 _WINDOWS = (4, 9)  # usual piece sizes across what the model is shown round a place
+_LEAST_OF_USUAL = 0.3  # of that size: what the model finds smaller is a detail of the art
 _MOST_WINDOWS, _MOST_TRIES = 6, 3  # round even patches; and guesses that are traced in vain
 _SAME = 0.75  # of their union, that two guesses share
 _LEAST_PROMISE, _RIVAL_PROMISE = 0.4, 0.6  # for any guess; and of a found hole's, for another
@@ -98,7 +100,8 @@ class SeenHole(NamedTuple):
         """And not like a patch of the art, or a piece that is in its place."""
         signs = self.signs
         stands_out = signs.contrast > (_LEAST_CONTRAST if self.is_among_cuts else _CLEAN_CONTRAST)
-        return signs.locks >= _FEWEST_LOCKS and stands_out and signs.hues < _MOST_HUES
+        is_art = signs.hues >= _MOST_HUES or (signs.markings > _PATTERNED and signs.longest_gap >= _LONGEST_GAP)
+        return signs.locks >= _FEWEST_LOCKS and stands_out and not is_art
 
     def holds(self, place: complex) -> bool:
         return bool(shapely.contains_xy(shapely.Polygon(to_xy(self.outline)), place.real, place.imag))
@@ -116,9 +119,10 @@ def find_holes(image: Array, usual_size: float, progress: Progress = silent, *, 
     else:
         open_ones = list(filter(_runs_off, colored))
         try:
-            holes = (
-                guess and _by_model(image, _guesses(image, usual_size, patches, colored, progress), progress)
-            ) or open_ones
+            guessed = (
+                _by_model(image, _guesses(image, usual_size, patches, colored, progress), progress) if guess else []
+            )
+            holes = [hole for hole in guessed if hole.piece_size > _LEAST_OF_USUAL * usual_size] or open_ones
         except UnavailableError:
             if not (holes := open_ones):
                 raise
