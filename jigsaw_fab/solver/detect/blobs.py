@@ -16,11 +16,13 @@ _WIDEST_BREAK = 0.012  # in a piece's edge, that is mended
 _THREAD = 0.03  # a thinner link does not join two blobs, and a thinner gap does not part them
 _BURR = 0.025  # anything thinner is trimmed off a blob
 _THINNEST = 0.13  # less is a hair or the edge of the mat
+_THINNEST_BUSHY, _BUSHY_LENGTH = 0.07, 3.2  # the same for a blob of a good area, and its whole length
 _WIDEST_CONTACT = 0.13  # a piece's own waist is wider
 
 # Areas, in typical areas.
 _MOST_TYPICAL = 1.2  # of the first estimate, in case most blobs are several pieces
 _SMALLEST_PIECE = 0.12  # less is dust
+_BUSHY_AREA = 0.6
 _MAY_BE_TWO = 1.45
 _MOST_TOUCHING = 100  # more is some picture, such as an assembled puzzle's, and takes minutes to pick apart
 _CUT_CORE = 0.55  # what a cut must leave on both sides
@@ -64,9 +66,16 @@ def rough_outlines(evidence: Evidence, mat: Array, piece_size: float, strictness
         blob = waiting.pop()
         if (shares := _shares(blob, typical)) is not None:
             waiting += _blobs(shares, blob.gaps, blob.sharpness, blob.origin, typical)[::-1]
-        elif depth(blob.mask).max() > _THINNEST * np.sqrt(typical):
+        elif _has_a_body(blob.mask, typical):
             outlines.append(_outline(blob.mask) + blob.origin)
     return [outline for outline in outlines if len(outline) >= _SHORTEST_OUTLINE]
+
+
+def _has_a_body(mask: Array, typical: float) -> bool:
+    """A grown piece may be all limbs, but it is as large as the others, and not drawn out as a hair is."""
+    size = np.sqrt(typical)
+    is_bushy = mask.sum() > _BUSHY_AREA * typical and max(mask.shape) < _BUSHY_LENGTH * size
+    return bool(depth(mask).max() > (_THINNEST_BUSHY if is_bushy else _THINNEST) * size)
 
 
 def _shares(blob: _Blob, typical: float) -> Array | None:
