@@ -13,6 +13,7 @@ from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_points, to_xy
 PRECISION = 0.005  # mm
 _ROUGH = 0.05  # mm, for necks that are faults in any case
 _SPECK = 1e-5  # mm²: what rounding leaves in a round tip of just the radius that is shaved off
+_FLICKER = 0.015  # mm: shaving can part a ragged piece by its own rounding, at one width and not the next
 _FIRST_TRIAL, _GROWTH = 0.02, 1.25  # of the smallest piece's side; and from one trial to the next
 _RUNG = 0.95  # of a width, from one trial to the next, for heads that are smaller than it
 _LADDER = _RUNG ** np.arange(60, 0, -1)
@@ -131,6 +132,8 @@ def _bisect(pieces: Geometries, suspects: Ints, low: float, high: float, precisi
     while high - low > precision:
         middle = (low + high) / 2
         broken = _breaks(pieces[suspects], middle)
+        if broken.any() and middle + _FLICKER < high:
+            broken[broken] = _breaks(pieces[suspects[broken]], middle + _FLICKER)
         if broken.any():
             suspects, high = suspects[broken], middle
         else:
