@@ -34,6 +34,7 @@ from jigsaw_fab.model.limits import Limits
 
 _STRUT = 1.2  # walls wide
 _DETOUR = 2  # times the shortest strut
+_STOUTNESSES = (1, 1.05, 1.12)  # of the wall: fitting arcs to a thin limb can leave a neck in it
 _SPECK = 0.01  # of a figure's area: a smaller separate part is left out
 LETTER_GAP, _LETTER_GAP_WALLS = 0.45, 2  # pitches and walls, at least
 BOARD_GAP = 0.18  # heights of a capital, between letters that lie in a board
@@ -103,15 +104,19 @@ def _part(
     drawn: shapely.Geometry, size: float, limits: Limits, is_letter: bool, keeps_counters: bool
 ) -> tuple[Cutout, float, float]:
     """With how far it reaches to the left and to the right."""
-    drawn = drawn if is_letter else fleshed_out(drawn, _walls(limits)[0])
-    body = _sturdy(drawn, limits, is_letter)
+    original = drawn
+    for stoutness in (1,) if is_letter else _STOUTNESSES:
+        drawn = original if is_letter else fleshed_out(original, stoutness * _walls(limits)[0])
+        loop = _loop(body := _sturdy(drawn, limits, is_letter), limits)
+        if is_letter or not thin_walls(np.array([to_polygon([loop])]), limits.whimsy_wall):
+            break
     counters = _counters(drawn, body, limits) if is_letter and keeps_counters else []
     if is_letter:
         engraving = _lost_lines(drawn, body - shapely.union_all(counters) if counters else body)
     else:
         engraving = _inner_rings(drawn, body) + _lost_lines(without_holes(drawn), body, _SHORTEST_CLEFT * size)
     loops = tuple(_loop(counter, limits) for counter in counters)
-    return Cutout(_loop(body, limits), engraving, loops), body.bounds[0], body.bounds[2]
+    return Cutout(loop, engraving, loops), body.bounds[0], body.bounds[2]
 
 
 def _counters(drawn: shapely.Geometry, body: shapely.Polygon, limits: Limits) -> list[shapely.Polygon]:
