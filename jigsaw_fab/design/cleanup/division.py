@@ -79,9 +79,8 @@ def divide(inputs: LayoutInput, draft: Draft, rng: np.random.Generator) -> Divis
         asked = inputs.pieces * (aimed / len(found[-1].plain.ids)) ** rng.uniform(0.5, 1)
         inputs = replace(inputs, pieces=float(np.clip(asked, max(2, wanted / 2), 2 * wanted + _MOST_EXTRA)))
     best = min(found, key=miss)
-    may_merge = not layout.is_fixed(inputs.plan) or layout.is_whole(
-        inputs.plan
-    )  # a whole grid has too many only where it was split
+    # A whole grid has too many only where it was split.
+    may_merge = not layout.is_fixed(inputs.plan) or layout.is_whole(inputs.plan)
     if may_merge and (exact or abs(len(best.plain.ids) / wanted - 1) > COUNT_TOLERANCE):
         return best._replace(plain=merge_down(best.plain, wanted, guides))
     return best

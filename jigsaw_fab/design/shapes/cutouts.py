@@ -104,12 +104,11 @@ def _part(
     drawn: shapely.Geometry, size: float, limits: Limits, is_letter: bool, keeps_counters: bool
 ) -> tuple[Cutout, float, float]:
     """With how far it reaches to the left and to the right."""
-    original = drawn
-    for stoutness in (1,) if is_letter else _STOUTNESSES:
-        drawn = original if is_letter else fleshed_out(original, stoutness * _walls(limits)[0])
-        loop = _loop(body := _sturdy(drawn, limits, is_letter), limits)
-        if is_letter or not thin_walls(np.array([to_polygon([loop])]), limits.whimsy_wall):
-            break
+    if is_letter:
+        body = _sturdy(drawn, limits, is_letter)
+        loop = _loop(body, limits)
+    else:
+        drawn, body, loop = _stout_figure(drawn, limits)
     counters = _counters(drawn, body, limits) if is_letter and keeps_counters else []
     if is_letter:
         engraving = _lost_lines(drawn, body - shapely.union_all(counters) if counters else body)
@@ -117,6 +116,17 @@ def _part(
         engraving = _inner_rings(drawn, body) + _lost_lines(without_holes(drawn), body, _SHORTEST_CLEFT * size)
     loops = tuple(_loop(counter, limits) for counter in counters)
     return Cutout(loop, engraving, loops), body.bounds[0], body.bounds[2]
+
+
+def _stout_figure(drawn: shapely.Geometry, limits: Limits) -> tuple[shapely.Geometry, shapely.Polygon, Curve]:
+    """The drawing with flesh on its limbs, its body, and the cut round that."""
+    for stoutness in _STOUTNESSES:
+        fleshed = fleshed_out(drawn, stoutness * _walls(limits)[0])
+        body = _sturdy(fleshed, limits, is_letter=False)
+        loop = _loop(body, limits)
+        if not thin_walls(np.array([to_polygon([loop])]), limits.whimsy_wall):
+            break
+    return fleshed, body, loop
 
 
 def _counters(drawn: shapely.Geometry, body: shapely.Polygon, limits: Limits) -> list[shapely.Polygon]:
