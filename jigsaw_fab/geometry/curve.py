@@ -1,5 +1,6 @@
 """The one curve type: a chain of lines and circular arcs."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from jigsaw_fab import kernels
 from jigsaw_fab.geometry.parallel import few_at_a_time
 
 Points = NDArray[np.complexfloating[Any, Any]]
@@ -100,34 +102,63 @@ class Curve:
 
     def pose_at(self, distance: Floats) -> tuple[Points, Points]:
         """The point and the heading at one distance along each curve."""
-        start, chord, sweep, fraction = self._segment_at(distance)
-        return arc_points(start, chord, sweep, fraction), np.exp(1j * (np.angle(chord) + sweep * (fraction - 0.5)))
-
-    def _segment_at(self, distance: Floats) -> tuple[Points, Points, Floats, Floats]:
-        """Its start, its chord and its sweep, and the fraction of it at which that distance is reached."""
-        reached, count = np.cumsum(self.lengths, axis=-1), self.bulges.shape[-1]
-        distance = np.minimum(np.maximum(distance, 0), reached[..., -1] - COINCIDENT / 2)
-        row = np.arange(reached.size // count).reshape(reached.shape[:-1])
-        segment = row * count + np.argmax(reached > distance[..., None], axis=-1)
-        start, left = self.points.take(segment + row), reached.take(segment) - distance
-        fraction = np.maximum(1 - left / np.maximum(self.lengths.take(segment), COINCIDENT), 0)
-        return start, self.points.take(segment + row + 1) - start, self.sweeps.take(segment), fraction
+        rows, distances = np.broadcast_arrays(np.arange(self._count).reshape(self.bulges.shape[:-1]), distance)
+        places, headings = np.empty(rows.shape, complex), np.empty(rows.shape, complex)
+        kernels.run(
+            "poses",
+            **self.for_kernel(),
+            rows=rows,
+            distances=distances,
+            count=rows.size,
+            places=places,
+            headings=headings,
+        )
+        return places, headings
 
     def between(self, start: float | Floats, stop: float | Floats) -> "Curve":
         """The stretch between two distances along the curve. Segments outside it lose their length."""
-        before, lengths = np.cumsum(self.lengths, axis=-1) - self.lengths, np.maximum(self.lengths, COINCIDENT)
-        ends = np.array(np.broadcast_arrays(start, stop, before[..., 0])[:2], float)
-        low, high = np.clip((ends[..., None] - before) / lengths, 0, 1)
-        head, tail = arc_points(*self._segment_at(ends))[..., None]
-        points = np.where(high < 1, tail, np.where(low >= 1, head, self.points[..., 1:]))
-        return Curve(np.concatenate([head, points], axis=-1), np.tan(self.sweeps * (high - low) / 4))
+        new, (starts, stops, _) = self.blank(), np.broadcast_arrays(start, stop, self.bulges[..., 0])
+        kernels.run(
+            "stretches",
+            **self.for_kernel(),
+            count=self._count,
+            starts=starts,
+            stops=stops,
+            new_points=new.points,
+            new_bulges=new.bulges,
+        )
+        return new
 
     def sampled(self, steps: int) -> Points:
         """Points that divide every segment into equal steps."""
-        fractions = np.arange(steps) / steps
-        inner = arc_points(self.points[..., :-1, None], self.chords[..., None], self.sweeps[..., None], fractions)
-        flat = inner.reshape(*inner.shape[:-2], inner.shape[-2] * steps)
-        return np.concatenate([flat, self.points[..., -1:]], axis=-1)
+        *batch, segments = self.bulges.shape
+        found = np.empty((*batch, segments * steps + 1), complex)
+        kernels.run(
+            "samples",
+            points=self.points,
+            bulges=self.bulges,
+            segments=segments,
+            count=self._count,
+            steps=steps,
+            found=found,
+        )
+        return found
+
+    @property
+    def _count(self) -> int:
+        return math.prod(self.bulges.shape[:-1])
+
+    def for_kernel(self) -> dict[str, Any]:
+        return {
+            "points": self.points,
+            "bulges": self.bulges,
+            "lengths": self.lengths,
+            "segments": self.bulges.shape[-1],
+        }
+
+    def blank(self) -> "Curve":
+        """One of the same shape, for a kernel to fill."""
+        return Curve(np.empty(self.points.shape, complex), np.empty(self.bulges.shape))
 
     def reversed(self) -> "Curve":
         return Curve(self.points[..., ::-1], -self.bulges[..., ::-1])

@@ -31,16 +31,23 @@ def run(kernel: str, **arguments: Any) -> int:
     """An array that the kernel writes must be contiguous, and of its type. Structs may be given as columns."""
     function, converters = _kernel(kernel)
     held = [convert(arguments[name]) for name, convert in converters.items()]
-    result: int = function(*(each.ctypes if isinstance(each, np.ndarray) else each for each in held))
+    result: int = function(*(each.ctypes.data if isinstance(each, np.ndarray) else each for each in held))
     if result < 0:
         raise MemoryError(kernel)
     return result
 
 
+def pairs(kernel: str, likely: int, **arguments: Any) -> Any:
+    """The rows of two indices that a kernel finds. It runs again if there are more than is likely."""
+    found = np.empty((likely, 2), np.int64)
+    count = run(kernel, **arguments, pairs=found, room=likely)
+    return found[:count] if count <= likely else pairs(kernel, count, **arguments)
+
+
 def records(struct: str, columns: Mapping[str, Any]) -> Any:
-    """An array of a C struct, from a column or a single value for each field."""
-    made = np.empty(max(map(np.size, columns.values())), _layout(struct))
-    for name in made.dtype.names or ():
+    """An array of a C struct, from a column or a single value for each field. Any other field is 0."""
+    made = np.zeros(max(map(np.size, columns.values())), _layout(struct))
+    for name in columns.keys() & set(made.dtype.names or ()):
         made[name] = columns[name]
     return made
 
@@ -57,19 +64,29 @@ def _library() -> ctypes.CDLL:
 @cache
 def _kernel(name: str) -> tuple[Any, dict[str, Callable[[Any], Any]]]:
     function = getattr(_library(), name)
-    function.restype = ctypes.c_int64
     [declared] = re.findall(rf"KERNEL {name}\((.*?)\)", source_text(), re.DOTALL)
-    return function, {each[3]: _converter(*each[:3]) for each in _PARAMETER.findall(declared)}
+    parameters = _PARAMETER.findall(declared)
+    function.restype = ctypes.c_int64
+    function.argtypes = [
+        ctypes.c_void_p if pointer else np.ctypeslib.as_ctypes_type(_TYPES[kind]) for _, kind, pointer, _ in parameters
+    ]
+    return function, {each[3]: _converter(*each[:3]) for each in parameters}
 
 
 def _converter(const: str, kind: str, pointer: str) -> Callable[[Any], Any]:
-    if kind not in _TYPES:
-        return lambda given: records(kind, given) if isinstance(given, Mapping) else given.view(_layout(kind))
     if not pointer:
-        return np.ctypeslib.as_ctypes_type(np.dtype(_TYPES[kind]))
-    if const:
-        return lambda values: np.ascontiguousarray(values, _TYPES[kind])
-    return np.ctypeslib.ndpointer(_TYPES[kind], flags=["C", "W"]).from_param
+        return int if kind == "size" else bool if kind == "bool" else float
+    dtype = np.dtype(_TYPES[kind]) if kind in _TYPES else _layout(kind)
+
+    def to_read(given: Any) -> Any:
+        return records(kind, given) if type(given) is dict else np.ascontiguousarray(given, dtype)
+
+    def to_write(given: Any) -> Any:
+        if given.dtype != dtype or not given.flags.carray:
+            raise TypeError(f"A kernel can write only into a contiguous array of {kind}.")
+        return given
+
+    return to_read if const else to_write
 
 
 @cache

@@ -1,6 +1,5 @@
 """Finding rows of numbers that are alike. Two are as far apart as the most that any of their entries differ."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -31,10 +30,7 @@ def all_apart(these: Floats, those: Floats) -> Floats:
 
 def pairs_within(these: Floats, those: Floats, reach: float) -> Pairs:
     """Every pair of a row from each that is less than the reach apart."""
-    search = partial(kernels.run, "near_rows", these=these, own=len(these), those=those, others=len(those), reach=reach)
-    rows, room, count = np.append(np.arange(len(these)), np.arange(len(those))), -1, _PAIRS_A_ROW * len(these)
-    while count > room:
-        pairs = np.empty((room := count, 2), int)
-        count = search(columns=these.shape[1], rows=rows, pairs=pairs, room=room)
-    own, other = pairs[:count].T
+    tables = {"these": these, "own": len(these), "those": those, "others": len(those), "columns": these.shape[1]}
+    rows = np.append(np.arange(len(these)), np.arange(len(those)))
+    own, other = kernels.pairs("near_rows", _PAIRS_A_ROW * len(these), **tables, reach=reach, rows=rows).T
     return Pairs(np.abs(these[own] - those[other]).max(axis=1, initial=0), own, other)

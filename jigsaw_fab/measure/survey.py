@@ -1,5 +1,6 @@
 """All the guarantees, measured on a finished map, with each fault located."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -23,6 +24,7 @@ from jigsaw_fab.model.wrap import wrap_of
 from jigsaw_fab.progress import Progress, silent
 
 _NOISE = 0.01  # mm that flattening and rounding may add to a grip or take from a wall
+_SAME_LENGTH = 0.002  # mm
 
 
 class Fault(NamedTuple):
@@ -64,10 +66,8 @@ def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Surve
         held = measure_hold(tiling, holds)
         joints = [edge for edge, firm in zip(inner, holds, strict=True) if firm]
         progress(step, 1, 4)
-        # A figure that is used twice fits either of its places, and is meant to.
-        compared = [edge for edge in joints if tiling.is_between_ordinary(edge)]
         across, wrap_faults = _across_wrap(tiling, limits)
-        compared += across
+        compared = [*filter(tiling.is_between_ordinary, joints), *_within_figures(tiling, joints), *across]
         twins = closest_twins([edge.curve for edge in compared], mirrors=limits.mirrors, within=limits.distinct)
         progress(step, 2, 4)
         radius, bend_faults = _bend_faults(tiling.edges, limits)
@@ -144,13 +144,20 @@ def _tiling_faults(tiling: Tiling, pieces: Ints, smallest: float) -> Iterator[Fa
     """Pieces share their edges, so they tile exactly when each is simple and runs counter-clockwise."""
     shares = _shares(tiling)
     for piece in pieces[~in_chunks(_is_simple, tiling.polygons[pieces])]:
-        yield _on_piece("crossing", "this piece's cuts cross", tiling, piece)
+        yield Fault("crossing", "this piece's cuts cross", _crossing_in(tiling.polygons[piece]), (int(piece),))
     for piece in pieces[shares[pieces] < smallest]:
         yield _on_piece("crumb", f"this piece has {shares[piece]:.0%} of a typical one's area", tiling, piece)
 
 
 def _is_simple(pieces: Geometries) -> Flags:
     return shapely.is_valid(pieces) & shapely.is_ccw(shapely.get_exterior_ring(pieces))
+
+
+def _crossing_in(piece: shapely.Polygon) -> complex:
+    """One that only runs the wrong way round has none, and gives its middle."""
+    if found := re.search(r"\[(\S+) (\S+)\]", shapely.is_valid_reason(piece)):
+        return complex(*map(float, found.groups()))
+    return complex(to_points(piece.centroid)[0])
 
 
 def _thinnest_fault(tiling: Tiling, wall: Wall, limits: Limits) -> list[Fault]:
@@ -175,6 +182,12 @@ def _reach_faults(tiling: Tiling, pieces: list[int], limits: Limits) -> Iterator
             joints = to_lines([edge.curve for edge in edges if tiling.is_between_ordinary(edge)])
             if not limits.excuses_drawn or shapely.dwithin(joints, to_point(reach.place), reach.root).any():
                 yield Fault("reach", reach.in_words(limits.reach), reach.place, (piece,))
+
+
+def _within_figures(tiling: Tiling, joints: Sequence[Edge]) -> list[Edge]:
+    """A figure that is used twice fits either of its places, and is meant to. So each drawn cut counts once."""
+    inner = sorted(filter(tiling.is_within_figure, joints), key=lambda edge: edge.curve.length)
+    return list(compress(inner, np.diff([edge.curve.length for edge in inner], prepend=0) > _SAME_LENGTH))
 
 
 def _across_wrap(tiling: Tiling, limits: Limits) -> tuple[list[Edge], list[Fault]]:

@@ -111,6 +111,10 @@ class Tiling:
         """Whether it has no whimsy on either side."""
         return edge.left not in self.whimsies and edge.right not in self.whimsies
 
+    def is_within_figure(self, edge: Edge) -> bool:
+        """Whether it parts two pieces of a large one."""
+        return edge.left in self.whimsies and edge.right in self.whimsies
+
     def neighbours_of(self, piece: int) -> list[int]:
         return sorted({self.edges[edge].across_from(piece) for edge in self.inner_edges_of(piece)})
 

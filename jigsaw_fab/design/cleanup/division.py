@@ -10,11 +10,7 @@ import shapely
 
 from jigsaw_fab.design.cleanup.clearings import Clearings
 from jigsaw_fab.design.cleanup.merges import StrandedError, merge_crumbs, merge_down, merge_trespassers
-from jigsaw_fab.design.cleanup.oversized import (
-    beside,
-    splits_for_oversized,
-    without_awkward,
-)
+from jigsaw_fab.design.cleanup.oversized import splits_for_oversized, without_awkward
 from jigsaw_fab.design.draft import Draft, inner_lines, lie_on, middles
 from jigsaw_fab.design.guides.bending import bent
 from jigsaw_fab.design.guides.guides import CutGuides
@@ -97,13 +93,13 @@ def divided_by(seams: Seams, inputs: LayoutInput, draft: Draft, wanted: int) -> 
         )
         drawn = build_map(inputs.outline, [*clearings.seams, *splits])
     plain = merge_crumbs(merge_trespassers(drawn, guides), wall, guides)
-    if _is_obstructed(inputs.plan) and not guides.lines:
-        return _split_oversized(Division(seams, drawn, plain, splits), clearings.seams, inputs, wall)
     if guides.lines:  # each cell that one crosses is two pieces, so there are too many whatever is asked for
         plain = merge_down(plain, wanted, guides)
-    elif not (is_even(inputs.plan) and oversize(plain, guides)[0]):
-        return Division(seams, drawn, plain, splits)
-    division = _split_oversized(Division(seams, drawn, plain, splits), clearings.seams, inputs, wall)
+    division = Division(seams, drawn, plain, splits)
+    if is_broken_up(inputs.plan) or (is_even(inputs.plan) and oversize(plain, guides)[0]):
+        division = _evened(division, clearings.seams, inputs, draft)
+    if is_broken_up(inputs.plan) and not guides.lines:
+        return division
     return division._replace(plain=merge_down(division.plain, max(wanted, len(plain.ids)), guides))
 
 
@@ -118,13 +114,14 @@ def _follow_guides(seams: Seams, inputs: LayoutInput) -> Seams:
     return Seams(all_rounded([*guides.lines, *curves]))
 
 
-def _split_oversized(division: Division, standing: list[Curve], inputs: LayoutInput, wall: float) -> Division:
+def _evened(division: Division, standing: list[Curve], inputs: LayoutInput, draft: Draft) -> Division:
+    """Pieces with no room for locks are merged, and oversized ones are split."""
     seams, drawn, plain, splits = division
-    plan, boundary, guides = inputs.plan, inputs.outline, inputs.guides
+    plan, boundary, guides, wall = inputs.plan, inputs.outline, inputs.guides, draft.wall
     meant = drawn.polygons[:0] if is_even(plan) else drawn.polygons
     for turn in range(_SPLITTING_ROUNDS):
         if turn < _MERGING_ROUNDS:
-            merged = without_awkward(plain, beside(plain, [*boundary, *guides.lines]), wall, guides)
+            merged = without_awkward(plain, draft)
             plain = merge_crumbs(merged, wall, guides, partial(changed_pieces, before=plain))
         if not (cuts := splits_for_oversized(plain, wall, meant, inner_lines(drawn), guides)):
             break
@@ -138,12 +135,7 @@ def _split_oversized(division: Division, standing: list[Curve], inputs: LayoutIn
 
 def is_broken_up(plan: Plan) -> bool:
     """Whether something other than the border cuts into the layout's cells."""
-    return bool(plan.whimsies) or _is_obstructed(plan)
-
-
-def _is_obstructed(plan: Plan) -> bool:
-    """Whether keep-outs or the picture's edges leave scraps, which must be merged."""
-    return bool(plan.spare or plan.follow_picture or plan.model)
+    return bool(plan.whimsies or plan.spare or plan.follow_picture or plan.model)
 
 
 def is_even(plan: Plan) -> bool:

@@ -188,7 +188,8 @@ def _redrawn(revision: Revision, draft: Draft) -> Revision:
 def _room(revision: Revision) -> PlacementArea:
     draft = revision.draft
     room = placement_area(revision.plan, draft.outline, revision.tiling.pitch, revision.limits, draft.guides)
-    return room.within([area for _, area in draft.regions])
+    joints = [edge.curve for edge in revision.tiling.edges if edge.locked]
+    return room.within([area for _, area in draft.regions])._replace(joints=joints)
 
 
 def _sites(revision: Revision) -> Points:

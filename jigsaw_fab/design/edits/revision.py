@@ -17,6 +17,7 @@ from jigsaw_fab.design.joints.joiner import Joiner, JointRules, LookAlikeError, 
 from jigsaw_fab.design.locks import LOCKS, joiner_for
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import joint_rules, limits_of, rules_of
+from jigsaw_fab.design.shapes.whimsies import cuts_within
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.geometry.curve import Ints
 from jigsaw_fab.geometry.polylines import to_xy
@@ -65,7 +66,8 @@ class Revision:
 
     def bare_joiner(self, drawn: DraftMap, plain: Tiling) -> Joiner:
         """A joiner on that map, which knows of the maker's flips."""
-        joiner = joiner_for(self.plan.lock, plain, self.joint_rules(plain), self.rng)
+        rules = self.joint_rules(plain).unlike(cuts_within(drawn.draft.whimsies))
+        joiner = joiner_for(self.plan.lock, plain, rules, self.rng)
         joiner.sides = dict(flip_sides(drawn, plain).values())
         return joiner
 

@@ -82,7 +82,7 @@ class _Window:
         near = self._ordinary.part(self._pieces.tolist())
         joints = joints_on(drawn.plain, [edge.curve for edge in near.inner_edges], LOCKS[whole.plan.lock])
         shown = with_whimsies(drawn.plain.with_joints(joints, joints.keys()), drawn.draft.whimsies)
-        locks = [edge.curve for edge in tiling.edges if edge.locked]
+        locks = [edge.curve for edge in tiling.edges if edge.locked or tiling.is_within_figure(edge)]
         has_start, has_end = self._has(ends_of(locks)).T
         others = list(compress(locks, ~(has_start & has_end)))
         rules = joint_rules(whole.plan, self._ordinary, self._ordinary.pitch, whole.limits, whole.draft.guides)

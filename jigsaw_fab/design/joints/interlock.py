@@ -12,8 +12,8 @@ from jigsaw_fab.design.guides.guides import CutGuides
 from jigsaw_fab.design.joints.joiner import Joiner
 from jigsaw_fab.design.shapes.whimsies import Whimsy, with_whimsies
 from jigsaw_fab.geometry.chains import CurveCache
-from jigsaw_fab.geometry.curve import Curve, Flags
-from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_point
+from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.polylines import to_lines, to_point
 from jigsaw_fab.measure.hold import Hold, grips, measure_hold
 from jigsaw_fab.measure.survey import Fault, Survey, faults_among, on_edge, survey
 from jigsaw_fab.model.changes import changed_pieces
@@ -104,21 +104,11 @@ def _drawn_again(joiner: Joiner, faults: Sequence[Fault], progress: Progress, *,
         pieces = [piece for piece in fault.pieces if piece < len(plain.ids)]
         if own := [edge for piece in pieces for edge in plain.inner_edges_of(piece) if edge in joiner.redrawn]:
             lines = to_lines([joiner.redrawn[edge] for edge in own])
-            if fault.kind == "crossing":  # it is placed at its piece's middle, which says nothing of the lock
-                blamed.update(list(compress(own, _cross(lines, joiner, pieces[0]))) or own)
-            else:
-                blamed.add(own[shapely.distance(lines, to_point(fault.place)).argmin()])
+            blamed.add(own[shapely.distance(lines, to_point(fault.place)).argmin()])
     joiner.release(sorted(blamed))
     if not gives_up:
         joiner.join(sorted(blamed), progress, cramped=True)
     return bool(blamed)
-
-
-def _cross(lines: Geometries, joiner: Joiner, piece: int) -> Flags:
-    """Which of the lines cross themselves or another edge of the piece."""
-    plain = joiner.plain
-    edges = to_lines([joiner.redrawn.get(edge, plain.edges[edge].curve) for edge in plain.edges_of[piece]])
-    return ~shapely.is_simple(lines) | shapely.crosses(lines[:, None], edges).any(axis=1)
 
 
 def _trespasses(joiner: Joiner) -> list[Fault]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +37,7 @@ _KNOBS_APART = TwinsAim(0.0258, 420)
 
 
 class Beyond(NamedTuple):
-    """What lies outside the map that is being joined: the rest of a puzzle round a window, or an infinite border."""
+    """What lies outside the map that is being joined: figures, an infinite border, or all round a window."""
 
     joints: Sequence[Curve] = ()  # that new ones must not resemble
     rim: shapely.Geometry | None = None  # of the window: the pieces there count as held
@@ -59,6 +59,10 @@ class JointRules:
     woven: bool = False  # the seams are bowed to cradle their knobs
     guides: CutGuides = NO_GUIDES
     beyond: Beyond = field(default_factory=Beyond)
+
+    def unlike(self, joints: Sequence[Curve]) -> "JointRules":
+        """With further joints that new ones must not resemble."""
+        return replace(self, beyond=self.beyond._replace(joints=[*self.beyond.joints, *joints]))
 
 
 class LookAlikeError(Exception):

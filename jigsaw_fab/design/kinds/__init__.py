@@ -14,6 +14,7 @@ from jigsaw_fab.design.joints.joiner import joints_on
 from jigsaw_fab.design.locks import LOCKS, joiner_for
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import Rules, joint_rules
+from jigsaw_fab.design.shapes.whimsies import cuts_within
 from jigsaw_fab.design.sizes import Sizing
 from jigsaw_fab.design.sources import Sources
 from jigsaw_fab.geometry.curve import Curve, areas_of
@@ -64,7 +65,7 @@ class Attempt:
         if abs(sum(areas_of(self.draft.boundary)) - sum(areas_of(self.plain.outline))) > _UNCOVERED:
             return None
         rules = joint_rules(self.plan, self.plain, self.pitch, self.limits, self.draft.guides)
-        joiner = joiner_for(self.plan.lock, self.plain, rules, self.rng)
+        joiner = joiner_for(self.plan.lock, self.plain, rules.unlike(cuts_within(self.draft.whimsies)), self.rng)
         if self.joints:
             joiner.keep(joints_on(self.plain, self.joints, LOCKS[self.plan.lock]))
         return interlock(joiner, self.draft.whimsies, self.progress)

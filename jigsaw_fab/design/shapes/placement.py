@@ -15,8 +15,8 @@ from jigsaw_fab.design.guides.guides import NO_GUIDES, CutGuides
 from jigsaw_fab.design.plan import Plan
 from jigsaw_fab.design.rules import rules_of
 from jigsaw_fab.design.shapes.cutouts import LETTER_GAP, Handling, cut_out, footprint
-from jigsaw_fab.design.shapes.dissection import cut_up, least_large
-from jigsaw_fab.design.shapes.whimsies import Whimsy, parts_of
+from jigsaw_fab.design.shapes.dissection import cut_up, least_large, with_locks
+from jigsaw_fab.design.shapes.whimsies import Whimsy, cuts_within, parts_of
 from jigsaw_fab.errors import DesignError, FigureError
 from jigsaw_fab.geometry.areas import sides_of, without_holes
 from jigsaw_fab.geometry.curve import Curve
@@ -52,6 +52,11 @@ class PlacementArea(NamedTuple):
     clearing: float = 0  # as a whimsy has it
     lock: str = ""  # between the pieces of a large figure; with none, each is one piece
     borders: shapely.Geometry = shapely.Polygon()  # of a map's regions: a figure across one may join the two
+    joints: Sequence[Curve] = ()  # that the puzzle has already
+
+    def locked(self, new: Sequence[Whimsy], present: Sequence[Whimsy]) -> list[Whimsy]:
+        """With locks between the pieces of each large figure."""
+        return with_locks(new, self.lock, self.pitch, self.limits, [*self.joints, *cuts_within(present)])
 
     def free(self, present: Sequence["Whimsy"]) -> shapely.Geometry:
         """Roughly, for those that are scattered."""
@@ -87,7 +92,7 @@ def place_whimsies(
         others = [*present, *placed]
         anywhere = partial(_scattered, figure, others=others, rng=rng)
         placed.append(_at_its_place(figure, room, others) if figure.place else room.off_borders(anywhere))
-    return placed
+    return room.locked(placed, present)
 
 
 def require_clearance(whimsy: Whimsy, room: PlacementArea, others: Sequence[Whimsy]) -> None:
@@ -169,5 +174,5 @@ def at_origin(figure: Figure, size: float, room: PlacementArea) -> Whimsy:
     drawn = figure if is_divided else replace(figure, divisions=None)
     parts = cut_out(drawn, size, room.pitch, room.limits, room.handling)
     if is_divided:
-        parts = (cut_up(parts[0], size, room.pitch, room.limits, room.lock),)
+        parts = (cut_up(parts[0], size, room.pitch, room.limits),)
     return Whimsy(figure.what, figure.name, 0, size, 0, parts, round(room.clearing, 3))

@@ -70,7 +70,7 @@ def scatter(
         return []
     names = chosen_figures(themes, {whimsy.figure for whimsy in present}, np.random.default_rng(seed))
     figures = [load_figure(name) for name in names]
-    return room.off_borders(lambda room: _spread(themes, figures, room.free(present), room, rng))
+    return room.locked(room.off_borders(lambda room: _spread(themes, figures, room.free(present), room, rng)), present)
 
 
 def _spread(

@@ -55,6 +55,10 @@ def parts_of(whimsies: Sequence[Whimsy]) -> list[Cutout]:
     return [part for whimsy in whimsies for part in whimsy.parts]
 
 
+def cuts_within(whimsies: Sequence[Whimsy]) -> list[Curve]:
+    return [cut for part in parts_of(whimsies) for cut in part.cuts]
+
+
 def count_pieces(whimsies: Sequence[Whimsy]) -> int:
     return sum(len(_map_of(part).ids) if part.cuts else 1 for part in parts_of(whimsies))
 

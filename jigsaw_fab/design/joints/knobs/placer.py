@@ -19,9 +19,9 @@ from jigsaw_fab.design.joints.knobs.candidates import (
 from jigsaw_fab.design.joints.knobs.form import Dice, Style
 from jigsaw_fab.design.joints.uniqueness import joint_indexes
 from jigsaw_fab.geometry.chains import Chain
-from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, stack
-from jigsaw_fab.geometry.parallel import on_all_cores
-from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_xy
+from jigsaw_fab.geometry.curve import Curve, Flags, Floats, Ints, lengths_of, stack
+from jigsaw_fab.geometry.near_lines import Lines, LineStore
+from jigsaw_fab.geometry.polylines import flatten_all, to_xy
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.progress import Progress
 
@@ -36,7 +36,6 @@ _PATIENT_TO = 2000  # joints; with more, each gets fewer tries
 _WORST_OVER_MEAN = 5  # so patience also runs out when the edges fail that much less often, but all of them
 _GIVING_UP = 1650  # look-alike candidates before a joint gives up on a limit
 _REFUSING, _REFUSING_MEAN = 3000, 200  # the same for one that was asked for: at one edge, and on average
-_A_CHUNK = 200  # lines that one core measures
 _WALL_MARGIN = 1.005
 
 # How widely a knob's measures vary, where 1 is the range that its style gives.
@@ -49,15 +48,14 @@ _FAILURES_TO_ROAM, _ROAMING_BEND, _ROAMING_SLIDE, _ROAMING_SIZE = 30, 0.5, 0.3, 
 _SMALLEST_BATCH, _LARGEST_BATCH, _BATCHES = 192, 2000, 4  # candidates; more would only take memory
 _MOST_AT_ONCE = 16  # candidates for one edge in one batch
 _STEPS = 10  # chords to an arc, in testing for room
-_ROUGH_STEPS = 3  # the same in a first test, for an edge that keeps lacking room
 _FULL_EDGE = 0.75  # of the median length: such an edge of a grid should have a knob
 _FEW_STARVED, _STARVED_SHARE = 2, 0.25  # with more of those left plain than both together, the pieces are too small
 _WOVEN_RETRIES, _RETRIES_TO_EASE = 7, 2
 _LEAST_SEAT = 1.5  # times the shortest edge that takes a knob
 
 
-def _as_lines(curves: Curve, steps: int = _STEPS) -> Geometries:
-    return shapely.linestrings(to_xy(curves.sampled(steps)))
+def _as_lines(curves: Curve, edges: Ints) -> Lines:
+    return Lines.of_rows(curves.sampled(_STEPS), edges)
 
 
 class Placer(Joiner):
@@ -65,40 +63,44 @@ class Placer(Joiner):
 
     def __init__(self, style: Style, plain: Tiling, rules: JointRules, rng: np.random.Generator) -> None:
         super().__init__(plain, rules, rng)
-        self._style = style
+        self._style, self._wall = style, _WALL_MARGIN * rules.limits.wall + SAFETY
         self._start()
         self._shortest, self._shortest_edge = shortest_site(style, rules.limits)
         self._patience = _PATIENCE * min(1, _PATIENT_TO / len(plain.inner_indices))
         # A small knob in a deep bow reaches as far down as up, so either way round may be its twin's.
         both_ways = bool(rules.floor) or rules.is_firm
-        lengths = shapely.length(self._lines[plain.inner_indices])
+        lengths = lengths_of([edge.curve for edge in plain.inner_edges])
         self._indexes = joint_indexes(lengths, rules, patience=self._patience, both_ways=both_ways)
 
     def _start(self) -> None:
-        self._plain_lines = to_lines([edge.curve for edge in self.plain.edges], SAFETY / 3)
-        self._lines = self._plain_lines.copy()
-        self._knobs: Geometries = np.full(len(self._lines), None)
+        points, edges = flatten_all([edge.curve for edge in self.plain.edges], SAFETY / 3)
+        self._plain_lines = Lines.of(points, counts := np.bincount(edges), np.arange(len(counts)))
+        self._lines, self._knobs = LineStore(len(counts)), LineStore(len(counts))
+        self._lines.put(self._plain_lines)
 
     def _renumber(self, plain: Tiling, kept: dict[int, int]) -> None:
-        lines, knobs = self._lines[list(kept.values())], self._knobs[list(kept.values())]
         super()._renumber(plain, kept)
         self._start()
-        self._lines[list(kept)], self._knobs[list(kept)] = lines, knobs
+        self._put(self.redrawn)
         for joint_index in self._indexes:
             joint_index.renumber(kept)
 
+    def _put(self, joints: Mapping[int, Curve]) -> None:
+        if joints:
+            edges, curves = np.array(list(joints)), stack(list(joints.values()))
+            self._lines.put(_as_lines(curves, edges))
+            self._knobs.put(_as_lines(knobs_of(curves), edges))
+
     def keep(self, redrawn: Mapping[int, Curve]) -> None:
-        if not redrawn:
-            return
         super().keep(redrawn)
-        edges, curves = list(redrawn), stack(list(redrawn.values()))
-        self._lines[edges], self._knobs[edges] = _as_lines(curves), _as_lines(knobs_of(curves))
-        for joint_index in self._indexes:
-            joint_index.add(edges, joint_index.signatures_of(curves))
+        self._put(redrawn)
+        for joint_index in self._indexes if redrawn else ():
+            joint_index.add(redrawn, joint_index.signatures_of(stack(list(redrawn.values()))))
 
     def release(self, edges: list[int]) -> None:
         super().release(edges)
-        self._lines[edges], self._knobs[edges] = self._plain_lines[edges], None
+        self._lines.put(self._plain_lines.only(np.array(edges, int)))
+        self._knobs.drop(edges)
         for joint_index in self._indexes:
             joint_index.drop(edges)
 
@@ -106,7 +108,7 @@ class Placer(Joiner):
         """A grid looks wrong with a plain edge, which can only have lost its room to its neighbours."""
         super().join_all(progress)
         plain = self.plain
-        lengths = shapely.length(self._plain_lines[plain.inner_indices])
+        lengths = lengths_of([edge.curve for edge in plain.inner_edges])
         full = self.wanting_locks(np.array(plain.inner_indices)[lengths > _FULL_EDGE * np.median(lengths)].tolist())
         for retry in range(_WOVEN_RETRIES if self.rules.woven else 0):
             starved = [plain.edges[edge] for edge in full if edge not in self.redrawn]
@@ -140,9 +142,9 @@ class Placer(Joiner):
             free = np.where(crowded[batch] < _FLIP_AFTER, sides[batch], self._either_side(len(batch)))
             chosen = np.where(wished[batch], wished[batch], free)
             candidates = self._propose(sites[batch], chosen, crowded[batch], alike.sum(axis=0)[batch])
-            no_room, too_alike = self._try(sites.edges[batch], candidates, crowded[batch] > haste)
+            no_room, too_alike = self._try(sites.edges[batch], candidates)
             np.add.at(crowded, batch[no_room], haste)
-            plain = shapely.is_missing(self._knobs[sites.edges[waiting]])
+            plain = self._knobs.is_missing[sites.edges[waiting]]
             waiting = waiting[plain & (crowded[waiting] < _CROWDED_TRIES)]
             for joint_index, failures, failed in zip(self._indexes, alike, too_alike, strict=True):
                 np.add.at(failures, batch[failed], 1)
@@ -177,12 +179,12 @@ class Placer(Joiner):
             slides=1 + _ROAMING_SLIDE * roam,
         )
 
-    def _try(self, edges: Ints, candidates: Candidates, is_tight: Flags) -> tuple[Flags, Flags]:
+    def _try(self, edges: Ints, candidates: Candidates) -> tuple[Flags, Flags]:
         """Keep the candidates that can stand together. Says which lacked room, and which each index refused."""
         no_room, too_alike = ~candidates.sound, np.zeros((len(self._indexes), len(edges)), bool)
-        tight = np.flatnonzero(candidates.sound & is_tight)
-        no_room[tight] = self._crowds(edges[tight], _as_lines(candidates.knobs[tight], _ROUGH_STEPS), self._lines)
-        left, signatures = np.flatnonzero(~no_room), list[Floats]()
+        left, signatures = np.flatnonzero(candidates.sound), list[Floats]()
+        no_room[left] = self._crowds(_as_lines(candidates.knobs[left], edges[left]), self._lines)
+        left = np.flatnonzero(~no_room)
         for joint_index, refused in zip(self._indexes, too_alike, strict=True):
             if not len(left):
                 return no_room, too_alike
@@ -190,51 +192,30 @@ class Placer(Joiner):
             refused[left] = alike = joint_index.looks_alike(signatures[-1], mirrors=self.rules.limits.mirrors)
             left, signatures = left[~alike], [some[~alike] for some in signatures]
 
-        lines, knobs = _as_lines(candidates.joints[left]), _as_lines(candidates.knobs[left])
-        no_room[left] = lacking = self._lack_room(edges[left], lines, knobs)
-        left, lines, knobs, *signatures = (each[~lacking] for each in (left, lines, knobs, *signatures))
+        lines = _as_lines(joints := candidates.joints[left], edges[left])
+        no_room[left] = lacking = self._crowds(lines, self._knobs) | self._trespass(joints)
+        left, *signatures = (each[~lacking] for each in (left, *signatures))
         if not len(left):
             return no_room, too_alike
 
+        lines, knobs = lines.only(~lacking), _as_lines(candidates.knobs[left], edges[left])
         twins = [joint_index.alike_pairs(some) for joint_index, some in zip(self._indexes, signatures, strict=True)]
-        crowding = self._too_close(knobs, edges[left], lines, edges[left]).T
-        kept = _first_of_rivals(edges[left], np.concatenate([*twins, crowding]))
+        kept = np.array(_first_of_rivals(edges[left], np.concatenate([*twins, knobs.pairs_near(lines, self._wall)])))
         done = edges[left[kept]].tolist()
         self.redrawn.update(zip(done, Chain.tidied(candidates.joints[left[kept]]).curves(), strict=True))
-        self._lines[done], self._knobs[done] = lines[kept], knobs[kept]
+        self._lines.put(lines.only(kept))
+        self._knobs.put(knobs.only(kept))
         for joint_index, some in zip(self._indexes, signatures, strict=True):
             joint_index.add(done, some[kept])
         return no_room, too_alike
 
-    def _lack_room(self, edges: Ints, lines: Geometries, knobs: Geometries) -> Flags:
-        """Where a knob comes too near another edge, or an edge too near another knob, or into what is spared."""
-        lacking = self.rules.guides.trespass(lines)
-        for own, placed in ((knobs, self._lines), (lines, self._knobs)):
-            tried = np.flatnonzero(~lacking)
-            lacking[tried] = self._crowds(edges[tried], own[tried], placed)
-        return lacking
+    def _crowds(self, own: Lines, placed: LineStore) -> Flags:
+        """Which of these would leave too thin a wall beside what is placed on another edge."""
+        return np.bincount(own.pairs_near(placed.lines, self._wall)[:, 0], minlength=len(own.runs)) > 0
 
-    def _crowds(self, edges: Ints, own: Geometries, placed: Geometries) -> Flags:
-        """Which of these come too near what is placed on another edge."""
-        mine, _ = self._too_close(own, edges, placed, np.arange(len(placed)))
-        return np.bincount(mine, minlength=len(edges)) > 0
-
-    def _too_close(self, these: Geometries, these_edges: Ints, those: Geometries, those_edges: Ints) -> Ints:
-        """The pairs on different edges, as two rows of indices, that would leave too thin a wall between them."""
-        wall = _WALL_MARGIN * self.rules.limits.wall + SAFETY
-        reaches = shapely.box(*(shapely.bounds(these) + wall * np.array([-1, -1, 1, 1])).T)
-        pairs = shapely.STRtree(those).query(reaches)
-        pairs = pairs[:, these_edges[pairs[0]] != those_edges[pairs[1]]]
-
-        def close(some: Ints) -> Ints:
-            shapely.prepare(these[some[0]])
-            is_close = shapely.dwithin(these[some[0]], those[some[1]], wall)
-            shapely.destroy_prepared(these[some[0]])  # or each kept joint would keep its index
-            return some[:, is_close]
-
-        # Two threads must not share a prepared line.
-        parts = np.split(pairs, np.searchsorted(pairs[0], range(_A_CHUNK, len(these), _A_CHUNK)), axis=1)
-        return np.concatenate(list(on_all_cores(close, parts)), axis=1)
+    def _trespass(self, joints: Curve) -> Flags | bool:
+        guides = self.rules.guides
+        return bool(guides.keep_outs) and guides.trespass(shapely.linestrings(to_xy(joints.sampled(_STEPS))))
 
 
 def _first_of_rivals(edges: Ints, clashes: Ints) -> list[int]:
