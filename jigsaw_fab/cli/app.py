@@ -36,6 +36,7 @@ def main(arguments: list[str] | None = None) -> None:
         bytes(_LARGE_BLOCK)
         os.environ.setdefault("PILLOW_BLOCK_SIZE", "1m")  # so that pictures can reuse them too
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the cores that we use
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every installed package for them
         _quieten_libraries()
     with watching() as ctrl_c:
         try:

@@ -5,6 +5,7 @@
 #define ROUND_TIP 2.5  // gaps along the rim: between sides that are nearer, there is only a blunt end
 #define RUN_LENGTH 1.5 // mm of sides that are first compared together, unless they turn by more than
 #define RUN_TURN 0.3   // radians
+#define BETWEEN_RINGS 1000 // mm along the rim, so that a hole is never taken for the other side of a tip
 
 typedef struct {
     point start, end;
@@ -24,6 +25,29 @@ typedef struct {
 } Gaps;
 
 static double off_opposite(double heading, double other) { return fabs(fabs(heading - other) - HALF_TURN); }
+
+static double heading_of(point chord) {
+    double angle = atan2f(cimag(chord), creal(chord));
+    return angle < 0 ? angle + 2 * HALF_TURN : angle;
+}
+
+// Those of a closed ring follow the sides so far. Gives the new count.
+static size add_sides(Side *sides, size count, const point *ring, size points) {
+    Side *first = sides + count, *side = first;
+    double reached = count ? first[-1].reached + length(first[-1].end - first[-1].start) : 0;
+    if (count) reached += length(*ring - first[-1].end) + BETWEEN_RINGS;
+    for (const point *at = ring; at + 1 < ring + points; reached += length(at[1] - at[0]), at++)
+        if (at[0] != at[1]) *side++ = (Side){at[0], at[1], heading_of(at[1] - at[0]), 0, reached};
+    // A corner that turns right has every heading between those of its two sides. They count with the second.
+    double before = side > first ? side[-1].heading : 0;
+    for (Side *each = first; each < side; each++) {
+        double turn = before - each->heading;
+        before = each->heading;
+        each->spread = most(turn + (turn > HALF_TURN ? -2 : turn <= -HALF_TURN ? 2 : 0) * HALF_TURN, 0) / 2;
+        each->heading += each->spread - (each->heading + each->spread >= 2 * HALF_TURN ? 2 * HALF_TURN : 0);
+    }
+    return side - sides;
+}
 
 static size runs_of(const Side *sides, size count, Run *runs) {
     Run *run = runs;
@@ -76,16 +100,20 @@ static void narrow(const Run *runs, size count, Gaps *gaps) {
 }
 
 // Lowers each piece's neck to the gap between sides that are within `opposite` radians of running opposite ways, and
-// its limb likewise for `nearly`. The pieces have so many sides each.
-KERNEL narrow_gaps(const Side *sides, const size *counts, size pieces, double opposite, double nearly, double *necks,
-                   double *limbs) {
-    for (size piece = 0; piece < pieces; sides += counts[piece++]) {
-        Run *runs = malloc((counts[piece] + 1) * sizeof(Run));
-        if (!runs) return NO_MEMORY;
+// its limb likewise for `nearly`. The pieces have so many rings each, and those so many points.
+KERNEL narrow_gaps(const point *points, const size *counts, const size *rings, size pieces, double opposite,
+                   double nearly, double *necks, double *limbs) {
+    for (size piece = 0; piece < pieces; piece++) {
+        size room = 1, count = 0;
+        for (size ring = 0; ring < rings[piece]; ring++) room += counts[ring];
+        Side *sides = malloc(room * (sizeof(Side) + sizeof(Run)));
+        if (!sides) return NO_MEMORY;
+        for (size ring = 0; ring < rings[piece]; ring++, points += *counts++) count = add_sides(sides, count, points, *counts);
+        Run *runs = (Run *)(sides + room);
         Gaps gaps = {opposite, nearly, necks[piece], limbs[piece]};
-        narrow(runs, runs_of(sides, counts[piece], runs), &gaps);
+        narrow(runs, runs_of(sides, count, runs), &gaps);
         necks[piece] = gaps.neck, limbs[piece] = gaps.limb;
-        free(runs);
+        free(sides);
     }
     return pieces;
 }

@@ -3,6 +3,7 @@
 
 #define FEW 6      // rows, which are compared with every other that is left
 #define SAMPLED 16 // rows that show which column varies most
+#define GLANCE 8   // columns that are compared before asking whether the rest can matter
 
 typedef struct {
     const float *these, *those;
@@ -60,4 +61,22 @@ KERNEL near_rows(const float *these, size own, const float *those, size others, 
     Search search = {these, those, columns, room, 0, pairs, reach};
     halve(&search, rows, own, rows + own, others);
     return search.found;
+}
+
+// For each of these, the nearest of those. Rows whose numbers differ by a multiple of the period are not compared.
+KERNEL nearest_rows(const float *these, size own, const float *those, size others, size columns, size period,
+                    size *nearest, double *apart) {
+    for (size one = 0; one < own; one++, these += columns) {
+        float best = INFINITY;
+        for (size other = 0, skipped = one; other < others; other++) {
+            if (other == skipped && (skipped += period)) continue;
+            float furthest = 0;
+            for (size column = 0; column < columns && furthest < best; column += GLANCE)
+                for (size at = column; at < column + GLANCE && at < columns; at++)
+                    furthest = most(furthest, fabsf(these[at] - those[other * columns + at]));
+            if (furthest < best) best = furthest, nearest[one] = other;
+        }
+        apart[one] = best;
+    }
+    return own;
 }

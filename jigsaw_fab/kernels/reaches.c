@@ -1,11 +1,11 @@
 // How far each part of a piece reaches beyond the root at which it would snap off.
 #include "plane.h"
 
-// Evenly spaced points, so one that is far from mattering tells how many after it cannot matter either.
+// Evenly spaced points, so the middle one of a run tells whether any of that run can matter.
 typedef struct {
     const point *points;
-    size count;
-    double step, steps_a_mm;
+    size count, run;
+    double step, spread; // between two points, and from a run's middle to its ends
 } Ring;
 
 static point nth(Ring ring, size at) { return ring.points[at < ring.count ? at : at - ring.count]; }
@@ -15,24 +15,38 @@ static size touched(Ring ring, size at, size guess) {
     point here = nth(ring, at), inward = to_left(unit(nth(ring, at + 1) - nth(ring, at + ring.count - 1)));
     double radius = ring.count * ring.step;
     size found = at;
-    for (size tried = 0; tried <= ring.count;) {
-        size other = tried ? tried - 1 : guess;
-        point step = ring.points[other] - here;
-        if (squared(step) < 2 * radius * dot(step, inward)) radius = squared(step) / (2 * dot(step, inward)), found = other;
-        tried += 1 + (tried ? (size)most((length(step - radius * inward) - radius) * ring.steps_a_mm, 0) : 0);
+    for (size first = guess, stop = guess + 1, next = 0;;) {
+        for (size other = first; other < stop; other++) {
+            point step = ring.points[other] - here;
+            if (squared(step) < 2 * radius * dot(step, inward)) radius = squared(step) / (2 * dot(step, inward)), found = other;
+        }
+        point centre = here + radius * inward;
+        double clear = (radius + ring.spread) * (radius + ring.spread);
+        while (next < ring.count && squared(nth(ring, next + ring.run / 2) - centre) > clear) next += ring.run;
+        if (next >= ring.count) return found;
+        first = next, next += ring.run, stop = next < ring.count ? next : ring.count;
     }
-    return found;
 }
 
 // The greatest distance from the root to so many points on from one, or any that is over `enough`.
 static double furthest(Ring ring, size from, size steps, point root, double enough) {
     double reach = length(nth(ring, from + steps / 2) - root);
-    for (size at = from; at <= from + steps && reach <= enough;) {
-        double away = length(nth(ring, at) - root);
-        reach = most(reach, away);
-        at += 1 + (size)((reach - away) * ring.steps_a_mm);
+    for (size first = from; first <= from + steps && reach <= enough; first += ring.run) {
+        size last = first + ring.run - 1 < from + steps ? first + ring.run - 1 : from + steps;
+        double within = most(reach - ring.spread, 0), square = 0;
+        if (squared(nth(ring, (first + last) / 2) - root) < within * within) continue;
+        for (size at = first; at <= last; at++) square = most(square, squared(nth(ring, at) - root));
+        reach = most(reach, sqrt(square));
     }
     return reach;
+}
+
+// No root within the ring has a reach over this.
+static double diagonal(Ring ring) {
+    double left = INFINITY, bottom = INFINITY, right = -INFINITY, top = -INFINITY;
+    for (const point *at = ring.points; at < ring.points + ring.count; at++)
+        left = least(left, creal(*at)), right = most(right, creal(*at)), bottom = least(bottom, cimag(*at)), top = most(top, cimag(*at));
+    return hypot(right - left, top - bottom);
 }
 
 // For counter-clockwise rings with so many points each, which are at most a step apart. The root at a point runs across
@@ -41,15 +55,16 @@ static double furthest(Ring ring, size from, size steps, point root, double enou
 KERNEL reaches(const point *points, const size *counts, const double *steps, size rings, bool is_only_worst,
                double shortest, point *across, double *found) {
     for (size index = 0; index < rings; points += counts[index++]) {
-        Ring ring = {points, counts[index], steps[index], 1 / steps[index]};
-        double worst = 0;
+        size half_run = sqrt(counts[index]) / 4;
+        Ring ring = {points, counts[index], 2 * half_run + 1, steps[index], half_run * steps[index]};
+        double worst = 0, longest = diagonal(ring);
         for (size at = 0, other = 0; at < ring.count; at++) {
             other = touched(ring, at, other);
             size onward = (other - at + ring.count) % ring.count, fewer = least(onward, ring.count - onward);
             size from = fewer == onward ? at : other;
             point root = (points[at] + points[other]) / 2;
             double width = length(points[other] - points[at]), enough = is_only_worst ? most(worst * width, shortest) : 0;
-            double reach = fewer * ring.step / 2 + width / 2 < enough ? 0 : furthest(ring, from, fewer, root, INFINITY);
+            double reach = least(fewer * ring.step / 2 + width / 2, longest) < enough ? 0 : furthest(ring, from, fewer, root, INFINITY);
             reach = reach < enough ? 0 : least(reach, furthest(ring, at + other - from, ring.count - fewer, root, reach));
             if (reach > shortest) worst = most(worst, reach / (width + COINCIDENT));
             *found++ = reach;

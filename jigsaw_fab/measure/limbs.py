@@ -1,14 +1,12 @@
 """Limbs with no head. Shaving takes one off whole and parts nothing, so it is found by how far it sticks out."""
 
-from functools import partial
-
 import numpy as np
 import shapely
 
 from jigsaw_fab.geometry.curve import Floats, Points
-from jigsaw_fab.geometry.parallel import in_chunks
 from jigsaw_fab.geometry.polylines import Geometries, to_points, to_xy
 from jigsaw_fab.measure.facing import SHARPEST_CORNER
+from jigsaw_fab.measure.memory import remembered
 from jigsaw_fab.measure.necks import PRECISION, Wall, cores_of
 
 _STICK_OUT = 0.5 / np.sin(SHARPEST_CORNER / 2) - 0.5  # widths by which that corner passes a disc within it
@@ -23,7 +21,7 @@ _TAPERING = 0.6  # a limb that loses this share of its length at half the width 
 
 def thin_limbs(pieces: Geometries, width: float, precision: float = 0) -> list[Wall]:
     """The thinnest limb of each piece that has one under the width, even if its sides are off by the precision."""
-    widths = in_chunks(partial(_widest_possible, width=width), pieces)
+    widths = _widest_possible(pieces, width)
     # Where two sides meet at a sharp corner, an error in both moves that corner much further.
     doubt = 2 * precision / np.sin(SHARPEST_CORNER / 2)
     limbs = {int(piece): _thinnest(pieces[piece], widths[piece], doubt) for piece in np.flatnonzero(widths)}
@@ -42,6 +40,7 @@ def limb_tips(area: shapely.Geometry, width: float) -> Points:
     return np.concatenate(tips)
 
 
+@remembered
 def _widest_possible(pieces: Geometries, width: float) -> Floats:
     """For each piece, a width that none of its limbs is over; 0 if it surely has none. Rough outlines are quick."""
     widths = np.full(len(pieces), width)

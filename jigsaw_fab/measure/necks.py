@@ -31,31 +31,31 @@ class Wall(NamedTuple):
     form: Literal["neck", "limb", "sliver"] = "neck"
 
 
-def narrowest_neck(pieces: Geometries, precision: float = 0, least: float = 0) -> Wall:
-    """The least width at which shaving parts one of a few pieces, or leaves nothing. None parts under `least`."""
-    high = max(_FIRST_TRIAL * float(np.sqrt(shapely.area(pieces).min())), least / _RUNG)
-    while not (thinnest := thinnest_necks(pieces, high, precision, least)):
+def narrowest_neck(pieces: Geometries, precision: float = 0, least: Floats | float = 0) -> Wall:
+    """The least width at which shaving parts one of a few pieces, or leaves nothing. None parts under its `least`."""
+    high = max(_FIRST_TRIAL * float(np.sqrt(shapely.area(pieces).min())), float(np.median(least)) / _RUNG)
+    while not _surely_breaks(pieces, high, precision).any():
         high *= _GROWTH
-    return min(thinnest, key=lambda wall: wall.width)
+    return min(thinnest_necks(pieces, high, precision, least), key=lambda wall: wall.width)
 
 
-def thinnest_necks(pieces: Geometries, width: float, precision: float = 0, least: float = 0) -> list[Wall]:
+def thinnest_necks(pieces: Geometries, width: float, precision: float = 0, least: Floats | float = 0) -> list[Wall]:
     """Some necks that are under the width, if any are. The thinnest of all is among them."""
     broken = np.flatnonzero(_surely_breaks(pieces, width, precision))
-    found = [_bisect(pieces, broken, least, width)] if len(broken) else []
-    return found + _small_heads(pieces, found[0].width if found else width, precision)
+    found = [_bisect(pieces, broken, np.broadcast_to(least, len(pieces))[broken].min(), width)] if len(broken) else []
+    return found + _small_heads(pieces, found[0].width if found else width, precision, least)
 
 
-def thin_necks(pieces: Geometries, width: float, precision: float = 0) -> list[Wall]:
+def thin_necks(pieces: Geometries, width: float, precision: float = 0, least: Floats | float = 0) -> list[Wall]:
     """The thinnest neck of each piece that has one under the width."""
-    broken = _surely_breaks(pieces, width, precision)
-    necks = [_bisect(pieces, np.array([piece]), 0, width, _ROUGH) for piece in np.flatnonzero(broken)]
+    broken, least = _surely_breaks(pieces, width, precision), np.broadcast_to(least, len(pieces))
+    necks = [_bisect(pieces, np.array([piece]), least[piece], width, _ROUGH) for piece in np.flatnonzero(broken)]
     whole = np.flatnonzero(~broken)
-    small = _small_heads(pieces[whole], width, precision)
+    small = _small_heads(pieces[whole], width, precision, least[whole])
     return necks + [neck._replace(piece=int(whole[neck.piece])) for neck in small]
 
 
-def _small_heads(pieces: Geometries, width: float, precision: float) -> list[Wall]:
+def _small_heads(pieces: Geometries, width: float, precision: float, least: Floats | float) -> list[Wall]:
     """Necks under heads that are thinner than the width themselves, so vanish with them when it is shaved off."""
     if not len(pieces):
         return []
@@ -66,7 +66,7 @@ def _small_heads(pieces: Geometries, width: float, precision: float) -> list[Wal
             found.append(_bisect(pieces, np.array([piece]), _RUNG**2 * trial, trial))
             necks[piece] = np.inf
     for trial in width * _LADDER:
-        suspects = np.flatnonzero(_RUNG * necks < trial)
+        suspects = np.flatnonzero(np.maximum(_RUNG * necks, least) < trial)
         if not len(suspects):
             continue
         broken = suspects[_breaks(pieces[suspects], trial)]

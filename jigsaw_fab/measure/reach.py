@@ -7,9 +7,9 @@ import shapely
 
 from jigsaw_fab import kernels
 from jigsaw_fab.geometry.curve import COINCIDENT, Floats, Ints, Points
-from jigsaw_fab.geometry.parallel import in_chunks
-from jigsaw_fab.geometry.polylines import Geometries, from_xy
+from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_xy
 from jigsaw_fab.geometry.resampling import spaced
+from jigsaw_fab.measure.memory import remembered
 
 _STEPS_A_SIDE = 21  # along the rim, to the side of a square as large as the piece
 _LONGEST_STEP, _MOST_POINTS = 1.0, 4000  # mm, unless the rim would then have more points than that
@@ -47,15 +47,17 @@ class Reach(NamedTuple):
 
 def longest_reaches(pieces: Geometries) -> list[Reach]:
     """Of each piece."""
-    rows = in_chunks(_longest, pieces).tolist()
+    rows = _longest(pieces).tolist()
     return [Reach(ratio, root, piece, complex(x, y)) for piece, (ratio, root, x, y) in enumerate(rows)]
 
 
+@remembered
 def _longest(pieces: Geometries) -> Floats:
     roots = roots_of(pieces, is_only_worst=True)
-    worst = np.lexsort((ratios := roots.ratios, roots.pieces))[np.cumsum(np.bincount(roots.pieces)) - 1]
-    middles = roots.middles[worst]
-    return np.column_stack([ratios[worst], np.abs(roots.ends - roots.starts)[worst], middles.real, middles.imag])
+    ratios, firsts = roots.ratios, np.searchsorted(roots.pieces, np.arange(len(pieces)))
+    worst = np.flatnonzero(ratios == np.maximum.reduceat(ratios, firsts)[roots.pieces])
+    roots = Roots(*(column[worst[np.searchsorted(worst, firsts)]] for column in roots))
+    return np.column_stack([roots.ratios, np.abs(roots.ends - roots.starts), to_xy(roots.middles)])
 
 
 def roots_of(pieces: Geometries, longest_step: float = _LONGEST_STEP, *, is_only_worst: bool = False) -> Roots:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.curve import Curve, Floats, Ints, Points, batches, stack
+from jigsaw_fab.geometry.curve import Curve, Floats, Points, batches, stack
 from jigsaw_fab.geometry.distance import distances, hausdorff
 from jigsaw_fab.geometry.parallel import few_at_a_time
 from jigsaw_fab.geometry.polylines import to_lines, to_points
-from jigsaw_fab.measure.near_rows import all_apart, pairs_within
+from jigsaw_fab.measure.near_rows import nearest_others, pairs_within
 from jigsaw_fab.measure.stretches import holding_stretches, with_tails
 
 # In stretch widths: a ring that sees a joint from all round, and a spiral of points within it that see its bays.
@@ -20,7 +20,6 @@ _TAIL = 3  # widths: beyond the reach of any probe
 _EQUAL = 1e-4  # mm
 _MOST_LISTED, _MOST_TRIED = 50, 1000  # pairs, beside those that may be the closest
 _SAMPLE, _FIRST_MEASURED = 200, 20  # joints, and then pairs, that set the distance to search within
-_ROWS_AT_ONCE = 40  # of that sample, each as long as the puzzle has joints
 _JOINTS_TO_A_PAIR = 10  # among few joints a wider search costs less than measuring more pairs
 _MOST_SEGMENTS = 300  # of joints that are compared many at once: longer ones would slow the rest
 _LOOP_POINTS = 512  # so a closed joint is turned in steps of under a degree
@@ -84,7 +83,7 @@ def _closest_open(joints: Sequence[Curve], mirrors: bool, within: float) -> list
     def measure(first: int, entry: int, enough: float = np.inf) -> Twins:
         return Twins(_apart(*curves_of(first, entry), enough), first, entry % count)
 
-    nearest, bounds = _nearest_others(marks[0, :_SAMPLE], entries, count)
+    nearest, bounds = nearest_others(marks[0, :_SAMPLE], entries, count)
     likeliest = np.argsort(bounds)[: min(1 + count // _JOINTS_TO_A_PAIR, _FIRST_MEASURED)].tolist()
     likeliest_row = likeliest[_least_apart([curves_of(row, int(nearest[row])) for row in likeliest]).argmin()]
     found = [measure(likeliest_row, int(nearest[likeliest_row]))]
@@ -117,18 +116,6 @@ def _least_apart(pairs: Sequence[tuple[Curve, Curve]]) -> Floats:
     reach = max(np.abs(side.points.real).max() for side in (these, those))
     strays = (distances(own.sampled(2), with_tails(other, reach)) for own, other in ((these, those), (those, these)))
     return np.maximum(*(each.max(axis=-1) for each in strays)) - _EQUAL
-
-
-def _nearest_others(firsts: Floats, entries: Floats, count: int) -> tuple[Ints, Floats]:
-    """For the first joints of so many: the entry of another joint that is nearest, and how near."""
-    nearest, bounds = np.empty(len(firsts), int), np.empty(len(firsts))
-    for first in range(0, len(firsts), _ROWS_AT_ONCE):
-        some = slice(first, first + _ROWS_AT_ONCE)
-        apart = all_apart(firsts[some], entries)
-        for joint, row in enumerate(apart, first):
-            row[joint::count] = np.inf
-        nearest[some], bounds[some] = apart.argmin(axis=1), apart.min(axis=1)
-    return nearest, bounds
 
 
 def _apart(first: Curve, second: Curve, enough: float) -> float:

@@ -20,11 +20,11 @@ def narrowest_walls(pieces: Geometries, precision: float = 0) -> tuple[Wall, Wal
     width = max(_USUAL_NECK * float(np.sqrt(np.median(shapely.area(pieces)))), PRECISION)
     least = least_walls(pieces, width)
     likeliest = np.argsort(least.necks, kind="stable")[:_LIKELIEST]
-    [neck] = _among(likeliest, [narrowest_neck(pieces[likeliest], precision, least.necks.min())])
+    [neck] = _among(likeliest, [narrowest_neck(pieces[likeliest], precision, least.necks[likeliest])])
     if neck.width > width:
         least = least_walls(pieces, neck.width)
     others = np.setdiff1d(np.flatnonzero(least.necks < neck.width), likeliest)
-    thinner = _among(others, thinnest_necks(pieces[others], neck.width, precision))
+    thinner = _among(others, thinnest_necks(pieces[others], neck.width, precision, least.necks[others]))
     neck = min([neck, *thinner], key=lambda wall: wall.width)
     limbed = np.flatnonzero(least.limbs < neck.width)
     limbs = _among(limbed, thin_limbs(pieces[limbed], neck.width, precision))
@@ -36,8 +36,9 @@ def thin_walls(pieces: Geometries, width: float, precision: float = 0) -> list[W
     width -= precision
     if width <= 0 or not len(pieces):
         return []
-    necked, limbed = (np.flatnonzero(least < width) for least in least_walls(pieces, width))
-    necks = _among(necked, thin_necks(pieces[necked], width, precision))
+    least = least_walls(pieces, width)
+    necked, limbed = (np.flatnonzero(each < width) for each in least)
+    necks = _among(necked, thin_necks(pieces[necked], width, precision, least.necks[necked]))
     limbed = np.setdiff1d(limbed, [neck.piece for neck in necks])
     return necks + _among(limbed, thin_limbs(pieces[limbed], width, precision))
 

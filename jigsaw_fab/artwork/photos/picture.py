@@ -1,12 +1,15 @@
 """A photo laid over a puzzle: cropped, never stretched."""
 
+import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PIL import Image
+from PIL import Image, ImageOps
 
 from jigsaw_fab.artwork.photos.ink import Ink, Lettering, ink_for, print_on
 from jigsaw_fab.options.units import MM_PER_INCH
@@ -132,6 +135,27 @@ class Picture:
 def _padded(image: Image.Image, pad: int, repeats: bool) -> Image.Image:
     if not pad:
         return image
-    pixels = np.asarray(image)
-    widths = [(pad, pad), (pad, pad), (0, 0)][: pixels.ndim]
-    return Image.fromarray(np.pad(pixels, widths, mode="wrap" if repeats else "symmetric"))
+    padded = image.crop((-pad, -pad, image.width + pad, image.height + pad))
+    for across, up in itertools.product(*(list(_copies(side, pad, repeats)) for side in image.size)):
+        if across.start != pad or up.start != pad:
+            part = image.crop((across.first, up.first, across.stop, up.stop))
+            part = ImageOps.mirror(part) if across.is_mirrored else part
+            padded.paste(ImageOps.flip(part) if up.is_mirrored else part, (across.start, up.start))
+    return padded
+
+
+class _Copy(NamedTuple):
+    start: int  # in the padded picture
+    first: int  # and these two in the picture itself
+    stop: int
+    is_mirrored: bool
+
+
+def _copies(side: int, pad: int, repeats: bool) -> Iterator[_Copy]:
+    """Along one axis, as much of each as shows."""
+    for nth in range(-math.ceil(pad / side), math.ceil(pad / side) + 1):
+        first, stop = max(-pad - nth * side, 0), min(side + pad - nth * side, side)
+        is_mirrored = nth % 2 == 1 and not repeats
+        yield _Copy(
+            pad + nth * side + first, *((side - stop, side - first) if is_mirrored else (first, stop)), is_mirrored
+        )

@@ -29,6 +29,7 @@ _AMONG_EDGES = 1.2  # the same for tapered limbs where cuts follow the picture, 
 _TWINS_APART = 0.041  # pitches
 _LIVELIEST = 1.7  # a look-alike is grown again more freely than any irregularity asks for
 _REGROWTHS, _FIRM_REGROWTHS = 5, 20  # of look-alikes; the second where a distance was asked for
+_ONE_FOLD = 4  # limb widths: a shorter edge comes out much the same each time
 _FLATNESS = 0.05  # mm
 
 
@@ -106,11 +107,14 @@ class Grower(Joiner):
 
     def _grow_unlike(self, edges: list[int], width: float, rates: RateScale, progress: Progress) -> None:
         self._grow(edges, self._setup(width, self.rules.irregularity, rates), progress)
-        for _ in range(_FIRM_REGROWTHS if self.rules.is_firm else _REGROWTHS):
-            if not (edges := self._look_alikes(edges)):
-                return
+        edges = self._look_alikes(edges)
+        for turn in range(_FIRM_REGROWTHS if self.rules.is_firm else _REGROWTHS):
+            longest = max((self.plain.edges[edge].curve.length for edge in edges), default=0)
+            if not edges or (turn and longest < _ONE_FOLD * width and not self.rules.is_firm):
+                break
             self._grow(edges, self._setup(max(width, self._width), _LIVELIEST, _USUAL), silent)
-        if edges := self._look_alikes(edges):
+            edges = self._look_alikes(edges)
+        if edges:
             # An edge that does not hold is no joint, and so has no twin.
             self._grow(edges, self._setup(self._width, 0, _STILL), silent)
             if self._look_alikes(edges) and self.rules.is_firm:
