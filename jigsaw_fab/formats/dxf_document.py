@@ -5,11 +5,12 @@ import itertools
 import textwrap
 from collections.abc import Iterable, Mapping
 
-from jigsaw_fab.formats.rows import as_text
+from jigsaw_fab.formats.rows import format_rows
 from jigsaw_fab.geometry.curve import Floats
 
 _Tag = tuple[int, object]
 
+_LENGTH, _BULGE = "%.6f", "%.8f"  # finer than a saved puzzle keeps
 _VIEW = 1.1  # page heights that a viewer shows at first
 _LONGEST_TEXT = 255  # of extended data, which a program that does not know it passes over
 _WEIGHTS = (0, 5, 9, 13, 15, 18, 20, 25, 30, 35, 40, 50, 53, 60, 70, 80, 90, 100, 106, 120, 140, 158, 200, 211)
@@ -60,11 +61,13 @@ class DxfDocument:
             head = [(0, "POLYLINE"), *style, (66, 1), *_point(10, 0, 0, 0)]
             before, after = self._text([(0, "VERTEX"), (8, layer)]), self._text([(30, 0.0)])
             tail = self._text([(0, "SEQEND"), (8, layer)])
-        rows = (
-            f"{before} 10\n{x}\n 20\n{y}\n{after}" + ("" if bulge == "0.0" else f" 42\n{bulge}\n")
-            for x, y, bulge in zip(*map(as_text, vertices.T), strict=True)
-        )
-        self._entities += [self._text([*head, (70, int(is_closed))]), *rows, tail]
+        is_bent = vertices[:, 2].any()
+        template = f"{before} 10\n{_LENGTH}\n 20\n{_LENGTH}\n{after}" + f" 42\n{_BULGE}\n" * int(is_bent)
+        self._entities += [
+            self._text([*head, (70, int(is_closed))]),
+            format_rows(template, vertices[:, : 2 + is_bent]),
+            tail,
+        ]
 
     def text(self, width: float, height: float, notes: Mapping[str, str]) -> str:
         """For a page of that size. Each note is kept on layer 0, under its program's name."""

@@ -36,6 +36,7 @@ class _Canvas(Canvas):  # type: ignore[misc]
     def save(self) -> None:
         with self._saving:
             super().save()
+        vars(self._doc).clear()  # it holds its pictures in a cycle, and sheets would pile up
 
 
 def open_canvas(path: Path, width: float, height: float) -> Canvas:
@@ -88,6 +89,13 @@ class _Jpeg(ImageReader):  # type: ignore[misc]
     """ReportLab embeds a JPEG as it is, but would decode it only to name it by a digest of its pixels."""
 
     _dataA = None  # noqa: N815 (it has no alpha)
+
+    def __init__(self, data: io.BytesIO) -> None:
+        super().__init__(data)
+        del self.jpeg_fh  # a method bound to itself: that cycle would keep the picture
+
+    def jpeg_fh(self) -> io.BytesIO:
+        return io.BytesIO(self.getRGBData())
 
     def getRGBData(self) -> bytes:  # noqa: N802
         return bytes(self.fp.getvalue())

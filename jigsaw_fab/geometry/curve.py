@@ -91,10 +91,12 @@ class Curve:
         """The unit direction of travel at that fraction of each segment."""
         return np.exp(1j * (np.angle(self.chords) + self.sweeps * (fraction - 0.5)))
 
-    @property
+    @cached_property
     def kinks(self) -> Floats:
         """The turn to the left between each segment and the next."""
-        return np.angle(self.headings(0)[..., 1:] / self.headings(1)[..., :-1])
+        chords, halves = self.chords, self.sweeps / 2
+        turns = np.diff(np.arctan2(chords.imag, chords.real)) - halves[..., 1:] - halves[..., :-1]
+        return np.pi - (np.pi - turns) % (2 * np.pi)
 
     def along(self, fraction: float | Floats) -> Points:
         """The point at that fraction of each segment."""

@@ -11,9 +11,10 @@ from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
-_CHUNK = 125  # pieces
+_CHUNK, _POINTS_A_CHUNK = 125, 16_000  # pieces; and of their outlines
 _MOST_THREADS = 8  # each holds a chunk's arrays in memory
 _BESIDE = "in_background"  # starts the name of a thread that works beside the caller's
 _FEW = 100  # pieces or edges
@@ -27,11 +28,10 @@ def few_at_a_time(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     return (items[first : first + _FEW] for first in range(0, len(items), _FEW))
 
 
-def in_chunks(work: Callable[[NDArray[Any]], NDArray[Any]], items: NDArray[Any]) -> NDArray[Any]:
-    """The same as `work(items)`."""
-    if len(items) <= _CHUNK:
-        return work(items)
-    return np.concatenate(list(on_all_cores(work, np.array_split(items, math.ceil(len(items) / _CHUNK)))))
+def in_chunks(work: Callable[[NDArray[Any]], NDArray[Any]], shapes: NDArray[Any]) -> NDArray[Any]:
+    """The same as `work(shapes)`."""
+    count = min(math.ceil(shapely.get_num_coordinates(shapes).sum() / _POINTS_A_CHUNK), len(shapes))
+    return work(shapes) if count < 2 else np.concatenate(list(on_all_cores(work, np.array_split(shapes, count))))
 
 
 def each_in_chunks(work: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[Item]) -> Iterator[Result]:
@@ -62,11 +62,7 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
 
 
 @contextmanager
-def in_background(work: Callable[[], Result], *, or_after: bool = False) -> Iterator[Future[Result]]:
-    """On another core while the block runs, unless it must wait for that. It pays for long calls to a library."""
-    if or_after:
-        yield (later := Future[Result]())
-        later.set_result(work())
-        return
+def in_background(work: Callable[[], Result]) -> Iterator[Future[Result]]:
+    """On another core while the block runs. It pays for long calls to a library."""
     with ThreadPoolExecutor(1, _BESIDE) as pool:
         yield pool.submit(work)

@@ -10,7 +10,7 @@ import shapely
 
 from jigsaw_fab import kernels
 from jigsaw_fab.geometry.curve import COINCIDENT, Curve, Floats, Ints, Points
-from jigsaw_fab.geometry.polylines import to_lines, to_points, to_xy
+from jigsaw_fab.geometry.polylines import to_points, to_xy
 
 _PIXELS = 14  # across a cell
 _SLOW = 3.0  # pixels from the rim, within which the going is slower
@@ -78,7 +78,7 @@ class Partition:
         for run, end in sorted(loose, key=lambda at: np.abs(spare - ends[at[0], at[1]]).min(initial=np.inf)):
             near, far = ends[run, end], placed[run, 1 - end]
             corner = spare[np.abs(spare - near).argmin()] if len(spare) else np.inf
-            if abs(corner - near) < _SNAP * self._pitch and self._is_clear(Curve.through([far, corner])):
+            if abs(corner - near) < _SNAP * self._pitch and self._is_clear(far, corner):
                 placed[run, end], spare = corner, spare[spare != corner]
             else:
                 placed[run, end] = self._landing(near, far, runs[run][1 if end == 0 else -2])
@@ -93,14 +93,14 @@ class Partition:
 
     def _wall(self, ends: Points, run: Points) -> Curve:
         """Straight, unless it must bow as its pixels do."""
-        if self._is_clear(straight := Curve.through(ends)):
-            return straight
+        if self._is_clear(*ends):
+            return Curve.through(ends)
         bow = -2 * ((run[len(run) // 2] - ends.mean()) / (ends[1] - ends[0])).imag
         return Curve(ends, np.clip([bow], -_MOST_BOW, _MOST_BOW))
 
-    def _is_clear(self, line: Curve) -> bool:
-        start, step = line.start, (line.end - line.start) * min(_TOUCHING / (line.length + COINCIDENT) * 4, 0.4)
-        return bool(self._area.contains(to_lines([Curve.through([start + step, line.end - step])])[0]))
+    def _is_clear(self, start: complex, end: complex) -> bool:
+        step = (end - start) * min(_TOUCHING / (abs(end - start) + COINCIDENT) * 4, 0.4)
+        return bool(self._area.contains(shapely.linestrings(to_xy(np.array([start + step, end - step])))))
 
     @cached_property
     def _roomy(self) -> Points:

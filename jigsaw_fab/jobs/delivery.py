@@ -1,7 +1,7 @@
 """A job's files, written into the output folder as one whole."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -14,7 +14,6 @@ from jigsaw_fab.errors import OutputError
 from jigsaw_fab.files import PUZZLE_FILE, exists, is_folder
 from jigsaw_fab.formats.png import write_png
 from jigsaw_fab.formats.table import OUTDATED_BY_A_JOB, PRINTS
-from jigsaw_fab.geometry.parallel import in_background
 from jigsaw_fab.jobs.earlier_jobs import REPORT_FILE, MachineEntry, read_report
 from jigsaw_fab.jobs.estimates import machine_report
 from jigsaw_fab.jobs.extras import EXTRAS
@@ -57,11 +56,13 @@ def deliver(job: Job, folder: Path, *, force: bool, source: Path | None = None) 
     carried = [name for name, read in ((PUZZLE_FILE, held), (REPORT_FILE, earlier)) if read is not None]
     is_large = len(job.saved.tiling.ids) > _MOST_SIDE_BY_SIDE
     with staged(folder, replaces, force=force, own=carried) as stage:
-        with in_background(partial(_write_preview, job, stage, folder, held), or_after=is_large) as preview:
-            machines = write_machines(job.works if job.has_own_sheets else [], stage, job.progress)
-            _write_puzzle(job.kept, held, stage, folder)
-            job.progress("Drawing the preview", 0, 1)
-        preview.result()
+        preview = partial(_write_preview, job, stage, folder, held)
+        works = job.works if job.has_own_sheets else []
+        machines = write_machines(works, stage, job.progress, None if is_large else preview)
+        _write_puzzle(job.kept, held, stage, folder)
+        job.progress("Drawing the preview", 0, 1)
+        if is_large:
+            preview()
         job.progress("Drawing the preview", 1, 1)
         others = _within(stage, *write_outputs([OutputSet(outputs, stage, "Writing the rest")], job.progress))
         report = _with_stale_notices(_report(job, folder, machines, others), stale_files(folder, replaces), bool(held))
@@ -93,10 +94,12 @@ def _with_derived(job: Job, folder: Path) -> tuple[list[Output], list[str]]:
     return outputs, outdated
 
 
-def write_machines(works: Sequence[MachineJob], stage: Path, progress: Progress) -> tuple[MachineReport, ...]:
+def write_machines(
+    works: Sequence[MachineJob], stage: Path, progress: Progress, chore: Callable[[], None] | None = None
+) -> tuple[MachineReport, ...]:
     sets = [OutputSet(work.outputs, stage / work.folder, f"Writing {work.profile.name}") for work in works]
     reports = list[MachineReport]()
-    for work, files in zip(works, write_outputs(sets, progress), strict=True):
+    for work, files in zip(works, write_outputs(sets, progress, chore), strict=True):
         reports.append(machine_report(work, [*_within(stage, files), f"{work.folder}/{JOB_SHEET}"]))
         (stage / work.folder / JOB_SHEET).write_text(job_sheet(work, reports[-1], files), encoding="utf-8")
     return tuple(reports)

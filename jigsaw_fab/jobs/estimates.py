@@ -13,7 +13,7 @@ from jigsaw_fab.fabricate.cut.drawing import Drawing
 from jigsaw_fab.fabricate.machine_limits import row_slack
 from jigsaw_fab.fabricate.nest.sheets import Placement, Sheet
 from jigsaw_fab.fabricate.paper.photo_sheet import sides_on
-from jigsaw_fab.geometry.curve import Curve, areas_of
+from jigsaw_fab.geometry.curve import Curve, areas_of, lengths_of
 from jigsaw_fab.geometry.polylines import to_lines
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.jobs.report import MM2_PER_M2, MachineReport
@@ -80,7 +80,7 @@ def _plastic_of(placement: Placement) -> _Plastic:
     height = part.surface.mean_height(placement.tiling.polygons) if part.surface else part.profile.thickness
     sunk = [*part.pockets[:1], *(each for piece in placement.pieces for each in part.sockets.get(piece, ()))]
     area = areas_of(loops).sum()
-    walls = sum(loop.length for loop in loops) * height + area * (part.surface.inner_walls if part.surface else 0)
+    walls = lengths_of(loops).sum() * height + area * (part.surface.inner_walls if part.surface else 0)
     return _Plastic(
         float(area * height - sum(each.area.area * each.depth for each in sunk)),
         float(walls + sum(each.area.length * each.depth for each in sunk)),

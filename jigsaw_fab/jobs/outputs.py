@@ -10,6 +10,7 @@ from PIL import Image
 
 from jigsaw_fab.fabricate.cut.drawing import Drawing
 from jigsaw_fab.fabricate.nest.sheets import Sheet
+from jigsaw_fab.formats.png import write_png
 from jigsaw_fab.progress import Progress, track
 
 
@@ -26,11 +27,7 @@ class Output:
 
 
 def png_output(name: str, draw: Callable[[], Image.Image]) -> Output:
-    def write(stem: Path) -> list[Path]:
-        draw().save(path := Path(f"{stem}.png"), compress_level=1)
-        return [path]
-
-    return Output(name=name, write=write)
+    return Output(name=name, write=lambda stem: [write_png(Path(f"{stem}.png"), draw())])
 
 
 class OutputSet(NamedTuple):
@@ -39,8 +36,13 @@ class OutputSet(NamedTuple):
     step: str  # as its progress is told
 
 
-def write_outputs(sets: Sequence[OutputSet], progress: Progress) -> list[dict[Output, list[Path]]]:
-    """For each set, each output's files. Those for the background are written there one at a time."""
+def write_outputs(
+    sets: Sequence[OutputSet], progress: Progress, chore: Callable[[], None] | None = None
+) -> list[dict[Output, list[Path]]]:
+    """For each set, each output's files. Those for the background are written there one at a time.
+
+    The chore is done by whichever thread is free first.
+    """
     background, files = ThreadPoolExecutor(1), dict[Output, list[Path]]()
     for each in sets:
         each.folder.mkdir(parents=True, exist_ok=True)
@@ -49,11 +51,16 @@ def write_outputs(sets: Sequence[OutputSet], progress: Progress) -> list[dict[Ou
         slow = {
             output: background.submit(output.write, stem) for output, stem in places.items() if output.in_background
         }
+        waiting = background.submit(chore := chore or (lambda: None))
         for outputs, _, step in sets:
             for output in track([output for output in outputs if output not in slow], step, progress):
                 files[output] = output.write(places[output])
+        if is_taken_over := waiting.cancel():
+            chore()
         for output in track(list(slow), "Writing the prints", progress) if slow else ():
             files[output] = slow[output].result()
+        if not is_taken_over:
+            waiting.result()
     finally:
         background.shutdown(cancel_futures=True)
     return [{output: files[output] for output in each.outputs} for each in sets]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import Flag, IntEnum, auto
+from functools import cache
 from typing import Any, TypeVar
 
 from jigsaw_fab.messages import option_ref
@@ -82,6 +83,7 @@ def option(default: Any, group: str, value_type: ValueType, help: str, **more: A
     return field(default=default, metadata={Option: Option(default, group, value_type, help, **more)})
 
 
+@cache
 def declared(record: type) -> dict[str, Option]:
     """A dataclass's options, by name. A subclass may narrow their types."""
     options = {}

@@ -5,6 +5,7 @@ import weakref
 
 import numpy as np
 import pytest
+import shapely
 
 from jigsaw_fab.geometry.cells import cell_seams, cell_seams_after, nearest_sites
 from jigsaw_fab.geometry.chains import Chain, CurveCache, all_rounded
@@ -23,7 +24,8 @@ def as_set(curves):
 @pytest.mark.parametrize("count", [0, 1, 125, 126, 1000])
 def test_chunks_keep_their_order(count):
     numbers = np.arange(count)
-    assert np.array_equal(in_chunks(np.square, numbers), numbers**2)
+    discs = shapely.buffer(shapely.points(numbers, 0), 1 + numbers, quad_segs=40)
+    assert np.array_equal(in_chunks(shapely.area, discs), shapely.area(discs))
     assert list(each_in_chunks(lambda some: map(str, some), range(count))) == list(map(str, range(count)))
 
 
@@ -32,13 +34,6 @@ def test_an_error_on_another_core_reaches_the_caller():
         list(on_all_cores(lambda number: 1 / number, [3, 2, 1, 0, 1]))
     with in_background(lambda: list(on_all_cores(lambda number: 1 / number, [1, 0]))) as work:
         assert isinstance(work.exception(), ZeroDivisionError)
-
-
-def test_work_that_must_wait_runs_after_the_block():
-    steps = ["before"]
-    with in_background(steps.copy, or_after=True) as work:
-        steps.append("within")
-    assert work.result() == ["before", "within"]
 
 
 def test_a_chain_walks_its_curves_either_way():

@@ -11,7 +11,7 @@ from jigsaw_fab.geometry.curve import Floats, Points
 _RADIUS = 6_371_000  # metres
 _WIDEST = np.radians(75)  # from its middle: a map that reaches further is one of the world
 _WORLD_MIDDLE = 11  # degrees east, so that its edges run through the Bering Strait
-_EQUAL_EARTH = np.polynomial.Polynomial([0, 1.340264, 0, -0.081106, 0, 0, 0, 0.000893, 0, 0.003796])  # Šavrič et al.
+_EQUAL_EARTH = np.poly1d([0.003796, 0, 0.000893, 0, 0, 0, -0.081106, 0, 1.340264, 0])  # Šavrič et al.
 
 
 class Projection(NamedTuple):

@@ -111,9 +111,7 @@ def _decode(data: bytes, name: str, is_stored: bool) -> tuple[Image.Image, list[
 
 def open_photo(data: bytes) -> Image.Image:
     """Without decoding its pixels."""
-    Image.init()
-    _has_heic_reader()
-    image = Image.open(io.BytesIO(data), formats=[kind for kind in _SUFFIXES if kind in Image.OPEN])
+    image = Image.open(io.BytesIO(data), formats=["JPEG"] if data.startswith(jpeg.START) else _readable_kinds())
     if image.width * image.height > MOST_PIXELS:
         raise Image.DecompressionBombError
     return image
@@ -136,6 +134,13 @@ def _load(data: bytes, is_stored: bool) -> tuple[Image.Image, list[str]]:
     if lost > min(_LAST_BLOCKS, _SLIVER * image.height) and not is_stored:
         raise OSError("it is cut short, and has lost a part of its picture")
     return image, ["The photo's file is cut short, so it lacks the end of its picture."] * bool(lost)
+
+
+def _readable_kinds() -> list[str]:
+    """Their readers are slow to load."""
+    Image.init()
+    _has_heic_reader()
+    return [kind for kind in _SUFFIXES if kind in Image.OPEN]
 
 
 @cache

@@ -1,17 +1,15 @@
 """A photo laid over a puzzle: cropped, never stretched."""
 
-import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PIL import Image, ImageOps
+from PIL import Image
 
 from jigsaw_fab.artwork.photos.ink import Ink, Lettering, ink_for, print_on
+from jigsaw_fab.artwork.photos.resampling import resampled
 from jigsaw_fab.options.units import MM_PER_INCH
 
 _ROUNDING = 1e-6  # pixels of error that must not add or lose a whole one
@@ -116,8 +114,7 @@ class Picture:
             # In whole pixels, or a photo that repeats would gain a part of one each time.
             smaller = photo.resize((photo.width // factor or 1, photo.height // factor or 1), Image.Resampling.BOX)
             photo, box = smaller, box * np.tile(np.divide(smaller.size, photo.size), 2)
-        pad = max(0, math.ceil(max(*-box[:2], *box[2:] - photo.size) + _ROUNDING))
-        image = _padded(photo, pad, self.repeats).resize((columns, rows), Image.Resampling.BICUBIC, tuple(box + pad))
+        image = resampled(photo, box, (columns, rows), repeats=self.repeats)
         raster = Raster(image, density, -margin, rows - margin)
         for lettering, ink in zip(self.lettering, self._inks, strict=True):
             print_on(image, lettering, ink, density, raster.corner)
@@ -130,32 +127,3 @@ class Picture:
             return []
         ground = replace(self, lettering=()).raster(_GLANCE_PX / max(self.size))
         return [ink_for(each, ground.image, ground.density, ground.corner) for each in self.lettering]
-
-
-def _padded(image: Image.Image, pad: int, repeats: bool) -> Image.Image:
-    if not pad:
-        return image
-    padded = image.crop((-pad, -pad, image.width + pad, image.height + pad))
-    for across, up in itertools.product(*(list(_copies(side, pad, repeats)) for side in image.size)):
-        if across.start != pad or up.start != pad:
-            part = image.crop((across.first, up.first, across.stop, up.stop))
-            part = ImageOps.mirror(part) if across.is_mirrored else part
-            padded.paste(ImageOps.flip(part) if up.is_mirrored else part, (across.start, up.start))
-    return padded
-
-
-class _Copy(NamedTuple):
-    start: int  # in the padded picture
-    first: int  # and these two in the picture itself
-    stop: int
-    is_mirrored: bool
-
-
-def _copies(side: int, pad: int, repeats: bool) -> Iterator[_Copy]:
-    """Along one axis, as much of each as shows."""
-    for nth in range(-math.ceil(pad / side), math.ceil(pad / side) + 1):
-        first, stop = max(-pad - nth * side, 0), min(side + pad - nth * side, side)
-        is_mirrored = nth % 2 == 1 and not repeats
-        yield _Copy(
-            pad + nth * side + first, *((side - stop, side - first) if is_mirrored else (first, stop)), is_mirrored
-        )

@@ -70,7 +70,9 @@ def best_split(plain: Tiling, piece: int, scale: SplitRules, seams: Geometries) 
 
 def lock_room(edge: Curve) -> float:
     """The length of its longest smooth run."""
-    runs = np.cumsum(np.append(0, np.abs(edge.kinks) > _KINK))
+    if not (is_corner := np.abs(edge.kinks) > _KINK).any():
+        return edge.length
+    runs = np.cumsum(np.append(0, is_corner))
     return float(np.bincount(runs, edge.lengths).max())
 
 

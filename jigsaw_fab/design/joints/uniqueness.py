@@ -60,18 +60,23 @@ class JointIndex:
         self.signatures_of, self._aim, self._patience = signatures_of, aim, patience
         self._least = _ROUNDING_MARGIN * least
         self.distance = max(aim, self._least)
-        self._signatures: dict[int, Floats] = {}
-        self._others = [np.concatenate(others)] if others else []  # of joints that are on no edge of this map
+        self._others = np.concatenate(others) if others else None  # of joints that are on no edge of this map
+        self._rows: dict[int, int] = {}  # of the table, for each edge
+        self._table, self._used = np.empty((0, 0, 0), np.float32), 0
 
     def add(self, edges: Iterable[int], signatures: Floats) -> None:
-        self._signatures.update(zip(edges, signatures, strict=True))
+        first, self._used = self._used, self._used + len(signatures)
+        if self._used > len(self._table):
+            self._table = np.resize(self._table, (2 * self._used, *signatures.shape[1:]))
+        self._table[first : self._used] = signatures
+        self._rows.update(zip(edges, range(first, self._used), strict=True))
 
     def drop(self, edges: Iterable[int]) -> None:
         for edge in edges:
-            self._signatures.pop(edge, None)
+            self._rows.pop(edge, None)
 
     def renumber(self, old_of: Mapping[int, int]) -> None:
-        self._signatures = {new: self._signatures[old] for new, old in old_of.items() if old in self._signatures}
+        self._rows = {new: self._rows[old] for new, old in old_of.items() if old in self._rows}
 
     def settle(self, failures: float) -> None:
         """After one edge has had that many candidates that looked alike. The closest pair is what counts."""
@@ -81,8 +86,9 @@ class JointIndex:
     def looks_alike(self, signatures: Floats, *, mirrors: bool) -> Flags:
         """Which of these are too near a joint so far."""
         alike = np.zeros(len(signatures), bool)
-        if known := [*self._signatures.values(), *self._others]:
-            alike[pairs_within(signatures[:, 0], np.concatenate(known), self.distance).these] = True
+        known = self._table[list(self._rows.values())] if self._rows else None
+        for some in (each for each in (known, self._others) if each is not None):
+            alike[pairs_within(signatures[:, 0], some.reshape(-1, some.shape[-1]), self.distance).these] = True
         if mirrors:
             # A joint that is its own mirror image would take its neighbour face down.
             alike |= np.abs(signatures[:, 0] - signatures[:, 1]).max(axis=-1) < self.distance

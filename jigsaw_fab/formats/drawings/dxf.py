@@ -10,9 +10,9 @@ from jigsaw_fab.fabricate.cut.drawing import Drawing, Layer
 from jigsaw_fab.formats.dxf_document import PALETTE, DxfDocument
 from jigsaw_fab.formats.table import one_file
 from jigsaw_fab.geometry.curve import Curve, Floats
+from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.model.metadata import KEY
 
-_DIGITS, _BULGE_DIGITS = 6, 8  # decimals: finer than a saved puzzle keeps
 _APART = 130  # of 255: laser programs round to palettes of their own, in which nearer colours may share a layer
 
 
@@ -28,8 +28,7 @@ def _write(path: Path, drawing: Drawing) -> None:
 
 def _vertices(curve: Curve) -> Floats:
     """Rows of x, y and the bulge. A closed polyline does not repeat its first."""
-    points, bulges = curve.points.round(_DIGITS), np.append(curve.bulges.round(_BULGE_DIGITS), 0)
-    return np.column_stack([points.real, points.imag, bulges])[: -1 if curve.closed else None] + 0
+    return np.column_stack([to_xy(curve.points), np.append(curve.bulges, 0)])[: -1 if curve.closed else None]
 
 
 def _indices(layers: list[Layer]) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """The photo sheet as PDF and as PNG, both at 1:1."""
 
-import gc
 import math
 from pathlib import Path
 
@@ -29,7 +28,6 @@ def _write(stem: Path, sheet: PhotoSheet) -> list[Path]:
         paths.insert(0, Path(f"{stem}-{paper}.pdf"))
         write_tiles(paths[0], sheet, paper)
     write_page_png(paths[-1], _with_overlay(sheet), sheet.page)
-    gc.collect()  # a finished PDF holds its page's pixels in a cycle, and the sheets would pile up
     return paths
 
 
