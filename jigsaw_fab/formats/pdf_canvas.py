@@ -36,7 +36,7 @@ class _Canvas(Canvas):  # type: ignore[misc]
     def save(self) -> None:
         with self._saving:
             super().save()
-        vars(self._doc).clear()  # it holds its pictures in a cycle, and sheets would pile up
+        self._doc.__dict__.clear()  # it holds its pictures in a cycle, and sheets would pile up
 
 
 def open_canvas(path: Path, width: float, height: float) -> Canvas:

@@ -51,15 +51,15 @@ def write_outputs(
         slow = {
             output: background.submit(output.write, stem) for output, stem in places.items() if output.in_background
         }
-        waiting = background.submit(chore := chore or (lambda: None))
+        waiting = background.submit(chore) if chore else None
         for outputs, _, step in sets:
             for output in track([output for output in outputs if output not in slow], step, progress):
                 files[output] = output.write(places[output])
-        if is_taken_over := waiting.cancel():
+        if chore and waiting and waiting.cancel():
             chore()
         for output in track(list(slow), "Writing the prints", progress) if slow else ():
             files[output] = slow[output].result()
-        if not is_taken_over:
+        if waiting and not waiting.cancelled():
             waiting.result()
     finally:
         background.shutdown(cancel_futures=True)

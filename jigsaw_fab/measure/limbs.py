@@ -3,8 +3,9 @@
 import numpy as np
 import shapely
 
+from jigsaw_fab import kernels
 from jigsaw_fab.geometry.curve import Floats, Points
-from jigsaw_fab.geometry.polylines import Geometries, to_points, to_xy
+from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_points
 from jigsaw_fab.measure.facing import SHARPEST_CORNER
 from jigsaw_fab.measure.memory import remembered
 from jigsaw_fab.measure.necks import PRECISION, Wall, cores_of
@@ -57,12 +58,28 @@ def _widest_possible(pieces: Geometries, width: float) -> Floats:
 
 def _furthest_corners(pieces: Geometries, cores: Geometries, least: Floats) -> Floats:
     """How far each piece reaches from its core, if that is over the least; without end, if it has no core."""
-    corners, owners = shapely.get_coordinates(pieces, return_index=True)
-    points, furthest = shapely.points(corners), np.zeros(len(pieces))
-    shapely.prepare(cores)
-    far = ~shapely.dwithin(cores[owners], points, least[owners])
-    np.maximum.at(furthest, owners[far], np.nan_to_num(shapely.distance(cores[owners[far]], points[far])))
+    furthest, owners = np.zeros(len(pieces)), np.repeat(np.arange(len(pieces)), shapely.get_num_coordinates(pieces))
+    np.maximum.at(furthest, owners, _from_cores(pieces, cores, least))
     return np.where(shapely.is_empty(cores), np.inf, furthest)
+
+
+def _from_cores(pieces: Geometries, cores: Geometries, least: Floats) -> Floats:
+    """How far every corner lies from its piece's core. 0 stands for any distance up to that piece's least."""
+    rings, core_of = shapely.get_parts(shapely.boundary(cores), return_index=True)
+    xy, ring_of = shapely.get_coordinates(rings, return_index=True)
+    points, starts = from_xy(xy), np.flatnonzero(ring_of[1:] == ring_of[:-1])
+    found = np.empty(len(corners := to_points(pieces)))
+    kernels.run(
+        "far_corners",
+        corners=corners,
+        corner_counts=shapely.get_num_coordinates(pieces),
+        sides=points[starts[:, None] + (0, 1)],
+        side_counts=np.bincount(core_of[ring_of[starts]], minlength=len(pieces)),
+        leasts=least,
+        shapes=len(pieces),
+        found=found,
+    )
+    return found
 
 
 def _thinnest(piece: shapely.Polygon, width: float, doubt: float) -> Wall | None:
@@ -93,11 +110,7 @@ def _thinnest(piece: shapely.Polygon, width: float, doubt: float) -> Wall | None
 
 def _beyond(area: shapely.Geometry, width: float) -> tuple[Points, Floats]:
     """Each corner, and how far it lies from the nearest disc of that width within the area."""
-    [core], corners = cores_of(np.array([area]), width), to_points(area)
-    if core.is_empty:
+    cores, corners = cores_of(areas := np.array([area]), width), to_points(area)
+    if cores[0].is_empty:
         return corners[:0], np.empty(0)
-    points, beyond = shapely.points(to_xy(corners)), np.zeros(len(corners))
-    shapely.prepare(core)  # its index rules out most corners of a long coast, which are slow to measure
-    far = ~shapely.dwithin(core, points, width / 2 + _FLUSH)
-    beyond[far] = shapely.distance(core, points[far]) - width / 2
-    return corners, beyond
+    return corners, np.maximum(_from_cores(areas, cores, np.array([width / 2 + _FLUSH])) - width / 2, 0)

@@ -56,8 +56,9 @@ def _longest(pieces: Geometries) -> Floats:
     roots = roots_of(pieces, is_only_worst=True)
     ratios, firsts = roots.ratios, np.searchsorted(roots.pieces, np.arange(len(pieces)))
     worst = np.flatnonzero(ratios == np.maximum.reduceat(ratios, firsts)[roots.pieces])
-    roots = Roots(*(column[worst[np.searchsorted(worst, firsts)]] for column in roots))
-    return np.column_stack([roots.ratios, np.abs(roots.ends - roots.starts), to_xy(roots.middles)])
+    worst = worst[np.searchsorted(worst, firsts)]
+    starts, ends = roots.starts[worst], roots.ends[worst]
+    return np.column_stack([ratios[worst], np.abs(ends - starts), to_xy((starts + ends) / 2)])
 
 
 def roots_of(pieces: Geometries, longest_step: float = _LONGEST_STEP, *, is_only_worst: bool = False) -> Roots:

@@ -71,11 +71,13 @@ def survey(tiling: Tiling, limits: Limits, progress: Progress = silent) -> Surve
         twins = closest_twins([edge.curve for edge in compared], mirrors=limits.mirrors, within=limits.distinct)
         progress(step, 2, 4)
         radius, bend_faults = _bend_faults(tiling.edges, limits)
-        reaches = longest_reaches(tiling.polygons)
+        reaches, pieces = longest_reaches(tiling.polygons), np.arange(len(shares))
+        tiling_faults = list(_tiling_faults(tiling, pieces, limits))
     wall, neck = walls.result()
     progress(step, 3, 4)
     faults = [
-        *_piece_faults(tiling, np.arange(len(shares)), limits, wall.width),
+        *tiling_faults,
+        *_wall_faults(tiling, pieces, limits, wall.width),
         *_holding_faults(tiling, held, grip, holds, limits),
         *bend_faults,
         *wrap_faults,
@@ -111,7 +113,8 @@ def faults_among(tiling: Tiling, pieces: Ints, limits: Limits) -> list[Fault]:
     """The faults in the shapes of just these pieces, as after an edit."""
     edges = [tiling.edges[edge] for piece in pieces for edge in tiling.edges_of[piece]]
     bends = _bend_faults(edges, limits)[1] if edges else ()
-    return [*_piece_faults(tiling, pieces, limits), *bends, *_reach_faults(tiling, pieces.tolist(), limits)]
+    shapes = [*_tiling_faults(tiling, pieces, limits), *_wall_faults(tiling, pieces, limits)]
+    return [*shapes, *bends, *_reach_faults(tiling, pieces.tolist(), limits)]
 
 
 def shape_faults(tiling: Tiling, limits: Limits) -> list[Fault]:
@@ -129,10 +132,9 @@ def _shares(tiling: Tiling) -> Floats:
     return np.where(ordinary, areas / np.median(areas[ordinary] if ordinary.any() else areas), 1)
 
 
-def _piece_faults(tiling: Tiling, pieces: Ints, limits: Limits, thinnest: float = 0) -> Iterator[Fault]:
+def _wall_faults(tiling: Tiling, pieces: Ints, limits: Limits, thinnest: float = 0) -> Iterator[Fault]:
     """`thinnest` is a width that no wall is under, if that is known."""
     figures = np.isin(pieces, list(tiling.whimsies))
-    yield from _tiling_faults(tiling, pieces, 0 if limits.as_drawn else SMALLEST_PIECE)
     for some, least in ((pieces[~figures], limits.wall), (pieces[figures], limits.whimsy_wall)):
         if least > thinnest:
             for wall in thin_walls(tiling.polygons[some], least, limits.precision):
@@ -140,12 +142,12 @@ def _piece_faults(tiling: Tiling, pieces: Ints, limits: Limits, thinnest: float 
                     yield _wall_fault(wall, some[wall.piece], least)
 
 
-def _tiling_faults(tiling: Tiling, pieces: Ints, smallest: float) -> Iterator[Fault]:
+def _tiling_faults(tiling: Tiling, pieces: Ints, limits: Limits) -> Iterator[Fault]:
     """Pieces share their edges, so they tile exactly when each is simple and runs counter-clockwise."""
     shares = _shares(tiling)
     for piece in pieces[~in_chunks(_is_simple, tiling.polygons[pieces])]:
         yield Fault("crossing", "this piece's cuts cross", _crossing_in(tiling.polygons[piece]), (int(piece),))
-    for piece in pieces[shares[pieces] < smallest]:
+    for piece in pieces[shares[pieces] < (0 if limits.as_drawn else SMALLEST_PIECE)]:
         yield _on_piece("crumb", f"this piece has {shares[piece]:.0%} of a typical one's area", tiling, piece)
 
 

@@ -83,9 +83,13 @@ def option(default: Any, group: str, value_type: ValueType, help: str, **more: A
     return field(default=default, metadata={Option: Option(default, group, value_type, help, **more)})
 
 
-@cache
 def declared(record: type) -> dict[str, Option]:
     """A dataclass's options, by name. A subclass may narrow their types."""
+    return dict(_declared(record))
+
+
+@cache
+def _declared(record: type) -> dict[str, Option]:
     options = {}
     for entry in (entry for base in record.__mro__[::-1] if is_dataclass(base) for entry in fields(base)):
         if bare := entry.metadata.get(Option):

@@ -22,10 +22,11 @@ class _Taps(NamedTuple):
 
 def resampled(photo: Image.Image, box: Floats, size: tuple[int, int], *, repeats: bool) -> Image.Image:
     """The box has the left, top, right and bottom. Beyond the photo lies its repeat, or else its reflection."""
-    across, down = (_taps(*box[axis::2], size[axis], photo.size[axis], repeats) for axis in (0, 1))
+    across, down = (_taps(box[axis], box[axis + 2], size[axis], photo.size[axis], repeats) for axis in (0, 1))
     image = Image.new(photo.mode, size, None)
     for top in range(0, image.height, _ROWS_AT_ONCE):
-        image.paste(_band(photo, across, _Taps(*(each[top : top + _ROWS_AT_ONCE] for each in down))), (0, top))
+        rows = slice(top, top + _ROWS_AT_ONCE)
+        image.paste(_band(photo, across, _Taps(down.places[rows], down.weights[rows])), (0, top))
     return image
 
 

@@ -6,8 +6,9 @@ import math
 import re
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -74,21 +75,30 @@ class Renderer:
         self, frame: Viewport, pixels: int, *, hidden: Iterable[int] = (), css: str = "", has_effects: bool = False
     ) -> Pixels:
         """Rows of RGBA from the top, with that many pixels along the longer side, and without those ranks."""
+        [image] = self.renders(frame, pixels, [css], hidden=hidden, has_effects=has_effects)
+        return image
+
+    def renders(
+        self, frame: Viewport, pixels: int, styles: Sequence[str], *, hidden: Iterable[int], has_effects: bool = False
+    ) -> Iterator[Pixels]:
+        """One in each style. They are drawn side by side, and unpacked as they are asked for."""
         pixel = frame.pixel(pixels)
         columns, rows = (max(1, round(side / pixel)) for side in (frame.width, frame.height))
         hiding = "".join(f'[{_RANK}="{rank}"]{{display:none !important}}' for rank in hidden)
 
-        def band(within: NDArray[np.int_]) -> Pixels:
+        def band(css: str, within: NDArray[np.int_]) -> bytes:
             view = f"{frame.left} {frame.top + within[0] * pixel} {columns * pixel} {len(within) * pixel}"
             page = f'<svg xmlns="{SVG[1:-1]}" width="{columns}" height="{len(within)}" viewBox="{view}">'
-            return self._drawn(f"{page}{self._text}</svg>", _NO_FILTERS * (not has_effects) + hiding + css)
+            return self._png(f"{page}{self._text}</svg>", _NO_FILTERS * (not has_effects) + hiding + css)
 
         # Most of a large picture's time goes on packing it as a PNG, which resvg does on one core.
         bands = np.array_split(np.arange(rows), 2 if columns * rows > _WORTH_HALVING and not has_effects else 1)
-        return np.concatenate(list(on_all_cores(band, bands)))
+        pngs = iter(list(on_all_cores(lambda each: band(*each), list(product(styles, bands)))))
+        for _ in styles:
+            yield np.concatenate([Image.open(io.BytesIO(next(pngs))).convert("RGBA") for _ in bands])
 
-    def _drawn(self, svg: str, css: str) -> Pixels:
-        png = self._resvg(
+    def _png(self, svg: str, css: str) -> bytes:
+        return self._resvg(
             svg_string=svg,
             dpi=PX_PER_INCH,
             style_sheet=css,
@@ -97,7 +107,6 @@ class Renderer:
             serif_family=_LAST_FONT,
             languages=["en"],
         )
-        return np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
 
     def _resvg(self, **arguments: object) -> bytes:
         command = [sys.executable, "-P", str(Path(__file__).with_name("resvg_child.py"))]

@@ -130,15 +130,16 @@ def _closed_in(drawing: Renderer, frame: Viewport, background: _Background) -> V
 def _covers(drawing: Renderer, frame: Viewport, pixels: int, background: _Background) -> tuple[Pixels, Cover, Cover]:
     """The picture, the figure, and the markings on it."""
 
-    def render(css: str = "") -> Pixels:
+    def render(css: str) -> Pixels:
         return drawing.render(frame, pixels, hidden=background.ranks, css=css)
 
-    image = render()
+    images = drawing.renders(frame, pixels, ["", _ONLY_LINES][: 1 + drawing.has_strokes], hidden=background.ranks)
+    image = next(images)
     shape = cover_of(opacity(image) if background.color is None else contrast(image, background.color))
     markings = np.zeros_like(shape)
     if not background.ranks:
         shape, markings = _less_white(shape, cover_of(contrast(image, _WHITE)))
-    if drawing.has_strokes and (lines := cover_of(opacity(render(_ONLY_LINES))) >= 0.5).any():
+    if drawing.has_strokes and (lines := cover_of(opacity(next(images))) >= 0.5).any():
         shape = np.maximum(shape, enclosed(lines, opacity(render(_ONLY_FILLS)) > 0))
     if drawing.has_text:
         markings = np.maximum(markings, cover_of(contrast(render(_NO_TEXT), image)))

@@ -194,7 +194,7 @@ class Placer(Joiner):
 
         lines = _as_lines(joints := candidates.joints[left], edges[left])
         no_room[left] = lacking = self._crowds(lines, self._knobs) | self._trespass(joints)
-        left, *signatures = (each[~lacking] for each in (left, *signatures))
+        left, signatures = left[~lacking], [some[~lacking] for some in signatures]
         if not len(left):
             return no_room, too_alike
 
