@@ -9,6 +9,7 @@ from jigsaw_fab.artwork.figures.figure import load_figure
 from jigsaw_fab.catalogue import builtin_figures
 from jigsaw_fab.design.edits import actions as edits
 from jigsaw_fab.measure.hold import grips
+from jigsaw_fab.measure.twins import closest_twins
 from tests.design.edits.revisions import opened
 from tests.making import assert_guarantees, design, generated, made
 from tests.readers import dxf_paths, on_layer, pieces_between
@@ -77,6 +78,29 @@ def test_it_moves_as_one_and_shrinks_to_one_piece():
     moved = edits.move_whimsy(version, 0, 8 + 5j, 15)
     small = edits.redraw_whimsy(moved, 0, load_figure("horse"), 0.45)
     assert [len(each.tiling.whimsies) for each in (moved, small)] == [len(version.tiling.whimsies), 1]
+
+
+def closest_of_all(tiling):
+    """Among the joints, with those inside figures."""
+    edges = [edge for edge in tiling.inner_edges if (edge.left in tiling.whimsies) == (edge.right in tiling.whimsies)]
+    joints = [edge.curve for edge in edges if grips([edge.curve])[0] > 0.3]
+    assert sum(edge.left in tiling.whimsies for edge in edges) >= 4
+    return closest_twins(joints)[0].distance
+
+
+@pytest.mark.parametrize(("options", "apart"), [({"lock": "coral"}, 0.8), ({}, 0.5), ({"distinct": 0.6}, 0.6)])
+def test_the_knobs_within_figures_are_unlike_every_other(options, apart):
+    figures = ["horse@27%,50%,90", "butterfly@73%,50%,90"]
+    _, tiling, measured = design(whimsies=figures, size="260x160", pieces=80, layout="voronoi", **options)
+    assert measured.closest_twins == pytest.approx(closest_of_all(tiling), abs=0.01)
+    assert measured.closest_twins >= apart
+
+
+def test_a_figure_that_is_added_twice_by_hand_has_knobs_of_its_own():
+    version = opened("voronoi", size="260x160", pieces=80)
+    for place in (70 + 80j, 190 + 80j):
+        version = edits.add_whimsy(version, load_figure("butterfly@,,90"), place)
+    assert closest_of_all(version.tiling) >= 0.45
 
 
 @pytest.mark.parametrize("layout", ["grid", "voronoi"])

@@ -12,8 +12,12 @@ import pytest
 import shapely
 
 from jigsaw_fab import Design, Fabrication, JigsawError, export
+from jigsaw_fab.fabricate.cut.strokes import inner_strokes
 from jigsaw_fab.fabricate.labels import write
+from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_lines
+from jigsaw_fab.geometry.shapes import rectangle
+from jigsaw_fab.model.topology import build_map
 from tests.making import made
 from tests.readers import distance_between, dxf_paths, on_layer, pdf_page, pdf_text, pieces_between, png_page, svg_paths
 
@@ -176,3 +180,10 @@ def test_the_job_sheet_is_one_page_and_small_parts_are_warned_of(tmp_path):
     assert re.search(r"sheet-1\.svg.*kerf offset OFF.*CUT_INNER.*CUT_BORDER.*choking", text, re.DOTALL)
     assert any("choking" in notice for notice in report.notices)
     assert not made(tmp_path / "large", None, Design(size=200, pieces=6), formats="svg")[0].notices
+
+
+def test_two_cuts_that_meet_on_the_border_leave_no_chip():
+    tiling = build_map([rectangle(60, 40)], [Curve.through([10, 30 + 40j]), Curve.through([50, 30 + 40j])])
+    border = rectangle(60.4, 40.4).placed(-0.2 - 0.2j)
+    lines = to_lines([border, *inner_strokes(tiling, [border], 0, smooth=False)])
+    assert len(shapely.polygonize(shapely.get_parts(shapely.union_all(lines, grid_size=1e-4))).geoms) == 3

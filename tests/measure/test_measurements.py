@@ -8,7 +8,7 @@ from jigsaw_fab.geometry.shapes import circle, rectangle
 from jigsaw_fab.measure.hold import grips
 from jigsaw_fab.measure.limbs import limb_tips
 from jigsaw_fab.measure.stretches import holding_stretches, with_tails
-from jigsaw_fab.measure.survey import survey
+from jigsaw_fab.measure.survey import faults_among, survey
 from jigsaw_fab.measure.twins import closest_twins
 from jigsaw_fab.measure.walls import narrowest_walls, thin_walls
 from jigsaw_fab.model.limits import Limits
@@ -118,3 +118,19 @@ def test_the_search_for_limbs_ends_at_a_speck():
     tips = limb_tips(shapely.box(0, 0, 20, 20) | shapely.box(30, 0, 30.001, 0.001), 2)
     assert tips.real == pytest.approx(np.full(len(tips), 30), abs=0.01)
     assert len(tips)
+
+
+def test_a_crossing_is_placed_where_the_cuts_cross():
+    plain = build_map([rectangle(60, 40)], [Curve.through([30, 30 + 40j])])
+    looped = Curve.through([30, 30 + 33j, 35 + 30j, 25 + 30j, 30 + 40j])
+    [edge] = plain.inner_indices
+    tiling = plain.with_joints({edge: looped if plain.edges[edge].curve.start == 30 else looped.reversed()}, ())
+    places = [fault.place for fault in faults_among(tiling, np.arange(2), Limits()) if fault.kind == "crossing"]
+    assert places == pytest.approx([30 + 30j] * 2)
+
+
+def test_a_remembered_measure_follows_the_shape_and_the_width():
+    pieces = np.array([dumbbell(1), dumbbell(2), dumbbell(3)])
+    for _ in range(2):
+        assert [[wall.piece for wall in thin_walls(pieces, width)] for width in (1.5, 2.5)] == [[0], [0, 1]]
+        assert [wall.piece for wall in thin_walls(pieces[::-1], 1.5)] == [2]

@@ -63,13 +63,14 @@ def inner_strokes(tiling: Tiling, border: Region, position: complex, *, smooth: 
     within = to_polygon(border, _RIM_FLATNESS)
     rim = within.boundary
     on_border = _border_corners(tiling)
-    strokes, across = [], 0
+    strokes, across, waiting = [], 0, set(on_border)
     for chain in chain_edges(tiling):
         curve, ends = join([edge.curve for edge in chain]), (chain[0].start, chain[-1].end)
         for corner in ends:
             # Where the gap is wider than the kerf, the rim lies inside the border, and a stroke crosses it already.
-            falls_short = corner in on_border and shapely.contains_xy(within, curve.start.real, curve.start.imag)
+            falls_short = corner in waiting and shapely.contains_xy(within, curve.start.real, curve.start.imag)
             curve = (_run_out(curve, rim) if falls_short else curve).reversed()
+            waiting.discard(corner)  # a second run-out from there would cut a chip
         across += len(chain) * on_border.issuperset(ends)
         strokes.append(Stroke(curve, (ends[0], *(edge.end for edge in chain))))
     if smooth:

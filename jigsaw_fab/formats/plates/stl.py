@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from jigsaw_fab import kernels
 from jigsaw_fab.fabricate.solids.mesh import Mesh, concatenate
 from jigsaw_fab.fabricate.solids.plate import Plate
 from jigsaw_fab.formats.table import Format
 from jigsaw_fab.geometry.parallel import in_background
 
-_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
-_HEADER_BYTES, _COUNT_BYTES = 80, 4
+_HEADER_BYTES, _COUNT_BYTES, _FACET_BYTES = 80, 4, 50
 _MESHES_AT_ONCE = 100  # written while the next are made
 
 
@@ -35,7 +35,7 @@ def write_meshes(path: Path, meshes: Iterable[Mesh]) -> None:
     with path.open("wb") as file:
 
         def append(some: list[Mesh]) -> int:
-            return file.write(_facets(some).data) // _FACET.itemsize
+            return file.write(_facets(some).data) // _FACET_BYTES
 
         file.seek(_HEADER_BYTES + _COUNT_BYTES)
         batch = list(islice(waiting, _MESHES_AT_ONCE))
@@ -47,17 +47,10 @@ def write_meshes(path: Path, meshes: Iterable[Mesh]) -> None:
         file.write(b"jigsaw-fab, millimetres".ljust(_HEADER_BYTES) + count.to_bytes(_COUNT_BYTES, "little"))
 
 
-def _facets(meshes: list[Mesh]) -> NDArray[np.void]:
-    mesh = concatenate(meshes)
-    corners = mesh.vertices.astype(np.float32).take(mesh.triangles, axis=0)
-    # With each coordinate in a row of its own, the products are several times quicker.
-    first, second, third = np.ascontiguousarray(corners.reshape(-1, 9).T).reshape(3, 3, -1)
-    (ax, ay, az), (bx, by, bz) = second - first, third - first
-    normals = np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
-    lengths = np.sqrt((normals**2).sum(axis=0))
-    facets = np.zeros(len(corners), _FACET)
-    facets["normal"] = (normals / np.where(lengths, lengths, 1)).T  # three points in a line have no normal
-    facets["corners"] = corners
+def _facets(meshes: list[Mesh]) -> NDArray[np.uint8]:
+    vertices, triangles = concatenate(meshes)
+    facets = np.empty(len(triangles) * _FACET_BYTES, np.uint8)
+    kernels.run("facets", vertices=vertices, triangles=triangles, count=len(triangles), found=facets)
     return facets
 
 

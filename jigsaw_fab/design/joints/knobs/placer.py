@@ -45,7 +45,7 @@ _WIDEST_ALIKE, _ALIKE_TO_WIDEN = 1.7, 60  # the same for look-alikes only, which
 # A knob that keeps looking alike roams: after so many failures it bends, slides and grows or shrinks by these shares.
 _FAILURES_TO_ROAM, _ROAMING_BEND, _ROAMING_SLIDE, _ROAMING_SIZE = 30, 0.5, 0.3, 0.12
 
-_SMALLEST_BATCH, _LARGEST_BATCH, _BATCHES = 192, 2000, 4  # candidates; more would only take memory
+_SMALLEST_BATCH, _LARGEST_BATCH, _BATCHES = 192, 2000, 2  # candidates; more would only take memory
 _MOST_AT_ONCE = 16  # candidates for one edge in one batch
 _STEPS = 10  # chords to an arc, in testing for room
 _FULL_EDGE = 0.75  # of the median length: such an edge of a grid should have a knob
