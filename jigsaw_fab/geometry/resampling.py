@@ -1,8 +1,8 @@
 """Curves as evenly spaced points, which can be smoothed and moved freely."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -56,6 +56,17 @@ class Polylines:
             return cls(np.empty(0, complex), np.empty(0, int), np.empty(0), np.empty(0))
         return spaced(*flatten_all(curves, _FLATNESS * spacing), spacing)
 
+    @classmethod
+    def filled_by(cls, kernel: Callable[..., int], room: int) -> "Polylines":
+        """It runs again if it has more points than there was room for."""
+        new = cls(np.empty(room, complex), np.empty(room, int), np.empty(room), np.empty(room))
+        count = kernel(
+            new_points=new.points, new_owners=new.owners, new_along=new.along, new_ahead=new.ahead, room=room
+        )
+        if count > room:
+            return cls.filled_by(kernel, count)
+        return cls(new.points[:count], new.owners[:count], new.along[:count], new.ahead[:count])
+
     def of_owners(self, is_wanted: Flags) -> "Polylines":
         kept = np.flatnonzero(is_wanted[self.owners])
         return Polylines(self.points[kept], self.owners[kept], self.along[kept], self.ahead[kept])
@@ -89,21 +100,9 @@ class Polylines:
         ]
 
 
-def spaced(points: Points, owners: Ints, spacing: float, *, is_smooth: bool = False) -> Polylines:
+def spaced(points: Points, owners: Ints, spacing: float) -> Polylines:
     """The lines through the points of each owner."""
     is_inner = owners[1:] == owners[:-1]
-    room = int(np.abs(np.diff(points))[is_inner].sum() / spacing) + 3 * (len(points) - np.count_nonzero(is_inner)) + 1
-    new = Polylines(np.empty(room, complex), np.empty(room, int), np.empty(room), np.empty(room))
-    count = kernels.run(
-        "respace",
-        points=points,
-        owners=owners,
-        count=len(points),
-        spacing=spacing,
-        is_smooth=is_smooth,
-        new_points=new.points,
-        new_owners=new.owners,
-        along=new.along,
-        ahead=new.ahead,
-    )
-    return Polylines(new.points[:count], new.owners[:count], new.along[:count], new.ahead[:count])
+    room = int(np.abs(np.diff(points))[is_inner].sum() / spacing + 3 * (len(points) - np.count_nonzero(is_inner))) + 1
+    given = {"points": points, "owners": owners, "count": len(points), "spacing": spacing, "is_smooth": False}
+    return Polylines.filled_by(partial(kernels.run, "respace", **given), room)

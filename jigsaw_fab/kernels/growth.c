@@ -1,10 +1,16 @@
-// One round of growth: bends deepen, currents turn the lines, and lines that come too near push each other away.
+// Rounds of growth: bends deepen, currents turn the lines, and lines that come too near push each other away.
+#include <string.h>
+
 #include "plane.h"
+
+EXPORTED size respace(const point *points, const size *owners, size count, double spacing, bool is_smooth, point *new_points,
+             size *new_owners, double *new_along, double *new_ahead);
 
 #define STEPS 4           // to a round, in which no point goes far enough to meet new neighbours
 #define SLACK 0.6         // of the spacing, by which two points may close in during a round
 #define BIN 2.5           // spacings across
 #define CROWD 512         // points within sight of one, at most
+#define LANES 4           // numbers that the processor works on at once
 #define STIFFNESS 0.15    // against bending; over 0.19, a step would overshoot
 #define EVENING 0.25      // how quickly points even out along a line
 #define LONGEST_STEP 0.25 // of the spacing, so that no line jumps another
@@ -40,7 +46,7 @@ typedef struct {
 
 // The rates are for one step. Every limb is `scale` times its width.
 typedef struct {
-    double drive, curl, swirl, push, scale, spacing, taper, deepest, wall;
+    double drive, curl, swirl, push, scale, spacing, next_spacing, taper, deepest, wall;
 } Spell;
 
 // A growing point, with what stays the same for it through the round. The widths are of the pieces to its two sides.
@@ -60,19 +66,22 @@ typedef struct {
     size count, room;
 } Pairs;
 
-// A node or a post, and how far it looks for others: two are paired by the one that looks further.
+// A node with how far it looks for others, or a post with its distance.
 typedef struct {
     float x, y, sight;
-    int32_t index;
+    int32_t index, owner;
 } Entry;
 
-// Square bins from the origin, each with a run of the entries.
+// Square bins from the origin, each with a run of the entries. Those are in columns, so that four are compared at once.
 typedef struct {
-    float side;
+    float per_mm;
     size columns, rows;
-    int32_t *starts;
-    Entry *entries;
+    int32_t *starts, *indices, *owners;
+    float *xs, *ys, *sights;
 } Bins;
+
+typedef float Floats __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t Ints __attribute__((vector_size(16), aligned(4), may_alias));
 
 // The flow round a point, which dies away beyond the radius.
 static point vortex(point offset, double radius) { return to_left(offset) * exp(-squared(offset) / (radius * radius)); }
@@ -96,52 +105,66 @@ static Node node_at(point at, point left, const Seam *seam, const Cell *cells, c
 }
 
 static size bin_of(const Bins *bins, const Entry *entry) {
-    return (size)(entry->y / bins->side) * bins->columns + (size)(entry->x / bins->side);
+    return (size)(entry->y * bins->per_mm) * bins->columns + (size)(entry->x * bins->per_mm);
 }
 
-// `loose` is moved to the origin.
-static Bins binned(Entry *loose, size count, float side) {
+// The entries are moved to the origin. The bins are the same for the nodes and for the posts, and are still empty.
+static Bins bins_for(Entry *loose, size count, float side) {
     float left = INFINITY, bottom = INFINITY, right = -INFINITY, top = -INFINITY;
     for (Entry *entry = loose; entry < loose + count; entry++)
         left = least(left, entry->x), right = most(right, entry->x), bottom = least(bottom, entry->y), top = most(top, entry->y);
-    Bins bins = {side, (right - left) / side + 2, (top - bottom) / side + 2, 0, loose + count};
-    if (!(bins.starts = calloc(bins.columns * bins.rows + 2, sizeof(int32_t)))) return bins;
-    for (Entry *entry = loose; entry < loose + count; entry++)
-        entry->x -= left, entry->y -= bottom, bins.starts[bin_of(&bins, entry) + 2]++;
-    for (size bin = 0; bin < bins.columns * bins.rows; bin++) bins.starts[bin + 2] += bins.starts[bin + 1];
-    for (Entry *entry = loose; entry < loose + count; entry++) bins.entries[bins.starts[bin_of(&bins, entry) + 1]++] = *entry;
-    return bins;
+    for (Entry *entry = loose; entry < loose + count; entry++) entry->x -= left, entry->y -= bottom;
+    return (Bins){1 / side, (right - left) / side + 2, (top - bottom) / side + 2};
 }
 
-// Those within the entry's sight that look less far, up to CROWD of them.
-static int in_sight(const Bins *bins, Entry own, int32_t *seen) {
+static bool fill(Bins *bins, const Entry *loose, size count) {
+    size stops = bins->columns * bins->rows + 2, room = count + LANES;
+    if (!(bins->starts = calloc(stops + 5 * room, sizeof(int32_t)))) return false;
+    bins->indices = bins->starts + stops, bins->owners = bins->indices + room;
+    bins->xs = (float *)(bins->owners + room), bins->ys = bins->xs + room, bins->sights = bins->ys + room;
+    for (const Entry *entry = loose; entry < loose + count; entry++) bins->starts[bin_of(bins, entry) + 2]++;
+    for (size bin = 2; bin < stops; bin++) bins->starts[bin] += bins->starts[bin - 1];
+    for (const Entry *entry = loose; entry < loose + count; entry++) {
+        size at = bins->starts[bin_of(bins, entry) + 1]++;
+        bins->xs[at] = entry->x, bins->ys[at] = entry->y, bins->sights[at] = entry->sight;
+        bins->indices[at] = entry->index, bins->owners[at] = entry->owner;
+    }
+    return true;
+}
+
+// The nodes within one's sight that look less far, but not those next to it on its line; or else the posts that may
+// stop a node with limbs of that width. Gives their count, which is little over CROWD at most.
+static inline int in_sight(const Bins *bins, Entry own, float reach, bool are_posts, float width, float slack, int32_t *seen) {
     int count = 0;
-    size left = most(own.x - own.sight, 0) / bins->side, right = least((own.x + own.sight) / bins->side + 1, bins->columns);
-    size top = least((own.y + own.sight) / bins->side + 1, bins->rows);
-    for (size row = most(own.y - own.sight, 0) / bins->side; row < top; row++) {
+    size left = most(own.x - reach, 0) * bins->per_mm, right = least((own.x + reach) * bins->per_mm + 1, bins->columns);
+    size top = least((own.y + reach) * bins->per_mm + 1, bins->rows);
+    for (size row = most(own.y - reach, 0) * bins->per_mm; row < top; row++) {
         const int32_t *run = bins->starts + row * bins->columns;
-        for (const Entry *other = bins->entries + run[left]; other < bins->entries + run[right] && count < CROWD; other++) {
-            float x = other->x - own.x, y = other->y - own.y;
-            seen[count] = other->index;
-            count += (x * x + y * y < own.sight * own.sight) &
-                     ((other->sight < own.sight) | ((other->sight == own.sight) & (other->index > own.index)));
+        for (int32_t at = run[left], stop = run[right]; at < stop && count < CROWD; at += LANES) {
+            Floats x = *(Floats *)(bins->xs + at) - own.x, y = *(Floats *)(bins->ys + at) - own.y;
+            Floats sight = *(Floats *)(bins->sights + at), square = x * x + y * y, stopping = sight * width + slack;
+            Ints index = *(Ints *)(bins->indices + at), is_foreign = *(Ints *)(bins->owners + at) != own.owner;
+            Ints is_seen = are_posts ? (square < stopping * stopping) & is_foreign
+                                     : (square < reach * reach) & (is_foreign | (index > own.index + 1) | (index < own.index - 1)) &
+                                           ((sight < own.sight) | ((sight == own.sight) & (index > own.index)));
+            is_seen &= (Ints){0, 1, 2, 3} < stop - at;
+            for (int lane = 0; lane < LANES; lane++) seen[count] = bins->indices[at + lane], count -= is_seen[lane];
         }
     }
     return count;
 }
 
 // The sine, to within a hundredth, up to a quarter turn; and 1 beyond.
-static double quarter_sine(double angle) { return angle < 1.5 ? angle * (1 - angle * angle * 0.148) : 1; }
+static double quarter_sine(double angle) { return angle = least(angle, 1.5), angle * (1 - angle * angle * 0.148); }
 
-static Pair between_nodes(const Node *one, const Node *other, point across, double wall) {
-    int side = dot(across, one->left) < 0;
-    double width = (one->tapered[side] + other->tapered[dot(across, other->left) > 0]) / 2;
-    if (one->owner == other->owner) { // they may be as near as they would be round a limb's tip
-        double along = fabs(other->along - one->along);
-        return (Pair){0, 0, width * quarter_sine(along / width), wall * quarter_sine(along / wall), 1 / width};
-    }
+// Two on one line may be as near as they would be round a limb's tip. Nothing here branches, which would be slow.
+static Pair between_nodes(const Node *one, const Node *other, point across, double wall, double per_wall) {
+    double width = (one->tapered[dot(across, one->left) < 0] + other->tapered[dot(across, other->left) > 0]) / 2;
+    double along = fabs(other->along - one->along), firmness = 1 / width;
     double round_corner = OPENING * (one->from_corner + other->from_corner);
-    return (Pair){0, 0, least(width, round_corner), least(wall, round_corner), 1 / width};
+    Pair ways[2] = {{0, 0, least(width, round_corner), least(wall, round_corner), firmness},
+                    {0, 0, width * quarter_sine(along * firmness), wall * quarter_sine(along * per_wall), firmness}};
+    return ways[one->owner == other->owner];
 }
 
 static Pair against_post(const Node *node, const Post *post, point across, double wall) {
@@ -152,41 +175,44 @@ static Pair against_post(const Node *node, const Post *post, point across, doubl
 }
 
 static bool make_room(Pairs *pairs) {
-    if (pairs->count + CROWD <= pairs->room) return true;
+    if (pairs->count + 3 * CROWD <= pairs->room) return true;
     Pair *more = realloc(pairs->all, (pairs->room = 2 * pairs->room + 16 * CROWD) * sizeof(Pair));
     return more && (pairs->all = more);
+}
+
+static void keep_if_near(Pairs *pairs, Pair pair, int32_t first, int32_t second, point across, double slack) {
+    pair.first = first, pair.second = second;
+    pairs->all[pairs->count] = pair;
+    pairs->count += squared(across) < (pair.apart + slack) * (pair.apart + slack);
 }
 
 // `points` has the nodes' places, and then the posts'.
 static bool find_pairs(Pairs *pairs, const point *points, const Node *nodes, size count, const Post *posts, size all,
                        const Spell *spell) {
-    Entry *loose = malloc(2 * all * sizeof(Entry));
+    Entry *loose = malloc(all * sizeof(Entry));
     if (!loose) return false;
-    double furthest_post = 1, slack = SLACK * spell->spacing;
-    for (size at = count; at < all; at++) furthest_post = most(furthest_post, posts[at - count].distance);
-    for (size at = 0; at < all; at++) {
-        loose[at] = (Entry){creal(points[at]), cimag(points[at]), 0, at};
-        for (int side = 0; side < 2 && at < count; side++)
-            loose[at].sight = most(loose[at].sight, slack + most(nodes[at].tapered[side], furthest_post * nodes[at].width[side]));
+    double furthest_post = 0, slack = SLACK * spell->spacing, per_wall = 1 / (spell->wall + COINCIDENT);
+    for (size at = 0; at < count; at++)
+        loose[at] = (Entry){creal(points[at]), cimag(points[at]), slack + most(nodes[at].tapered[0], nodes[at].tapered[1]), at, nodes[at].owner};
+    for (size at = count; at < all; at++) {
+        loose[at] = (Entry){creal(points[at]), cimag(points[at]), posts[at - count].distance, at, posts[at - count].owner};
+        furthest_post = most(furthest_post, loose[at].sight);
     }
-    Bins bins = binned(loose, all, BIN * spell->spacing);
-    bool is_whole = bins.starts;
-    for (int32_t first = 0, seen[CROWD]; first < count && (is_whole = is_whole && make_room(pairs)); first++) {
+    Bins of_nodes = bins_for(loose, all, BIN * spell->spacing), of_posts = of_nodes;
+    bool is_whole = fill(&of_nodes, loose, count) && fill(&of_posts, loose + count, all - count);
+    for (int32_t first = 0, seen[CROWD + LANES]; first < count && (is_whole = is_whole && make_room(pairs)); first++) {
         const Node *node = nodes + first;
-        for (int nth = in_sight(&bins, loose[first], seen); nth--;) {
-            int32_t second = seen[nth];
-            bool is_post = second >= count;
-            point across = points[second] - points[first];
-            if (is_post ? posts[second - count].owner == node->owner : abs(second - first) < 2 && nodes[second].owner == node->owner)
-                continue;
-            Pair pair = is_post ? against_post(node, posts + second - count, across, spell->wall)
-                                : between_nodes(node, nodes + second, across, spell->wall);
-            pair.first = first, pair.second = second;
-            pairs->all[pairs->count] = pair;
-            pairs->count += squared(across) < (pair.apart + slack) * (pair.apart + slack);
+        for (int nth = in_sight(&of_nodes, loose[first], loose[first].sight, false, 0, 0, seen); nth--;) {
+            point across = points[seen[nth]] - points[first];
+            keep_if_near(pairs, between_nodes(node, nodes + seen[nth], across, spell->wall, per_wall), first, seen[nth], across, slack);
+        }
+        float width = most(node->width[0], node->width[1]);
+        for (int nth = in_sight(&of_posts, loose[first], furthest_post * width + slack, true, width, slack, seen); nth--;) {
+            point across = points[seen[nth]] - points[first];
+            keep_if_near(pairs, against_post(node, posts + seen[nth] - count, across, spell->wall), first, seen[nth], across, slack);
         }
     }
-    free(bins.starts), free(loose);
+    free(of_nodes.starts), free(of_posts.starts), free(loose);
     return is_whole;
 }
 
@@ -222,22 +248,69 @@ static void step(point *points, const Node *nodes, size count, Pairs pairs, cons
     }
 }
 
-// Moves the points of the growing lines, which the places of the posts follow in `points`.
-KERNEL grow(point *points, const size *owners, const double *along, const double *from_corner, size count,
-            const Post *posts, size post_count, const Seam *seams, const Cell *cells, const Spell *spell) {
-    size all = count + post_count;
+// Polylines, as geometry/resampling.py has them. Spare room after the points takes the places of the posts.
+typedef struct {
+    point *points;
+    size *owners;
+    double *along, *ahead;
+    size count;
+} Lines;
+
+static Lines lines_with_room(size room, size post_count) {
+    point *points = malloc((room + post_count) * sizeof(point) + room * (sizeof(size) + 2 * sizeof(double)));
+    if (!points) return (Lines){0};
+    size *owners = (size *)(points + room + post_count);
+    return (Lines){points, owners, (double *)(owners + room), (double *)(owners + room) + room};
+}
+
+static void copy_lines(Lines to, Lines from) {
+    memcpy(to.points, from.points, from.count * sizeof(point)), memcpy(to.owners, from.owners, from.count * sizeof(size));
+    memcpy(to.along, from.along, from.count * sizeof(double)), memcpy(to.ahead, from.ahead, from.count * sizeof(double));
+}
+
+static bool move(Lines lines, const Post *posts, size post_count, const Seam *seams, const Cell *cells, const Spell *spell) {
+    size count = lines.count, all = count + post_count;
     Node *nodes = malloc(count * sizeof(Node));
-    point *pushes = calloc(2 * all + count, sizeof(point));
+    point *points = lines.points, *pushes = calloc(2 * all + count, sizeof(point));
     Pairs pairs = {0};
     for (size at = 0; at < count && nodes; at++) {
-        point ahead = points[at + (along[at] == 0 || from_corner[at])] - points[at - (along[at] > 0)];
+        point ahead = points[at + (lines.ahead[at] > 0)] - points[at - (lines.along[at] > 0)];
         Node *node = nodes + at;
-        *node = node_at(points[at], to_left(unit(ahead)), seams + owners[at], cells, spell);
-        node->along = along[at], node->from_corner = from_corner[at], node->owner = owners[at];
+        *node = node_at(points[at], to_left(unit(ahead)), seams + lines.owners[at], cells, spell);
+        node->along = lines.along[at], node->from_corner = least(lines.along[at], lines.ahead[at]), node->owner = lines.owners[at];
     }
     bool is_ready = nodes && pushes && find_pairs(&pairs, points, nodes, count, posts, all, spell);
     for (int nth = 0; nth < STEPS && is_ready; nth++)
         step(points, nodes, count, pairs, spell, pushes, pushes + all, pushes + 2 * all);
     free(nodes), free(pushes), free(pairs.all);
-    return is_ready ? count : NO_MEMORY;
+    return is_ready;
+}
+
+// The lines of the first so many points, evenly spaced again.
+static Lines respaced(Lines lines, size own, double spacing, size post_count) {
+    double whole = 0;
+    for (size at = 1; at < own; at++) whole += lines.along[at] ? length(lines.points[at] - lines.points[at - 1]) : 0;
+    Lines new = lines_with_room(whole / spacing + own + 1, post_count);
+    if (new.points) new.count = respace(lines.points, lines.owners, own, spacing, true, new.points, new.owners, new.along, new.ahead);
+    return new;
+}
+
+// A round for each spell. The points after the first `own` are of lines that move along in the first round, and are
+// then let go. Gives the count of the new points, which are written only if there is room for them.
+KERNEL grow(const point *points, const size *owners, const double *along, const double *ahead, size count, size own,
+            const point *places, const Post *posts, size post_count, const Seam *seams, const Cell *cells,
+            const Spell *spells, size rounds, point *new_points, size *new_owners, double *new_along, double *new_ahead, size room) {
+    Lines lines = lines_with_room(count, post_count);
+    if (!lines.points) return NO_MEMORY;
+    copy_lines(lines, (Lines){(point *)points, (size *)owners, (double *)along, (double *)ahead, lines.count = count});
+    for (const Spell *spell = spells; spell < spells + rounds; spell++, own = lines.count) {
+        Lines before = lines;
+        memcpy(lines.points + lines.count, places, post_count * sizeof(point));
+        lines = move(before, posts, post_count, seams, cells, spell) ? respaced(before, own, spell->next_spacing, post_count) : (Lines){0};
+        free(before.points);
+        if (!lines.points) return NO_MEMORY;
+    }
+    if (lines.count <= room) copy_lines((Lines){new_points, new_owners, new_along, new_ahead}, lines);
+    free(lines.points);
+    return lines.count;
 }

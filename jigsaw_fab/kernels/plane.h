@@ -12,10 +12,11 @@ typedef double complex point;
 
 // A kernel gives a count, or NO_MEMORY.
 #ifdef _WIN32
-#define KERNEL __declspec(dllexport) size
+#define EXPORTED __declspec(dllexport)
 #else
-#define KERNEL size
+#define EXPORTED
 #endif
+#define KERNEL EXPORTED size
 #define NO_MEMORY -1
 
 #define COINCIDENT 1e-6 // mm

@@ -7,7 +7,7 @@ static point bend_at(const point *points, size at, size first, size last) {
 
 // Points with one owner follow each other, and each line gets three or more. The outputs must have room for them all.
 KERNEL respace(const point *points, const size *owners, size count, double spacing, bool is_smooth,
-               point *new_points, size *new_owners, double *along, double *ahead) {
+               point *new_points, size *new_owners, double *new_along, double *new_ahead) {
     size made = 0;
     for (size first = 0, last = 0; first < count; first = ++last) {
         double whole = 0, reached = 0;
@@ -27,7 +27,7 @@ KERNEL respace(const point *points, const size *owners, size count, double spaci
                 placed -= share * (1 - share) / 6 * dot(bow, left) * left;
             }
             new_points[made] = nth == steps ? points[last] : placed;
-            new_owners[made] = owners[first], along[made] = wanted, ahead[made] = nth == steps ? 0 : whole - wanted;
+            new_owners[made] = owners[first], new_along[made] = wanted, new_ahead[made] = nth == steps ? 0 : whole - wanted;
         }
     }
     return made;

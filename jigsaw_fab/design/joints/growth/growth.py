@@ -58,22 +58,21 @@ class Growth:
 
     def grown(self, redrawn: Mapping[int, Curve], progress: Progress) -> list[Curve]:
         """Among those edges as they stand."""
-        setup, (fixed, posts) = self._setup, self._posts(redrawn)
-        given = {"posts": posts, "seams": self._seam_columns(), "cells": self._cell_columns()}
-        records = {name: kernels.records(name[:-1].title(), columns) for name, columns in given.items()}
-        rounds = [stage for stage in setup.style.stages for _ in range(stage.rounds)]
-        lines = self._roughened(Polylines.of(self._seams, setup.spacing(rounds[0])))
+        setup, (fixed, post_columns) = self._setup, self._posts(redrawn)
+        given = {"seams": kernels.records("Seam", self._seam_columns())}
+        given["cells"], posts = kernels.records("Cell", self._cell_columns()), kernels.records("Post", post_columns)
+        spells = kernels.records("Spell", self._spell_columns())
+        lines = self._roughened(Polylines.of(self._seams, spells["spacing"][0]))
         strips = [
-            Strip(own, near, fixed[is_near], records["posts"][is_near], lines.of_owners(own))
+            Strip(own, near, fixed[is_near], posts[is_near], lines.of_owners(own))
             for own, near, is_near in divided(self._pairs, self._seams, fixed, setup.width)
         ]
-        for done, stage in enumerate(rounds, 1):
-            spacing = setup.spacing(rounds[min(done, len(rounds) - 1)])
-            arguments = records | {"spell": kernels.records("Spell", self._spell(stage))}
-            strips = list(on_all_cores(partial(Strip.grown, among=strips, spacing=spacing, given=arguments), strips))
+        turns = np.split(spells, len(spells) if len(strips) > 1 else 1)  # strips see each other after every round
+        for done, turn in enumerate(turns, 1):
+            strips = list(on_all_cores(partial(Strip.grown, among=strips, spells=turn, given=given), strips))
             if 2 * len(self._edges) > len(setup.plain.inner_indices):
                 show(partial(self._sketch, strips))
-            progress("Growing the cuts", done, len(rounds))
+            progress("Growing the cuts", done, len(turns))
         curves = {edge: curve for strip in strips for edge, curve in strip.curves()}
         return [curves[edge] for edge in range(len(self._edges))]
 
@@ -81,10 +80,14 @@ class Growth:
         rim = Polylines.of([edge.curve for edge in self._setup.plain.edges if edge.on_border], _SKETCH_SPACING)
         return [line for lines in (rim, *(strip.lines for strip in strips)) for line in lines.apart()]
 
-    def _spell(self, stage: Stage) -> _Columns:
+    def _spell_columns(self) -> _Columns:
+        """A row for each round."""
         setup, style = self._setup, self._setup.style
-        rates = {"drive": stage.drive * setup.rates.drive, "spacing": setup.spacing(stage)}
-        return stage._asdict() | rates | {"deepest": style.deepest, "wall": setup.wall}
+        rounds = [stage for stage in style.stages for _ in range(stage.rounds)]
+        columns = dict(zip(Stage._fields, np.array(rounds).T, strict=True))
+        spacings = [setup.spacing(stage) for stage in (*rounds, rounds[-1])]
+        rates = {"drive": columns["drive"] * setup.rates.drive, "spacing": spacings[:-1], "next_spacing": spacings[1:]}
+        return columns | rates | {"deepest": style.deepest, "wall": setup.wall}
 
     def _posts(self, redrawn: Mapping[int, Curve]) -> tuple[Points, _Columns]:
         plain, count = self._setup.plain, len(self._edges)

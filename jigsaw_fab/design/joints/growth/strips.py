@@ -1,6 +1,7 @@
 """Strips of a puzzle that grow in step, each on its own core. The puzzle alone sets them, so all computers agree."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,11 +9,12 @@ import numpy as np
 from jigsaw_fab import kernels
 from jigsaw_fab.geometry.chains import ends_of
 from jigsaw_fab.geometry.curve import Curve, Flags, Ints, Points
-from jigsaw_fab.geometry.resampling import Polylines, spaced
+from jigsaw_fab.geometry.resampling import Polylines
 
 _FEWEST_DIVIDED, _EDGES_A_PAIR = 100, 4000  # strips come in pairs
 _POSTS_IN_REACH = 7  # limb widths from a strip's seams: the deepest limb, and what it keeps clear of
-_OF_NODES = ("owners", "along", "from_corner")
+_OF_NODES = ("points", "owners", "along", "ahead")
+_FIRST_GROWTH, _GROWTH = 1.5, 0.1  # of a strip's points that there is room for; and more for each round
 
 
 class Strip(NamedTuple):
@@ -22,15 +24,14 @@ class Strip(NamedTuple):
     posts: Any
     lines: Polylines
 
-    def grown(self, among: Sequence["Strip"], spacing: float, given: Mapping[str, Any]) -> "Strip":
-        """After one more round."""
+    def grown(self, among: Sequence["Strip"], spells: Any, given: Mapping[str, Any]) -> "Strip":
+        """After a round for each spell. Beside other strips, that may be only one."""
         parts = [self.lines, *(each.lines.of_owners(self.near) for each in among if (each.own & self.near).any())]
         nodes = {name: np.concatenate([getattr(each, name) for each in parts]) for name in _OF_NODES}
-        points = np.concatenate([*(each.points for each in parts), self.places])
-        counts = {"count": len(nodes["owners"]), "post_count": len(self.places)}
-        kernels.run("grow", **{**given, "posts": self.posts}, points=points, **nodes, **counts)
-        owners = self.lines.owners
-        return self._replace(lines=spaced(points[: len(owners)], owners, spacing, is_smooth=True))
+        own, posts = len(self.lines.points), {"places": self.places, "posts": self.posts, "post_count": len(self.posts)}
+        grow = partial(kernels.run, "grow", **given, **nodes, **posts, count=len(nodes["owners"]), own=own)
+        room = int(own * (_FIRST_GROWTH + _GROWTH * len(spells)))
+        return self._replace(lines=Polylines.filled_by(partial(grow, spells=spells, rounds=len(spells)), room))
 
     def curves(self) -> Iterator[tuple[int, Curve]]:
         return zip(np.flatnonzero(self.own).tolist(), self.lines.curves(), strict=True)
