@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,8 @@ from jigsaw_fab.options.values import choose
 _KEYS = ("extends", *(key for key in Profile.model_fields if key != "name"))
 
 
-def builtin_profiles() -> dict[str, Path]:
+@cache
+def builtin_profiles() -> Mapping[str, Path]:
     package = Path(__file__).parents[1]
     # A wheel carries the folder within the package; a checkout has it at the top.
     folder = package / "profiles" if (package / "profiles").is_dir() else package.parent / "profiles"

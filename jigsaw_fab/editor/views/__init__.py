@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import shapely
 from PIL import Image, ImageOps
 
-from jigsaw_fab.formats.drawings.svg import path_data
+from jigsaw_fab.formats.drawings.svg import paths_data
 from jigsaw_fab.geometry.curve import Curve
 from jigsaw_fab.geometry.polylines import to_points
 
@@ -16,7 +16,7 @@ _JPEG_QUALITY = 85
 
 
 def curves_data(curves: Iterable[Curve]) -> str:
-    return " ".join(path_data(curve, DIGITS) for curve in curves)
+    return " ".join(paths_data(list(curves), DIGITS))
 
 
 def area_data(area: shapely.Geometry) -> str:

@@ -10,6 +10,7 @@ from jigsaw_fab.editor.changes.ids import ids_of
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.editor.views import DIGITS, area_data, curves_data
 from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.formats.drawings.svg import paths_data
 from jigsaw_fab.geometry.chains import CurveCache, ends_of
 from jigsaw_fab.geometry.curve import Points
 from jigsaw_fab.geometry.polylines import to_xy
@@ -19,7 +20,7 @@ from jigsaw_fab.options.keep_outs import heads_asked_for, is_heads
 from jigsaw_fab.options.units import show_size
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, is_of_drawing
 
-_path_data = CurveCache(lambda curves: (curves_data([curve]) for curve in curves))
+_path_data = CurveCache(lambda curves: paths_data(curves, DIGITS))
 _ROUGH = 1.0  # mm to which the middle of a region is found
 
 

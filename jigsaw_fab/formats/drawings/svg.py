@@ -2,14 +2,18 @@
 
 import base64
 import io
+from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from jigsaw_fab.fabricate.cut.drawing import PICTURE_LAYER, Drawing
-from jigsaw_fab.formats.rows import as_text
+from jigsaw_fab.formats.rows import format_rows
 from jigsaw_fab.formats.table import one_file
+from jigsaw_fab.geometry.chains import Chain
 from jigsaw_fab.geometry.curve import Curve
+from jigsaw_fab.geometry.parallel import few_at_a_time
 from jigsaw_fab.model.metadata import KEY
 from jigsaw_fab.options.units import MM_PER_INCH
 
@@ -42,27 +46,34 @@ def svg_text(drawing: Drawing) -> str:
         style = f'fill="none" stroke="{layer.color}" stroke-width="{layer.width * units:g}"'
         style = f'fill="{layer.color}" fill-rule="evenodd" stroke="none"' if layer.is_filled else style
         groups = [layer.paths] if profile.svg_compound else layer.shapes
-        paths = [
-            " ".join(path_data(curve.mirrored().placed(1j * page.height * units, units)) for curve in group)
-            for group in groups
-        ]
-        lines += [f'<g id="{layer.name}">', *(f'<path {style} d="{data}"/>' for data in paths), "</g>"]
+        data = iter(
+            paths_data(
+                [curve.mirrored().placed(1j * page.height * units, units) for group in groups for curve in group]
+            )
+        )
+        paths = [" ".join(islice(data, len(group))) for group in groups]
+        lines += [f'<g id="{layer.name}">', *(f'<path {style} d="{path}"/>' for path in paths), "</g>"]
     return "\n".join([*lines, "</svg>\n"])
 
 
-def path_data(curve: Curve, digits: int = 4) -> str:
-    """The `d` of a curve that is already in SVG's coordinates."""
-    points, bulges = curve.points.round(digits), np.abs(curve.bulges)
-    chords = np.abs(np.diff(points))
-    is_arc = bulges * chords / 2 >= _STRAIGHT
-    radii = (chords * (1 + bulges**2) / (4 * np.where(is_arc, bulges, 1))).round(digits + 2)
-    columns = as_text(radii), (bulges > 1).tolist(), (curve.bulges > 0).tolist(), is_arc.tolist()
-    x, y = as_text(points.real), as_text(points.imag)
-    commands = [
-        f"A{radius} {radius} 0 {'01'[is_large]} {'01'[sweep]} {x} {y}" if is_bent else f"L{x} {y}"
-        for radius, is_large, sweep, is_bent, x, y in zip(*columns, x[1:], y[1:], strict=True)
-    ]
-    return " ".join([f"M{x[0]} {y[0]}", *commands]) + (" Z" if curve.closed else "")
+def paths_data(curves: Sequence[Curve], digits: int = 4) -> list[str]:
+    """The `d` of each curve, which is already in SVG's coordinates."""
+    return [data for some in few_at_a_time(curves) for data in _paths_data(some, digits)]
+
+
+def _paths_data(curves: Sequence[Curve], digits: int) -> list[str]:
+    points, bulges, counts = Chain.of(curves)
+    points, bulges = points.round(digits), np.roll(bulges, 1)  # each is now that of the segment which ends there
+    chords, sizes = np.abs(points - np.roll(points, 1)), np.abs(bulges)
+    is_arc = sizes * chords / 2 >= _STRAIGHT
+    radii = chords * (1 + sizes**2) / (4 * np.where(is_arc, sizes, 1))
+    numbers = np.column_stack([radii, radii, sizes > 1, bulges > 0, points.real, points.imag])
+    place, radius = f"%.{digits}f %.{digits}f", f"%.{digits + 2}f"
+    commands = np.array([f" L{place}", f" A{radius} {radius} 0 %d %d {place}"], object)[is_arc.astype(int)]
+    commands[np.cumsum(counts) - counts] = f"\nM{place}"
+    is_written = is_arc[:, None] | [False, False, False, False, True, True]
+    lines = format_rows("".join(commands), numbers[is_written][None]).split("\n")[1:]
+    return [line + " Z" * curve.closed for line, curve in zip(lines, curves, strict=True)]
 
 
 FORMAT = one_file(".svg", _write, holds_picture=True)

@@ -10,7 +10,7 @@ from jigsaw_fab.design.joints.growth.growth import Growth
 from jigsaw_fab.design.joints.growth.style import Grain, GrowthSetup, GrowthStyle, RateScale
 from jigsaw_fab.design.joints.joiner import Joiner, JointRules, Lock, LookAlikeError, TwinsAim
 from jigsaw_fab.design.joints.uniqueness import JointIndex, joint_indexes
-from jigsaw_fab.geometry.curve import Curve, Floats, Ints, batches
+from jigsaw_fab.geometry.curve import Curve, Floats, Ints, batches, lengths_of
 from jigsaw_fab.geometry.polylines import to_lines, to_point
 from jigsaw_fab.measure.hold import grips
 from jigsaw_fab.model.limits import Limits
@@ -45,7 +45,7 @@ class Grower(Joiner):
                 max(each, min(_AMONG_EDGES * each, style.widest * rules.cell))
                 for each in (self._width, self._lean_width)
             )
-        lengths = np.array([edge.curve.length for edge in plain.inner_edges])
+        lengths = lengths_of([edge.curve for edge in plain.inner_edges])
         self._indexes = joint_indexes(lengths, rules, patience=1, both_ways=True)
         self._waiting: set[int] = set()
         self._repairs = 0
