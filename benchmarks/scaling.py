@@ -26,7 +26,7 @@ _JOBS = {
     "uv": f"make {{photo}} {_CUT} --picture uv",
     "box": f"make {{photo}} {_CUT} --box --tray --packaging --title Summer --shop {{examples}}/shop.toml",
     "frame": f"make {{photo}} {_CUT} --frame --labels",
-    "magnets": f"make {_PRINTED} --magnets 6x2",
+    "magnets": f"make {_PRINTED} --magnets 4x2",
     "pegs": f"make {_PRINTED} --pegs 4",
     "blend": f"make {{photo}} {_PRINTED} --colors 4 --color-method blend",
     "terrain": f"make {_PRINTED} --model {{examples}}/mountain.png",

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,7 @@ _KEYS = ("extends", *(key for key in Profile.model_fields if key != "name"))
 
 
 @cache
-def builtin_profiles() -> Mapping[str, Path]:
+def builtin_profiles() -> dict[str, Path]:
     package = Path(__file__).parents[1]
     # A wheel carries the folder within the package; a checkout has it at the top.
     folder = package / "profiles" if (package / "profiles").is_dir() else package.parent / "profiles"

@@ -1,5 +1,6 @@
 """Joining a plain tiling, and mending it until the survey finds no fault."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import NamedTuple
@@ -67,7 +68,7 @@ def mend(
     """Draw again around each fault, or merge there, until the inspection finds none."""
     wall, as_drawn = joiner.rules.limits.wall, joiner.rules.limits.as_drawn
     fewest = 0 if as_drawn else max(2, _FEWEST_KEPT * len(joiner.plain.ids))
-    guides = joiner.rules.guides
+    guides, repairs = joiner.rules.guides, Counter[frozenset[Curve]]()  # of each piece, which is known by its seams
     grips_of = CurveCache(lambda curves: grips(curves).tolist())  # most curves stay from one round to the next
     for attempt in range(_INSPECTIONS):
         if (held := _hold_every_piece(joiner, whimsies, fewest, grips_of, progress)) is None:
@@ -82,10 +83,12 @@ def mend(
         if as_drawn:
             if not _drawn_again(joiner, faults, progress, gives_up=attempt >= _DRAWN_REDRAWS):
                 return None
-        elif attempt % (_REPAIRS + 1) < _REPAIRS:
-            joiner.repair({piece: fault.place for piece, fault in troubled.items()}, progress)
-        else:
-            edges = [_edge_to_erase(plain, piece, fault, wall, guides) for piece, fault in troubled.items()]
+            continue
+        seams = {piece: frozenset(plain.edges[edge].curve for edge in plain.edges_of[piece]) for piece in troubled}
+        repairs.update(seams.values())
+        stubborn = {piece: troubled.pop(piece) for piece in seams if repairs[seams[piece]] > _REPAIRS}
+        joiner.repair({piece: fault.place for piece, fault in troubled.items()}, progress)
+        if edges := [_edge_to_erase(plain, piece, fault, wall, guides) for piece, fault in stubborn.items()]:
             joiner.rebase(merge(plain, edges), progress)
     return None
 

@@ -18,6 +18,7 @@ from jigsaw_fab.geometry.chains import reaching
 from jigsaw_fab.geometry.curve import SAVED_DIGITS, Curve
 from jigsaw_fab.geometry.polylines import to_lines, to_points
 from jigsaw_fab.geometry.shapes import rectangle
+from jigsaw_fab.measure.survey import faults_among
 from jigsaw_fab.messages import listed, option_ref
 from jigsaw_fab.model.tiling import Tiling
 from jigsaw_fab.model.topology import build_map
@@ -30,8 +31,9 @@ _Copies = list[list[tuple[int, complex]]]  # for each edge: those that repeat it
 _FEWEST_ACROSS = 1.9  # pieces: with fewer, one would lock to itself
 _MARGIN = 3.2  # pitches of the copies that are drawn round the puzzle
 _STANDING_OUT = 0.6  # pitches that are left for a lock on each side. Any that is not used is won back by scaling
-_SPARE_WALL = 1.05  # the border cannot be drawn again if a wall is too thin
+_SPARE_WALL = 1.05  # the puzzle is scaled a little once its border is drawn
 _TRIES = 12  # for a border that is one loop, with every edge matched and no seam crossed
+_REPAIRS = 3
 _FLATNESS = 0.001  # mm
 
 
@@ -65,6 +67,7 @@ def infinite_border(inputs: LayoutInput, allowance: float, rng: np.random.Genera
             rules = joint_rules(plan, plain.part(own), scale * inputs.pitch, limits, NO_GUIDES)
             _join_along(joiner := joiner_for(plan.lock, plain, rules, rng), half, copies)
             border = {*half, *(copy for edge in half for copy, _ in copies[edge])}
+            _mend_along(joiner, [piece for piece in own if not border.isdisjoint(plain.edges_of[piece])], copies)
             puzzle = plain.with_joints(
                 {edge: joiner.redrawn[edge] for edge in border & joiner.redrawn.keys()}, ()
             ).part(own)
@@ -130,13 +133,28 @@ def _join_along(joiner: Joiner, half: list[int], copies: _Copies) -> None:
         joiner.join(now + (others := edges_round(now)), silent)
         joiner.release(others)
         done.update(copy for edge in now for copy, _ in copies[edge])
-        made = (
-            (copy, joiner.redrawn[edge].placed(shift))
-            for edge in now
-            if edge in joiner.redrawn
-            for copy, shift in copies[edge]
-        )
-        joiner.keep({copy: _along(joint, plain.edges[copy].curve) for copy, joint in made})
+        _copy(joiner, now, copies)
+
+
+def _mend_along(joiner: Joiner, beside: list[int], copies: _Copies) -> None:
+    """In those pieces, while the border can still be drawn again."""
+    for _ in range(_REPAIRS):
+        before, joined = dict(joiner.redrawn), joiner.plain.with_joints(joiner.redrawn, ()).part(beside)
+        if not (faults := faults_among(joined, np.arange(len(beside)), joiner.rules.limits)):
+            return
+        joiner.repair({beside[fault.pieces[0]]: fault.place for fault in faults}, silent)
+        changed = {edge for edge in {*before, *joiner.redrawn} if joiner.redrawn.get(edge) is not before.get(edge)}
+        originals = [
+            edge for edge in sorted(changed) if not any(copy in changed and copy < edge for copy, _ in copies[edge])
+        ]
+        _copy(joiner, originals, copies)
+
+
+def _copy(joiner: Joiner, edges: list[int], copies: _Copies) -> None:
+    joiner.release([copy for edge in edges for copy, _ in copies[edge]])
+    joints = {edge: joiner.redrawn[edge] for edge in edges if edge in joiner.redrawn}
+    made = ((copy, joint.placed(shift)) for edge, joint in joints.items() for copy, shift in copies[edge])
+    joiner.keep({copy: _along(joint, joiner.plain.edges[copy].curve) for copy, joint in made})
 
 
 def _along(joint: Curve, seam: Curve) -> Curve:

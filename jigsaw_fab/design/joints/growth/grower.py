@@ -1,5 +1,6 @@
 """Joining by growth: grow the edges, and grow again those that came out like another."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import partial
 
@@ -24,7 +25,7 @@ _KEPT_OVER_WALL = 1.22  # nearer than this, they push back hard
 _FIRM_GRIP = 0.12  # limb widths; an edge that holds by less is not counted on
 _LEAST_GRIP = 0.05  # mm: an edge that holds by more may pass for a joint, so it must have no twin
 _USUAL, _HOOKED, _STILL = RateScale(), RateScale(curl=1.3, swirl=0), RateScale(0, 0, 0)
-_STOUTER, _STOUTEST = 1.15, 1.5  # over the width of a limb
+_REPAIRS = ((1.15, _USUAL), (1.32, _USUAL), (1.5, RateScale(drive=0.5)), (1.5, _STILL))  # over the width of a limb
 _AMONG_EDGES = 1.2  # the same for tapered limbs where cuts follow the picture, since pieces are longer there
 _TWINS_APART = 0.041  # pitches
 _LIVELIEST = 1.7  # a look-alike is grown again more freely than any irregularity asks for
@@ -48,7 +49,7 @@ class Grower(Joiner):
         lengths = lengths_of([edge.curve for edge in plain.inner_edges])
         self._indexes = joint_indexes(lengths, rules, patience=1, both_ways=True)
         self._waiting: set[int] = set()
-        self._repairs = 0
+        self._repairs = Counter[Curve]()  # of each seam
 
     @property
     def least_grip(self) -> float:
@@ -94,27 +95,30 @@ class Grower(Joiner):
         self._grow_unlike(edges, width, rates, progress)
 
     def repair(self, troubled: Mapping[int, complex], progress: Progress) -> None:
-        """The edges at a thin place are grown again, stouter each time."""
+        """The edges at a thin place are grown again: stouter each time, and then shallower."""
         edges = set[int]()
         for piece, place in troubled.items():
             own = np.array([edge for edge in self.plain.inner_edges_of(piece) if edge in self.redrawn], int)
             away = shapely.distance(to_lines([self.redrawn[edge] for edge in own], _FLATNESS), to_point(place))
             edges.update(own[away <= away.min(initial=np.inf) + self._width].tolist())
-        self._repairs += 1
         self.release(sorted(edges))
-        if edges:
-            self._grow_unlike(sorted(edges), self._width * min(_STOUTER**self._repairs, _STOUTEST), _USUAL, progress)
+        seams = {edge: self.plain.edges[edge].curve for edge in sorted(edges)}
+        self._repairs.update(seams.values())
+        for nth, (stoutness, rates) in enumerate(_REPAIRS, 1):
+            if due := [edge for edge, seam in seams.items() if min(self._repairs[seam], len(_REPAIRS)) == nth]:
+                self._grow_unlike(due, stoutness * self._width, rates, progress)
 
     def _grow_unlike(self, edges: list[int], width: float, rates: RateScale, progress: Progress) -> None:
         self._grow(edges, self._setup(width, self.rules.irregularity, rates), progress)
-        edges = self._look_alikes(edges)
-        for turn in range(_FIRM_REGROWTHS if self.rules.is_firm else _REGROWTHS):
-            longest = max((self.plain.edges[edge].curve.length for edge in edges), default=0)
-            if not edges or (turn and longest < _ONE_FOLD * width and not self.rules.is_firm):
+        edges, hopeless = self._look_alikes(edges), list[int]()
+        for _ in range(_FIRM_REGROWTHS if self.rules.is_firm else _REGROWTHS):
+            if not edges:
                 break
             self._grow(edges, self._setup(max(width, self._width), _LIVELIEST, _USUAL), silent)
-            edges = self._look_alikes(edges)
-        if edges:
+            edges, shortest = self._look_alikes(edges), 0 if self.rules.is_firm else _ONE_FOLD * width
+            hopeless += [edge for edge in edges if self.plain.edges[edge].curve.length < shortest]
+            edges = sorted(set(edges).difference(hopeless))
+        if edges := sorted(edges + hopeless):
             # An edge that does not hold is no joint, and so has no twin.
             self._grow(edges, self._setup(self._width, 0, _STILL), silent)
             if self._look_alikes(edges) and self.rules.is_firm:
