@@ -63,9 +63,13 @@ class Choices(BaseModel):
         return Design(**values)
 
     @property
+    def request(self) -> Request:
+        return Request.of(self.asked)
+
+    @property
     def unused(self) -> list[str]:
         """The options that the present kind refuses, but for any that would lead to another kind."""
-        refused = KINDS[self.kind].refused(Request.of(self.asked))
+        refused = KINDS[self.kind].refused(self.request)
         return [name for name in refused if not declared(Design)[name].selects]
 
     def changed(self, values: Mapping[str, Any]) -> Self:
@@ -81,11 +85,6 @@ class Choices(BaseModel):
             else:
                 choices = choices.having(design=_with(choices.design, name, values[name]))
         return choices
-
-    def with_whimsies(self, entries: tuple[str, ...]) -> Self:
-        """These are all that the puzzle has now. Those that are set aside wait on."""
-        waiting = (each.entry for each in self.aside if each.option == "whimsies")
-        return self.changed({"whimsies": (*entries, *waiting)}).having(placed_on=self.kind)
 
 
 def _chooses_kind(name: str) -> bool:

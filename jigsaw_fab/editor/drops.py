@@ -51,11 +51,8 @@ def _uses(data: bytes, name: str) -> list[str]:
         return ["table"]
     if ending in SOLID_ENDINGS:
         return ["model"]
-    if (
-        ending in MAP_ENDINGS
-        and FORMAT.encode() not in data[:_HEAD]
-        and (ending != ".json" or b'"type"' in data[:_HEAD])
-    ):
+    is_saved, has_shapes = FORMAT.encode() in data[:_HEAD], ending != ".json" or b'"type"' in data[:_HEAD]
+    if ending in MAP_ENDINGS and has_shapes and not is_saved:
         return ["cuts"]
     if is_archive(data) or is_puzzle_name(PurePath(name)):
         return ["open"]

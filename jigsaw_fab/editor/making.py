@@ -11,6 +11,7 @@ from jigsaw_fab.editor.messages import FormMessage, Typed, option_values
 from jigsaw_fab.editor.shop import shop_path
 from jigsaw_fab.editor.user_profiles import press_paths, profile_path, profile_paths, usable_profiles
 from jigsaw_fab.editor.views.forms import typed_values
+from jigsaw_fab.editor.wording import first_line
 from jigsaw_fab.errors import FabricationError, InputError, OutputError
 from jigsaw_fab.files import home_folder
 from jigsaw_fab.jobs.earlier_jobs import own_profile
@@ -49,7 +50,7 @@ def making_of(choices: Choices, saved: SavedPuzzle | None, firm: Collection[str]
         except InputError as error:
             if error.field == "profiles" or not typed.get(error.field or "") or (error.field in firm and not is_set_up):
                 raise
-            aside.append(Aside(option=str(error.field), reason=error.template.partition("\n")[0]))
+            aside.append(Aside(option=str(error.field), reason=first_line(error)))
             typed = typed | {str(error.field): None}
 
 
@@ -77,9 +78,8 @@ def with_making(choices: Choices, saved: SavedPuzzle, typed: Typed) -> Choices:
     making, by_machine = dict(before), dict(choices.by_machine)
     for name in set(_names(before)) - set(names):
         with suppress(InputError):
-            by_machine[name] = {
-                each: making.pop(each) for each in _own_options(_profile(name, saved)) if each in making
-            }
+            own = _own_options(_profile(name, saved))
+            by_machine[name] = {each: making.pop(each) for each in own if each in making}
     for name in set(names) - set(_names(before)):
         making |= by_machine.pop(name, {})
     making = {name: value for name, value in (making | typed).items() if value not in (None, "")}
@@ -112,10 +112,8 @@ def for_new_order(choices: Choices, *, prints: bool = False) -> Typed:
     suiting = [name for name in latest if known[name].cuts != prints] or ([] if prints else latest)
     names = suiting[:1] or [DEFAULT_PROFILES[prints]]
     lasting = [name for name, each in declared(Fabrication).items() if each.lasts in (Lasts.MACHINE, Lasts.KIND)]
-    is_same = names == _names(choices.making)
-    return {name: value for name, value in choices.making.items() if is_same and name in (*lasting, *_OF_THE_SHOP)} | {
-        "profiles": names
-    }
+    typed = choices.making if names == _names(choices.making) else {}
+    return {name: value for name, value in typed.items() if name in (*lasting, *_OF_THE_SHOP)} | {"profiles": names}
 
 
 def read_making(path: Path) -> Typed:

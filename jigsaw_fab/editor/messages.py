@@ -100,7 +100,7 @@ class AddMessage(_Message):
 
     kind: Literal["figure", "theme", "letters", "word", "words", "logo", "caption"]
     value: _Words  # the name of a figure, a theme or an upload; or else the text itself
-    count: int = Field(1, ge=1, le=1000)  # of a theme
+    count: int = Field(default=1, ge=1, le=1000)  # of a theme
     at: Point | None = None
     on_back: bool = False
 

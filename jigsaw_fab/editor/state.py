@@ -1,6 +1,5 @@
 """What the routes share while the editor runs."""
 
-import io
 import shutil
 import tempfile
 import threading
@@ -8,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from flask import Response, abort, current_app, request, send_file
+from flask import abort, current_app, request
 
 from jigsaw_fab.editor.changes.redesign import with_options
 from jigsaw_fab.editor.changes.variations import variations
@@ -21,7 +20,6 @@ from jigsaw_fab.progress import Progress, silent
 from jigsaw_fab.storage.reuse import without_unused_files
 
 _STAMP_HEADER = "X-Puzzle"
-_LONGEST_NAME = 80  # characters
 
 
 class EditorState:
@@ -81,13 +79,3 @@ class EditorState:
 
 def editor_state() -> EditorState:
     return current_app.extensions["editor_state"]
-
-
-def uploads() -> list[tuple[bytes, str]]:
-    """Each file's bytes, and its name, which is only ever shown as text."""
-    files = request.files.getlist("file") or abort(400, "No file was sent.")
-    return [(file.read(), (file.filename or "the file")[-_LONGEST_NAME:]) for file in files]
-
-
-def as_file(data: bytes, name: str) -> Response:
-    return send_file(io.BytesIO(data), as_attachment=True, download_name=" ".join(name.split()))

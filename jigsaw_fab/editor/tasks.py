@@ -1,15 +1,14 @@
 """Long work, which the page can watch and cancel."""
 
-import io
 import tempfile
 import threading
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from jigsaw_fab.editor.wording import on_page, reason_for
+from jigsaw_fab.editor.transfers import zipped
+from jigsaw_fab.editor.wording import lines_on_page, reason_for
 from jigsaw_fab.errors import CancelledError
 from jigsaw_fab.formats.rows import format_rows
 from jigsaw_fab.geometry.polylines import to_xy
@@ -18,7 +17,6 @@ from jigsaw_fab.jobs.folder import output_folder
 from jigsaw_fab.jobs.job import Job
 from jigsaw_fab.messages import listed
 from jigsaw_fab.progress import Progress, Sketch, looking_on
-from jigsaw_fab.storage.folder_lock import LOCK
 
 
 @dataclass
@@ -87,17 +85,9 @@ class Download:
     def _run(self, job: Job, scratch: Path) -> None:
         try:
             with tempfile.TemporaryDirectory(dir=scratch) as own, output_folder(Path(own, job.saved.name)) as folder:
-                self.notices = list(filter(None, map(on_page, deliver(job, folder, force=False).notices)))
+                self.notices = lines_on_page(deliver(job, folder, force=False).notices)
                 job.progress("Packing", 0, 1)
                 archive = zipped(folder)
             self.archive = archive
         except Exception as error:
             self.refusal = reason_for(error)
-
-
-def zipped(folder: Path) -> bytes:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for path in sorted(folder.rglob("*")):
-            if path.is_file() and path.name != LOCK:
-                archive.write(path, path.relative_to(folder))
-    return packed.getvalue()

@@ -56,11 +56,10 @@ def save_profile(message: ProfileMessage) -> tuple[str, list[str]]:
     for key in (key for key, value in message.values.items() if not value.strip()):
         document.pop(key, None)
     _require_no_path(document)
-    profile = _checked(name, tomlkit.dumps(document))
+    profile = _read_upload(tomlkit.dumps(document).encode(), name, load_profile)
     drawn_for = parse_length(message.drawn_for, "The test pieces' kerf") if message.drawn_for.strip() else profile.kerf
-    document.update(
-        measured := measured_values(profile, message.opening or None, None, message.best_gap or None, drawn_for)
-    )
+    measured = measured_values(profile, message.opening or None, None, message.best_gap or None, drawn_for)
+    document.update(measured)
     write_whole(home_folder() / "profiles" / f"{name}.toml", tomlkit.dumps(document).encode())
     if measured or message.was_tested:
         kerf_records.remember(name, drawn_for)
@@ -69,10 +68,7 @@ def save_profile(message: ProfileMessage) -> tuple[str, list[str]]:
 
 def import_profile(data: bytes, file_name: str) -> str:
     """It is saved under its own name, or a free one like it."""
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "upload.toml")).write_bytes(data)
-        text = _named_after(file_name, path, lambda: toml_text(path))
-    stem = _safe_stem(file_name)
+    text, stem = _read_upload(data, file_name, toml_text), _safe_stem(file_name)
     names = [stem, *(f"{stem}-{number}" for number in range(2, len(profile_paths()) + 3))]
     same = next((name for name in names if name in own_profiles() and toml_text(own_profiles()[name]) == text), "")
     return save_profile(ProfileMessage(name=same or next(filter(_is_free, names)), replaces=same, text=text))[0]
@@ -95,9 +91,7 @@ def press_paths() -> dict[str, Path]:
 
 
 def import_press(data: bytes, file_name: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "upload.icc")).write_bytes(data)
-        _named_after(file_name, path, lambda: load_press(path))
+    _read_upload(data, file_name, load_press)
     kept = {name: path.read_bytes() for name, path in press_paths().items()}
     name = free_name(f"{_safe_stem(file_name)}.icc", data, kept)
     write_whole(home_folder() / "presses" / name, data)
@@ -145,15 +139,11 @@ def _as_toml(typed: str) -> float | str:
     return float(typed) if re.fullmatch(r"\d+(\.\d+)?", typed.strip()) else typed.strip()
 
 
-def _checked(name: str, text: str) -> Profile:
+def _read_upload(data: bytes, name: str, read: Callable[[Path], T]) -> T:
+    """By way of a file. A refusal names what the maker gave, and not that copy."""
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, f"{name}.toml")).write_text(text, encoding="utf-8")
-        return _named_after(name, path, lambda: load_profile(path))
-
-
-def _named_after(name: str, path: Path, read: Callable[[], T]) -> T:
-    """A refusal names what the maker gave, and not the copy that was read."""
-    try:
-        return read()
-    except JigsawError as error:
-        raise InputError(error.template.replace(str(path), name), field=error.field) from error
+        (path := Path(folder, "upload.toml")).write_bytes(data)
+        try:
+            return read(path)
+        except JigsawError as error:
+            raise InputError(error.template.replace(str(path), name), field=error.field) from error

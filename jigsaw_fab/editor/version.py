@@ -1,5 +1,6 @@
 """One step of the undo history: a puzzle, and the choices that it was made from."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -72,16 +73,30 @@ class Version:
 
     def with_saved(self, **changes: Any) -> "Version":
         """For changes that leave the cuts alone."""
-        return replace(
-            self, saved=replace(self.saved, **changes), known_survey=vars(self).get("measured", self.known_survey)
-        )
+        return self.with_picture_of(replace(self.saved, **changes))
 
     def with_picture_of(self, saved: SavedPuzzle) -> "Version":
-        """That has the same cuts."""
-        return replace(self.with_saved(), saved=saved)
+        """That has the same cuts, so they need not be measured again."""
+        return replace(self, saved=saved, known_survey=vars(self).get("measured", self.known_survey))
 
     def with_choices(self, choices: Choices) -> "Version":
-        return replace(self.with_saved(), choices=choices)
+        """The puzzle is not drawn again."""
+        return replace(self.with_picture_of(self.saved), choices=choices)
+
+    def having(self, **choices: Any) -> "Version":
+        return self.with_choices(self.choices.having(**choices))
+
+    def asking_for(self, values: Mapping[str, Any]) -> "Version":
+        return self.with_choices(self.choices.changed(values))
+
+    def asking_for_whimsies(self, entries: Sequence[str]) -> "Version":
+        """These are all that the puzzle has now. Those that are set aside wait on."""
+        waiting = (each.entry for each in self.choices.aside if each.option == "whimsies")
+        return self.asking_for({"whimsies": (*entries, *waiting)}).having(placed_on=self.choices.kind)
+
+    def pinned(self) -> "Version":
+        """Its whimsies are asked for just where they are."""
+        return self.asking_for_whimsies([each.request(self.saved.plan.size) for each in self.whimsies])
 
     def with_files(self, files: Files) -> "Version":
         """Beside those that it has."""
@@ -92,12 +107,9 @@ class Version:
 
     def after(self, revision: Revision) -> "Version":
         """A whimsy that is placed by hand becomes part of the request, and so outlasts a new design."""
-        saved, choices, whimsies = self.saved, self.choices, revision.draft.whimsies
-        if whimsies != self.whimsies:
-            requests = tuple(whimsy.request(saved.plan.size) for whimsy in whimsies)
-            saved, choices = (
-                replace(saved, design=replace(saved.design, whimsies=requests)),
-                choices.with_whimsies(requests),
-            )
-        saved = replace(saved, plan=revision.plan, tiling=revision.tiling, draft=revision.draft)
-        return Version(replace(saved, notices=(*saved.notices, *revision.notices)), choices, revision.known_map)
+        saved = replace(self.saved, plan=revision.plan, tiling=revision.tiling, draft=revision.draft)
+        new = Version(saved, self.choices, revision.known_map).saying(*revision.notices)
+        if new.whimsies == self.whimsies:
+            return new
+        requests = tuple(each.request(saved.plan.size) for each in new.whimsies)
+        return new.with_saved(design=replace(saved.design, whimsies=requests)).asking_for_whimsies(requests)

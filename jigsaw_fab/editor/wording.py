@@ -1,11 +1,11 @@
 """Messages in the page's words, and their remedies as buttons."""
 
-import base64
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from jigsaw_fab.checking.fault_pictures import marked_drawing
+from jigsaw_fab.editor.views import as_text
 from jigsaw_fab.errors import CancelledError, DrawingError, JigsawError, unforeseen
 from jigsaw_fab.messages import SWITCHED_OFF, SWITCHED_ON, as_shown, listed, remedies_in, with_option_names
 from jigsaw_fab.options.names import OPTIONS, as_label
@@ -19,6 +19,16 @@ def in_page_words(message: str) -> str:
 def on_page(message: str) -> str:
     """A refusal or a notice, on one line."""
     return in_page_words(message).replace("\n", " ").strip()
+
+
+def lines_on_page(messages: Iterable[str]) -> list[str]:
+    """Without those that are only for people who type."""
+    return list(filter(None, map(on_page, messages)))
+
+
+def first_line(error: JigsawError) -> str:
+    """Its cause, without the remedy."""
+    return error.template.partition("\n")[0]
 
 
 def remedy_button(changes: Mapping[str, str]) -> dict[str, Any]:
@@ -39,7 +49,7 @@ def reason_for(error: Exception) -> dict[str, object]:
         "field": error.field,
         "place": None if error.place is None else (error.place.real, error.place.imag),
         "buttons": list(map(remedy_button, remedies_in(error.template))),
-        "picture": f"data:image/png;base64,{base64.b64encode(png).decode()}" if png else None,
+        "picture": f"data:image/png;base64,{as_text(png)}" if png else None,
         "cancelled": isinstance(error, CancelledError),
     }
 

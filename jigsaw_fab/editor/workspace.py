@@ -10,7 +10,7 @@ from jigsaw_fab.artwork.photos.findings import Findings
 from jigsaw_fab.editor.cards import CARDS, Card
 from jigsaw_fab.editor.changes import photos, words
 from jigsaw_fab.editor.changes.ids import with_ids
-from jigsaw_fab.editor.changes.redesign import drawn, machines_for, with_options
+from jigsaw_fab.editor.changes.redesign import drawn, profiles_to_suit, with_options
 from jigsaw_fab.editor.choices import FIRST, Aside, Choices
 from jigsaw_fab.editor.history import History
 from jigsaw_fab.editor.making import for_new_order, making_of, taken_up, typed_making, with_making
@@ -41,7 +41,7 @@ class Workspace:
             self.greeting += self.open(load_puzzle(start))
         else:
             layers = photos.attached([(read_file(start, "photo"), start.name)], silent) if start else []
-            self.keep(_started(UNSTARTED, Card("", "", design=FIRST), None, Pictured(layers), silent))
+            self.keep(_started(UNSTARTED, Card("", "", design=FIRST), Choices(), Pictured(layers), silent))
 
     @property
     def version(self) -> Version:
@@ -73,17 +73,12 @@ class Workspace:
         """As the next step. Gives its notices."""
         old = None if self.history.step is None else self.version
         before = self.aside if old else []
-        if (
-            old
-            and new.saved.tiling is not old.saved.tiling
-            and old.choices.making.get("only")
-            and new.choices.making.get("only")
-        ):
-            making = {name: value for name, value in new.choices.making.items() if name != "only"}
-            new = new.with_choices(new.choices.having(making=making))
+        is_recut = old and new.saved.tiling is not old.saved.tiling
+        if old and is_recut and old.choices.making.get("only") and new.choices.making.get("only"):
+            new = new.having(making={name: value for name, value in new.choices.making.items() if name != "only"})
             new = new.saying(f"The pieces have changed, so {option_ref('only')} is cleared.")
         if old and new.choices.card == old.choices.card == UNSTARTED:
-            new = new.with_choices(new.choices.having(card=""))
+            new = new.having(card="")
         fresh = (f"{self.history.next_step}-{number}" for number in itertools.count())
         self.history.push(with_ids(new, old, fresh).with_saved(notices=()))
         set_aside = (f"Set aside for now: {each.reason}" for each in self.aside if each not in before)
@@ -92,9 +87,8 @@ class Workspace:
     def start(self, card: str, progress: Progress) -> list[str]:
         """The photo that the editor was started on stays for the first card."""
         wants_photo = self.version.choices.card == UNSTARTED and "photo" in CARDS[card].controls
-        return self.keep(
-            _started(card, CARDS[card], self.version, Pictured.of(self.saved) if wants_photo else Pictured(), progress)
-        )
+        pictured = Pictured.of(self.saved) if wants_photo else Pictured()
+        return self.keep(_started(card, CARDS[card], self.version.choices, pictured, progress))
 
     def open(self, saved: SavedPuzzle) -> list[str]:
         making, notices = taken_up(Choices() if self.history.step is None else self.version.choices, saved)
@@ -112,16 +106,16 @@ def with_typed(version: Version, typed: Typed, progress: Progress) -> Version:
     return with_options(version, design, progress) if design else version
 
 
-def _started(name: str, card: Card, last: Version | None, pictured: Pictured, progress: Progress) -> Version:
-    making = for_new_order(last.choices if last else Choices(), prints=card.prints) | card.making
+def _started(name: str, card: Card, last: Choices, pictured: Pictured, progress: Progress) -> Version:
+    making = for_new_order(last, prints=card.prints) | card.making
     choices = Choices.of(Design(**card.design), card=name, making=making)
     choices = choices.having(by_kind=choices.by_kind | {"imported": dict(card.of_drawing)})
     findings = Findings(pictured.found, progress)
     try:
-        saved, aside = drawn(choices, {}, pictured, machines_for(choices), findings)
+        saved, aside = drawn(choices, {}, pictured, profiles_to_suit(choices), findings)
     except (DesignError, InputError):
         # The machine of the last puzzle may need larger pieces than a first design has, and so may the photo.
-        saved, aside = drawn(choices, {}, Pictured(), machines_for(Choices()), findings)
+        saved, aside = drawn(choices, {}, Pictured(), profiles_to_suit(Choices()), findings)
     new = Version(saved, choices.having(aside=aside))
     if pictured.layers and not saved.picture:
         new = photos.with_photos(new, pictured.layers, progress)

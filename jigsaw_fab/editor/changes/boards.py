@@ -26,7 +26,7 @@ def is_arranged(version: Version) -> bool:
 
 
 def laid_out(version: Version, entries: Sequence[str], progress: Progress) -> Version:
-    return designed(version.with_choices(version.choices.with_whimsies(tuple(entries))), progress, firm=["whimsies"])
+    return designed(version.asking_for_whimsies(entries), progress, firm=["whimsies"])
 
 
 def with_one_more(version: Version, what: str, progress: Progress) -> Version:
@@ -46,10 +46,9 @@ def with_one_more(version: Version, what: str, progress: Progress) -> Version:
         else:
             grown = width * (1 + growth / _GROWTHS), height * (1 + growth / _GROWTHS)
             shift = complex(grown[0] - width, grown[1] - height) / 2
+        shifted = [each.moved(shift) for each in whimsies]
         with suppress(DesignError):
-            return _resized(
-                version, grown, [each.moved(shift) for each in whimsies], [with_place(what, f",,{size}")], progress
-            )
+            return _resized(version, grown, shifted, [with_place(what, f",,{size}")], progress)
     raise DesignError(
         f"There is no room for {figure.name}. Move the others aside, or make them smaller.", field="whimsies"
     )
@@ -76,6 +75,6 @@ def _resized(
     version: Version, size: tuple[float, float], placed: Sequence[Whimsy], more: Sequence[str], progress: Progress
 ) -> Version:
     size = round(size[0], 1), round(size[1], 1)
-    resized = version.with_choices(version.choices.changed({"size": "{:g} x {:g}".format(*size)}))
+    resized = version.asking_for({"size": "{:g} x {:g}".format(*size)})
     new = laid_out(resized, [*(each.request(size) for each in placed), *more], progress)
-    return new.with_choices(new.choices.with_whimsies(tuple(each.request(size) for each in new.whimsies)))
+    return new.asking_for_whimsies([each.request(size) for each in new.whimsies])

@@ -49,11 +49,10 @@ def _with_others_moved(version: Version, what: str, progress: Progress) -> Versi
     ]
     if all(is_lettering(each.figure) for each in version.whimsies):
         return None
-    new = designed(version.with_choices(version.choices.with_whimsies((with_place(what, ",,,0"), *entries))), progress)
+    new = designed(version.asking_for_whimsies([with_place(what, ",,,0"), *entries]), progress)
     if sum(each.figure == what for each in new.whimsies) <= sum(each.figure == what for each in version.whimsies):
         return None
-    pinned = tuple(each.request(new.saved.plan.size) for each in new.whimsies)
-    return new.with_choices(new.choices.with_whimsies(pinned)).saying("The other figures have moved, to make room.")
+    return new.pinned().saying("The other figures have moved, to make room.")
 
 
 def arranged(version: Version, message: ArrangeMessage, progress: Progress) -> Version:
@@ -67,16 +66,14 @@ def arranged(version: Version, message: ArrangeMessage, progress: Progress) -> V
     if message.action == "retype":
         return words.retyped(version, index, asking_for(message.text))
     level = engraving.angle_deg if engraving.is_back else -engraving.angle_deg
-    return words.moved(
-        version, index, complex(*message.shift), level if message.action == "level" else message.turn, message.scale
-    )
+    turn = level if message.action == "level" else message.turn
+    return words.moved(version, index, complex(*message.shift), turn, message.scale)
 
 
 def _whimsy_arranged(version: Version, index: int, message: ArrangeMessage, progress: Progress) -> Version:
-    whimsy, revision, is_board = version.whimsies[index], version.revision, version.saved.rules.lifts_whimsies
+    whimsy, revision = version.whimsies[index], version.revision
     if message.action == "remove":
-        closed = boards.without_one(version, index, progress) if is_board else None
-        return closed or _after(version, actions.remove_whimsy(revision, index))
+        return _without_whimsy(version, index, progress)
     if message.action == "retype":
         return _retyped(version, index, whimsy.figure[: len(TEXT)] + message.text, progress)
     if message.scale != 1:
@@ -84,6 +81,11 @@ def _whimsy_arranged(version: Version, index: int, message: ArrangeMessage, prog
         return _after(version, actions.redraw_whimsy(revision, index, original, message.scale))
     turn = -whimsy.angle_deg if message.action == "level" else message.turn
     return _after(version, actions.move_whimsy(revision, index, complex(*message.shift), turn))
+
+
+def _without_whimsy(version: Version, index: int, progress: Progress) -> Version:
+    closed = boards.without_one(version, index, progress) if version.saved.rules.lifts_whimsies else None
+    return closed or _after(version, actions.remove_whimsy(version.revision, index))
 
 
 def _retyped(version: Version, index: int, what: str, progress: Progress) -> Version:
@@ -95,10 +97,7 @@ def _retyped(version: Version, index: int, what: str, progress: Progress) -> Ver
     with suppress(DesignError):
         return _after(version, actions.redraw_whimsy(version.revision, index, figure))
     if is_board:
-        closed = boards.without_one(version, index, progress)
-        return boards.with_one_more(
-            closed or _after(version, actions.remove_whimsy(version.revision, index)), what, progress
-        )
+        return boards.with_one_more(_without_whimsy(version, index, progress), what, progress)
     return _after(version, actions.add_whimsy(actions.remove_whimsy(version.revision, index), figure, None))
 
 

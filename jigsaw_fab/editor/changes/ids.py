@@ -50,6 +50,4 @@ def with_ids(new: Version, old: Version | None, fresh: Iterator[str]) -> Version
     if old:
         ids = ids_of(old)
         inherited = {other: ids[one] for one, other in successors(marks_of(old), marks_of(new)).items()}
-    return new.with_choices(
-        new.choices.having(ids=[inherited.get(at) or next(fresh) for at in range(len(marks_of(new)))])
-    )
+    return new.having(ids=[inherited.get(at) or next(fresh) for at in range(len(marks_of(new)))])

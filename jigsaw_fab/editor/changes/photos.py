@@ -12,12 +12,13 @@ from jigsaw_fab.artwork.photos.findings import Findings
 from jigsaw_fab.editor.changes import sparing, words
 from jigsaw_fab.editor.changes.redesign import designed, with_options
 from jigsaw_fab.editor.choices import INSCRIBED, Aside, Choices
+from jigsaw_fab.editor.messages import CropMessage
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.jobs.composing import Composition, attach_layers
 from jigsaw_fab.jobs.creation import Pictured, outline_in_shares, recomposed
 from jigsaw_fab.options.declaration import Affects, affecting, given
-from jigsaw_fab.options.design import SUBJECT, Design, Request
+from jigsaw_fab.options.design import SUBJECT, Design
 from jigsaw_fab.options.keep_outs import is_heads
 from jigsaw_fab.progress import Progress, track
 from jigsaw_fab.storage.reuse import for_next_order, without_picture
@@ -41,7 +42,7 @@ def with_photos(version: Version, layers: Sequence[Attachment], progress: Progre
     if saved.picture and not saved.picture.photo and [saved.picture.sha256] == [each.sha256 for each in layers]:
         return version.with_saved(picture=layers[0])
     pictured = Pictured(layers, None, saved.found)
-    if Request.of(choices.asked).sees_picture or not version.is_by_hand:
+    if choices.request.sees_picture or not version.is_by_hand:
         return designed(version.with_choices(choices), progress, pictured=pictured, may_adapt=True)
     centred: dict[str, Any] = {"focus": Design.focus, "zoom": Design.zoom}
     design, plan = replace(saved.design, **centred), replace(saved.plan, **centred, window=None)
@@ -74,8 +75,9 @@ def on_same_cut(version: Version, layers: Sequence[Attachment], progress: Progre
     return new
 
 
-def dragged(version: Version, at: complex, to: complex, progress: Progress) -> Version:
+def dragged(version: Version, message: CropMessage, progress: Progress) -> Version:
     """The photo under the puzzle; or one of a collage, within its frame or onto another."""
+    at, to = complex(*message.at), complex(*message.to)
     if (picture := version.picture) is None:
         raise InputError("There is no photo to position.")
     if picture.window:
@@ -92,7 +94,7 @@ def dragged(version: Version, at: complex, to: complex, progress: Progress) -> V
     if _heeds_picture(saved):
         return with_options(version, {"focus": (x, y), "spare": sparing.tied_to_photo(version)}, progress)
     new = version.with_saved(plan=replace(saved.plan, focus=(x, y)), design=replace(saved.design, focus=(x, y)))
-    return new.with_choices(version.choices.changed({"focus": (x, y)}))
+    return new.asking_for({"focus": (x, y)})
 
 
 def _in_collage(version: Version, at: complex, to: complex, progress: Progress) -> Version:
@@ -122,7 +124,7 @@ def _heeds_picture(saved: SavedPuzzle) -> bool:
 
 
 def _for_another(choices: Choices) -> Choices:
-    request = Request.of(choices.asked)
+    request = choices.request
     lapsing = {"focus": Design.focus, "zoom": Design.zoom, "spare": tuple(filter(is_heads, request.spare))}
     return choices.changed(lapsing | ({"outline": SUBJECT} if request.has_subject_outline else {}))
 

@@ -18,6 +18,7 @@ from jigsaw_fab.editor.choices import INSCRIBED, Aside, Choices
 from jigsaw_fab.editor.making import making_of
 from jigsaw_fab.editor.messages import PIECES, AsideMessage, option_values
 from jigsaw_fab.editor.version import Version
+from jigsaw_fab.editor.wording import first_line
 from jigsaw_fab.errors import DesignError, FigureError, InputError, JigsawError, UnavailableError
 from jigsaw_fab.jobs.composing import Composition
 from jigsaw_fab.jobs.creation import Pictured, back_of, create, recomposed
@@ -41,15 +42,15 @@ def with_options(
     version: Version, values: Mapping[str, Any], progress: Progress, *, may_adapt: bool = False
 ) -> Version:
     """Cuts that were made by hand stay if only their joints change."""
-    choices, options = version.choices.changed(values), declared(Design)
+    new, options = version.asking_for(values), declared(Design)
     shapes_stay = values and all(options[name].affects in (Affects.FILES, Affects.PICTURE) for name in values)
-    if "font" in values and _has_letters(version):
-        return designed(version.with_choices(choices), progress, firm=values)  # the letters are other shapes
-    if choices.kind == version.choices.kind and (version.is_by_hand or shapes_stay):
-        design = replace(version.saved.design, **{name: getattr(choices.asked, name) for name in values})
-        if kept := _keeping_pieces(version.with_choices(choices), design, progress):
+    if "font" in values and any(is_lettering(each.figure) for each in version.whimsies):
+        return designed(new, progress, firm=values)  # the letters are other shapes
+    if new.choices.kind == version.choices.kind and (version.is_by_hand or shapes_stay):
+        design = replace(version.saved.design, **{name: getattr(new.choices.asked, name) for name in values})
+        if kept := _keeping_pieces(new, design, progress):
             return kept
-    return designed(version.with_choices(choices), progress, firm=values, may_adapt=may_adapt)
+    return designed(new, progress, firm=values, may_adapt=may_adapt)
 
 
 def designed(
@@ -67,14 +68,16 @@ def designed(
     old, choices, pictured = version.saved, version.choices, pictured or Pictured.of(version.saved)
     findings = Findings(pictured.found, progress)
     try:
-        saved, aside = drawn(choices, old.files, pictured, machines_for(choices, old), findings, firm, old.plan.seed)
+        saved, aside = drawn(
+            choices, old.files, pictured, profiles_to_suit(choices, old), findings, firm, old.plan.seed
+        )
     except (DesignError, InputError) as error:
         if not (may_adapt and (remedies := remedies_in(error.template))):
             raise
-        adapted = version.with_choices(choices.changed(option_values(Design, dict(remedies[0]))))
+        adapted = version.asking_for(option_values(Design, dict(remedies[0])))
         told = listed((option_ref(*change) for change in remedies[0].items()), "and")
         pictured = pictured._replace(found=findings.about([each.sha256 for each in pictured.layers]))
-        return designed(adapted, progress, firm, pictured).saying(f"{_first_line(error)} So it now has {told}.")
+        return designed(adapted, progress, firm, pictured).saying(f"{first_line(error)} So it now has {told}.")
     waiting = [each for each in choices.aside if each.option in INSCRIBED]
     new = Version(replace(saved, jobs=old.jobs), choices.having(aside=aside + waiting, notes=list(saved.notices)))
     if old.draft and old.draft.by_hand and old.origin > 1:
@@ -86,7 +89,7 @@ def drawn(
     choices: Choices,
     files: Files,
     pictured: Pictured,
-    machines: list[Profile],
+    profiles: list[Profile],
     findings: Findings,
     firm: Collection[str] = (),
     seed: int | None = None,
@@ -97,7 +100,7 @@ def drawn(
     while True:
         try:
             saved = create(
-                design, files, pictured, machines, findings.progress, int(PIECES.high), findings=findings
+                design, files, pictured, profiles, findings.progress, int(PIECES.high), findings=findings
             ).saved
         except JigsawError as error:
             if not (eased := _eased(design, error, firm, choices.kind)):
@@ -116,25 +119,22 @@ def drawn(
         design = replace(design, whimsies=entries)
 
 
-def machines_for(choices: Choices, saved: SavedPuzzle | None = None) -> list[Profile]:
+def profiles_to_suit(choices: Choices, saved: SavedPuzzle | None = None) -> list[Profile]:
     """The usual machines always count, so that the same puzzle can still be cut or printed later."""
     return [*making_of(choices, saved).machines.named, *choose_machines(Fabrication()).named]
 
 
 def without_aside(version: Version, message: AsideMessage) -> Version:
     """The maker no longer wants it."""
-    choices, name = version.choices, message.option
-    choices = choices.having(
+    name, choices = message.option, version.choices
+    version = version.having(
         aside=[each for each in choices.aside if (each.option, each.entry) != (name, message.entry)]
     )
     if name == "whimsies":
-        shown = tuple(each.request(version.saved.plan.size) for each in version.whimsies)
-        return version.with_choices(choices.with_whimsies(shown))
+        return version.pinned()
     if name in declared(Design):
-        return version.with_choices(choices.changed({name: getattr(Design(), name)}))
-    return version.with_choices(
-        choices.having(making={key: value for key, value in choices.making.items() if key != name})
-    )
+        return version.asking_for(_defaults([name]))
+    return version.having(making={key: value for key, value in choices.making.items() if key != name})
 
 
 def unplaced(entry: str) -> str:
@@ -142,26 +142,20 @@ def unplaced(entry: str) -> str:
     return with_place(what) if place else entry
 
 
-def _first_line(error: JigsawError) -> str:
-    return error.template.partition("\n")[0]
-
-
-def _has_letters(version: Version) -> bool:
-    return any(is_lettering(each.figure) for each in version.whimsies)
+def _defaults(names: Collection[str]) -> dict[str, Any]:
+    return {name: declared(Design)[name].default for name in names}
 
 
 def _applied(choices: Choices, *, has_photo: bool) -> Design:
     """Without what its kind refuses, or what is asked of a photo that is not there."""
     request = Request.of(design := choices.asked)
-    changes = {name: getattr(Design(), name) for name in choices.unused}
+    changes: dict[str, Any] = {}
     if not has_photo:
-        on_puzzle = tuple(entry for entry in request.spare if not needs_photo(entry))
-        changes = (
-            {name: getattr(Design(), name) for name in affecting(Design, Affects.PICTURE)}
-            | {"spare": on_puzzle}
-            | changes
+        changes = _defaults(
+            [*affecting(Design, Affects.PICTURE), "enhance", *["outline"] * request.has_subject_outline]
         )
-        changes |= {"enhance": False} | ({"outline": None} if request.has_subject_outline else {})
+        changes["spare"] = tuple(entry for entry in request.spare if not needs_photo(entry))
+    changes |= _defaults(choices.unused)
     if choices.placed_on != choices.kind:
         changes["whimsies"] = tuple(map(unplaced, request.whimsies))
     return replace(design, **changes)
@@ -169,21 +163,21 @@ def _applied(choices: Choices, *, has_photo: bool) -> Design:
 
 def _eased(design: Design, error: JigsawError, firm: Collection[str], kind: str) -> tuple[Design, list[Aside]] | None:
     """The design to try next, and what that leaves out."""
-    name, reason = error.field or "", _first_line(error)
+    name, reason = error.field or "", first_line(error)
     if name in firm or name not in given(design):
         return None
     if name == "whimsies" and isinstance(error, DesignError):
         return _with_easier_whimsies(design, error, are_the_pieces="pieces" in KINDS[kind].refused(Request.of(design)))
     if name in _NEVER_ASIDE or not (isinstance(error, InputError | UnavailableError) or name == "corner_radius"):
         return None
-    return replace(design, **{name: getattr(Design(), name)}), [Aside(option=name, reason=reason)]
+    return replace(design, **_defaults([name])), [Aside(option=name, reason=reason)]
 
 
 def _with_easier_whimsies(
     design: Design, error: DesignError, *, are_the_pieces: bool
 ) -> tuple[Design, list[Aside]] | None:
     """Those that have no room first lose their places. Then a theme has fewer, and only then is one left out."""
-    entries, reason = list(Request.of(design).whimsies), _first_line(error)
+    entries, reason = list(Request.of(design).whimsies), first_line(error)
     at_fault = [
         at
         for at, entry in enumerate(entries)
@@ -221,7 +215,7 @@ def _keeping_pieces(version: Version, design: Design, progress: Progress) -> Ver
         return None  # they wait for a photo
     subject = Composition(pictured.layers, new, Findings(saved.found, progress), progress).subject
     wanted = make_plan(
-        new, machines_for(version.choices, saved), load_sources(replace(new, spare=()), files, photo, subject)
+        new, profiles_to_suit(version.choices, saved), load_sources(replace(new, spare=()), files, photo, subject)
     )
     if wanted.keeps_cuts != saved.plan.keeps_cuts:
         return None  # the drawn borders are to get locks, or to lose them

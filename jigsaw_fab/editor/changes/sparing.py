@@ -1,16 +1,21 @@
 """What the page's tools make of `--spare`. A marked place is tied to the photo, so that it outlasts a new crop."""
 
+from jigsaw_fab.editor.changes.redesign import with_options
 from jigsaw_fab.editor.messages import SpareMessage
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.errors import InputError
-from jigsaw_fab.options.design import Request
 from jigsaw_fab.options.keep_outs import heads_asked_for, is_heads, parse_circle
+from jigsaw_fab.progress import Progress
 
 _CLICKED = 0.8  # pitches across a place that is clicked, and not dragged to its size
 
 
-def changed(version: Version, message: SpareMessage) -> tuple[str, ...]:
-    entries = Request.of(version.choices.asked).spare
+def changed(version: Version, message: SpareMessage, progress: Progress) -> Version:
+    return with_options(version, {"spare": _entries_after(version, message)}, progress)
+
+
+def _entries_after(version: Version, message: SpareMessage) -> tuple[str, ...]:
+    entries = version.choices.request.spare
     heads, others = heads_asked_for(entries), tuple(entry for entry in entries if not is_heads(entry))
     if message.action == "no-places":
         return tuple(heads)
@@ -27,7 +32,7 @@ def changed(version: Version, message: SpareMessage) -> tuple[str, ...]:
 
 def tied_to_photo(version: Version) -> tuple[str, ...]:
     """The request's entries, with each place that is given on the puzzle given on the photo instead."""
-    entries = Request.of(version.choices.asked).spare
+    entries = version.choices.request.spare
     return tuple(_entry(version, *disc) if (disc := _disc(version, entry)) else entry for entry in entries)
 
 

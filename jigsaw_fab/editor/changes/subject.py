@@ -27,7 +27,7 @@ def changed(version: Version, message: SubjectMessage, progress: Progress) -> Ve
         if not (0 <= stroke[0].real <= 1 and 0 <= stroke[0].imag <= 1):
             raise InputError("Click on the photo.")
         outline = with_place(SUBJECT, f"{100 * stroke[0].real:.1f}%,{100 * stroke[0].imag:.1f}%")
-        picked = version.with_choices(version.choices.changed({"outline": outline, "zoom": 1}))
+        picked = version.asking_for({"outline": outline, "zoom": 1})
         return designed(picked, progress, firm=["outline"], may_adapt=True)
     key = subject_key(pictured.layers[0].sha256, request.subject_point)
     if not (request.has_subject_outline and key in pictured.found):

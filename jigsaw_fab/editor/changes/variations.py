@@ -16,7 +16,7 @@ Variation = tuple[str, dict[str, Any]]
 
 def variations(version: Version, turn: int) -> list[Variation]:
     """Each further turn gives others. Those that its kind refuses, or that would change nothing, are left out."""
-    asked, unused = Request.of(version.choices.asked), version.choices.unused
+    asked, unused = version.choices.request, version.choices.unused
     offered = [
         (title, changes)
         for title, changes in _candidates(version)

@@ -14,6 +14,7 @@ from jigsaw_fab.design.shapes.whimsies import Whimsy
 from jigsaw_fab.editor.changes.ids import marks_of, successors
 from jigsaw_fab.editor.choices import INSCRIBED, Aside
 from jigsaw_fab.editor.version import Version
+from jigsaw_fab.editor.wording import first_line
 from jigsaw_fab.errors import DesignError
 from jigsaw_fab.jobs.creation import Pictured, captioned
 from jigsaw_fab.options.values import split_place, with_place
@@ -58,10 +59,8 @@ def retyped(version: Version, index: int, what: str) -> Version:
 
 def carried(old: Version, new: Version) -> Version:
     """The old one's engravings on the new one. Any that has no room there gets another place, or is set aside."""
-    heirs, size = (
-        successors(marks_of(old)[: len(old.whimsies)], marks_of(new)[: len(new.whimsies)]),
-        new.saved.plan.size,
-    )
+    heirs = successors(marks_of(old)[: len(old.whimsies)], marks_of(new)[: len(new.whimsies)])
+    size = new.saved.plan.size
     entries = _entries(old)
     for at, each in enumerate(old.saved.engravings):
         if (host := _host(each, old)) is not None and host in heirs:
@@ -73,9 +72,7 @@ def carried(old: Version, new: Version) -> Version:
             each._replace(request=with_place(split_place(each.request)[0])) if each.option == CAPTION else each
             for each in entries
         ]
-    new = new.with_choices(
-        new.choices.having(aside=[each for each in new.choices.aside if each.option not in INSCRIBED])
-    )
+    new = new.having(aside=[each for each in new.choices.aside if each.option not in INSCRIBED])
     if not entries:
         return new
     with suppress(DesignError):
@@ -96,8 +93,8 @@ def _fitted(version: Version, entry: Entry) -> Version:
     try:
         fitted = added(version, split_place(entry.request)[0], entry.option)
     except DesignError as error:
-        aside = Aside(option=entry.option, entry=entry.request, reason=error.template.partition("\n")[0])
-        return version.with_choices(version.choices.having(aside=[*version.choices.aside, aside]))
+        aside = Aside(option=entry.option, entry=entry.request, reason=first_line(error))
+        return version.having(aside=[*version.choices.aside, aside])
     return fitted.saying("Some words had no room where they were, and have a new place.")
 
 
@@ -112,9 +109,8 @@ def _host(engraving: Engraving, version: Version) -> int | None:
 
 def _following(engraving: Engraving, before: Whimsy, after: Whimsy, old_width: float, width: float) -> Engraving:
     turn_deg, scale = after.angle_deg - before.angle_deg, after.size / before.size
-    middle = after.middle + (_from_front(engraving, old_width) - before.middle) * cmath.rect(
-        scale, math.radians(turn_deg)
-    )
+    offset = _from_front(engraving, old_width) - before.middle
+    middle = after.middle + offset * cmath.rect(scale, math.radians(turn_deg))
     return _posed(engraving, middle, turn_deg, scale, width)
 
 

@@ -1,17 +1,16 @@
 """The route that makes a batch from a dropped table, with the puzzle on the page as its pattern."""
 
-import os
 from pathlib import Path, PureWindowsPath
 
 from flask import Blueprint, Response, abort
 
-from jigsaw_fab.editor.state import as_file, editor_state, uploads
-from jigsaw_fab.editor.tasks import zipped
-from jigsaw_fab.editor.views.forms import Json
-from jigsaw_fab.editor.wording import on_page
+from jigsaw_fab.editor.state import editor_state
+from jigsaw_fab.editor.transfers import as_file, uploads, without_folder, zipped
+from jigsaw_fab.editor.views import Json
+from jigsaw_fab.editor.wording import lines_on_page, on_page
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.jobs.creation import Pictured
-from jigsaw_fab.jobs.report import material_in_words, price_in_words, work_in_words
+from jigsaw_fab.jobs.report import MachineReport, material_in_words, price_in_words, work_in_words
 from jigsaw_fab.messages import counted
 from jigsaw_fab.orders.batches import Defaults, make_batch
 from jigsaw_fab.storage.folder_lock import locked_folder
@@ -39,17 +38,16 @@ def make() -> Json:
             with locked_folder(out):
                 batch = make_batch(table, locate, defaults, out, progress, force=False)
         except InputError as error:
-            told = error.template.replace(f"{given}{os.sep}", "").replace("Check the path.", "Drop it with the table.")
+            told = without_folder(error.template, given).replace("Check the path.", "Drop it with the table.")
             return {"title": "The table needs mending", "lines": list(map(on_page, told.splitlines())), "isMade": False}
         state.batch = zipped(out), f"{Path(table[1]).stem}.zip"
-    lines = [
-        "; ".join(
-            filter(None, [f"{each.profile}: {material_in_words(each)}", work_in_words(each), price_in_words(each)])
-        )
-        for each in batch.machines
-    ]
-    notices = [*filter(None, map(on_page, batch.notices)), *[_BY_HAND] * version.is_by_hand]
-    return {"title": f"{counted(batch.copies, 'puzzle')} on shared sheets", "lines": lines + notices, "isMade": True}
+    lines = [*map(_effort, batch.machines), *lines_on_page(batch.notices), *[_BY_HAND] * version.is_by_hand]
+    return {"title": f"{counted(batch.copies, 'puzzle')} on shared sheets", "lines": lines, "isMade": True}
+
+
+def _effort(report: MachineReport) -> str:
+    facts = f"{report.profile}: {material_in_words(report)}", work_in_words(report), price_in_words(report)
+    return "; ".join(filter(None, facts))
 
 
 @routes.get("/batch.zip")

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort
 
 from jigsaw_fab.editor.messages import PrintMessage
-from jigsaw_fab.editor.state import as_file, editor_state
+from jigsaw_fab.editor.state import editor_state
 from jigsaw_fab.editor.tasks import Download
-from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.transfers import as_file, sent
+from jigsaw_fab.editor.views import Json
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.fabricate.cut.sheet import design_drawing
 from jigsaw_fab.files import ARCHIVE_ENDING
@@ -46,16 +47,14 @@ def design() -> Response:
 
 @routes.post("/print")
 def print_out() -> Response:
-    version, message = editor_state().version(), PrintMessage.model_validate(request.json)
+    version, message = editor_state().version(), sent(PrintMessage)
     with editor_state().tasks.running("print") as progress, editor_state().folder() as folder:
         # Without a photo it always has the cuts.
         has_cuts = message.cuts or version.picture is None
         pattern = load_profile("scissors").model_copy(update=_ON_PAPER | {"print_cuts": has_cuts})
         [work] = _front_on(pattern, progress, paper=message.paper).works
-        return as_file(
-            (folder / write_machines([work], folder, progress)[0].files[0]).read_bytes(),
-            f"{version.saved.name}-{message.paper}.pdf",
-        )
+        [report] = write_machines([work], folder, progress)
+        return as_file((folder / report.files[0]).read_bytes(), f"{version.saved.name}-{message.paper}.pdf")
 
 
 @routes.get("/packaging/<name>.pdf")

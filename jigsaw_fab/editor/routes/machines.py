@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from jigsaw_fab.editor import kerf_records, shop, user_profiles
 from jigsaw_fab.editor.messages import FormMessage, ProfileMessage
-from jigsaw_fab.editor.state import as_file, editor_state, uploads
-from jigsaw_fab.editor.tasks import zipped
-from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.state import editor_state
+from jigsaw_fab.editor.transfers import as_file, sent, uploads, zipped
+from jigsaw_fab.editor.views import Json
 from jigsaw_fab.editor.wording import in_page_words
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.jobs.calibration import instructions_for, write_test_pieces
@@ -39,7 +39,7 @@ def opened(name: str) -> Json:
 
 @routes.post("/machines")
 def save() -> Json:
-    name, changed = user_profiles.save_profile(ProfileMessage.model_validate(request.json))
+    name, changed = user_profiles.save_profile(sent(ProfileMessage))
     return {"name": name, "changed": changed}
 
 
@@ -81,7 +81,7 @@ def shop_details() -> Json:
 
 @routes.post("/shop")
 def save_shop() -> Json:
-    shop.save_shop({key: str(value or "") for key, value in FormMessage.model_validate(request.json).values.items()})
+    shop.save_shop({key: str(value or "") for key, value in sent(FormMessage).values.items()})
     return {}
 
 

@@ -1,24 +1,21 @@
 """Routes that show the puzzle and the choices, and change nothing."""
 
-import io
 from dataclasses import replace
 
 from flask import Blueprint, Response, abort, request
-from PIL import ImageOps
 
 from jigsaw_fab.editor.cards import CARDS
 from jigsaw_fab.editor.changes.variations import variations
 from jigsaw_fab.editor.messages import EditMessage, VariationMessage
 from jigsaw_fab.editor.state import editor_state
-from jigsaw_fab.editor.views import board, forms, look, sheets, solids, thumbnails, verdict
-from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.transfers import sent
+from jigsaw_fab.editor.views import Json, as_jpeg, board, forms, look, sheets, solids, thumbnails, verdict
 from jigsaw_fab.errors import CancelledError, JigsawError
 from jigsaw_fab.jobs.machines import choose_machines
 
 routes = Blueprint("pictures", __name__)
 
 _SHOWN_PX = 2600  # along the photo's longer side: sharp on a large screen
-_JPEG_QUALITY = 88
 _A_DAY = 86_400  # seconds
 
 
@@ -42,20 +39,13 @@ def outcome() -> Json:
     with editor_state().tasks.running("outcome") as progress:
         try:
             job = editor_state().job(progress)
-            made = {
-                "verdict": verdict.verdict(job, version),
-                "efforts": sheets.efforts(job),
-                "made": len(job.wanted.ids),
-            }
-            return made | (sheets.sheets(job) if "sheets" in request.args else {})
+            told = {"verdict": verdict.verdict(job, version), "efforts": sheets.efforts(job)}
+            return told | {"made": len(job.wanted.ids)} | (sheets.sheets(job) if "sheets" in request.args else {})
         except CancelledError:
             raise
         except JigsawError as error:
-            return {
-                "verdict": verdict.refusal(error, version.saved),
-                "efforts": [],
-                "made": len(version.saved.tiling.ids),
-            }
+            saved = version.saved
+            return {"verdict": verdict.refusal(error, saved), "efforts": [], "made": len(saved.tiling.ids)}
 
 
 @routes.get("/look/<any(front,back,printed):side>")
@@ -85,14 +75,14 @@ def offered(turn: int) -> Json:
 
 @routes.post("/variation")
 def variation() -> Json:
-    version, message = editor_state().version(), VariationMessage.model_validate(request.json)
+    version, message = editor_state().version(), sent(VariationMessage)
     with editor_state().tasks.running("variation") as progress:
         return board.picture_of(editor_state().variation(version, message, progress))
 
 
 @routes.post("/cells")
 def cells() -> Json:
-    message = EditMessage.model_validate(request.json)
+    message = sent(EditMessage)
     return board.moving_cells(editor_state().version(), complex(*message.at), complex(*message.to))
 
 
@@ -101,6 +91,5 @@ def photo(digest: str) -> Response:
     picture = editor_state().workspace.saved.picture  # it does not wait for a change that is under way
     found = picture.photo if picture and picture.sha256 == digest else None
     image = found.image if found else abort(404)
-    longest = min(_SHOWN_PX, max(image.size))
-    ImageOps.contain(image, (longest, longest)).save(data := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
-    return Response(data.getvalue(), mimetype="image/jpeg", headers={"Cache-Control": f"private, max-age={_A_DAY}"})
+    headers = {"Cache-Control": f"private, max-age={_A_DAY}"}
+    return Response(as_jpeg(image, _SHOWN_PX), mimetype="image/jpeg", headers=headers)

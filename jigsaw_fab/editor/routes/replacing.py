@@ -1,7 +1,6 @@
 """Routes for `replace`. The page shows the photo and the outlines, and hands those back with each change."""
 
 import io
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -12,13 +11,12 @@ from flask import Blueprint, request
 from PIL import Image
 
 from jigsaw_fab.artwork.photos.photo import decode_photo
-from jigsaw_fab.editor.messages import FormMessage, OutlinesMessage, Typed, option_values
-from jigsaw_fab.editor.routes.scans import as_text, shown, unnamed, written
-from jigsaw_fab.editor.state import editor_state, uploads
-from jigsaw_fab.editor.tasks import zipped
+from jigsaw_fab.editor.messages import OutlinesMessage, Typed, option_values
+from jigsaw_fab.editor.state import editor_state
+from jigsaw_fab.editor.transfers import hiding_folder, typed_in, uploads, without_folder, written, zipped
 from jigsaw_fab.editor.user_profiles import profile_path
-from jigsaw_fab.editor.views.forms import Json
-from jigsaw_fab.editor.wording import on_page
+from jigsaw_fab.editor.views import Json, as_address, as_text
+from jigsaw_fab.editor.wording import lines_on_page, on_page
 from jigsaw_fab.errors import OutlineError
 from jigsaw_fab.geometry.polylines import from_xy, to_xy
 from jigsaw_fab.jobs.folder import output_folder
@@ -39,16 +37,16 @@ routes = Blueprint("replacing", __name__)
 def show_photo() -> Json:
     """Upright, and in a format that any browser shows."""
     image = decode_photo(*uploads()[0]).image
-    return {"size": image.size, "photo": as_text(shown(image))}
+    return {"size": image.size, "photo": as_address(image)}
 
 
 @routes.post("/replace")
 def replace_piece() -> Json:
-    values, machines = option_values(ReplaceOptions, _typed("form")), _machines(_typed("making"))
+    values, machines = option_values(ReplaceOptions, typed_in("form")), _machines(typed_in("making"))
     with (
         editor_state().tasks.running("replace") as progress,
         editor_state().folder() as folder,
-        unnamed(folder / "scans"),
+        hiding_folder(folder / "scans"),
         output_folder(folder / "replacement") as out,
     ):
         # Within the task, or requests that wait for it would start out of turn, and cancel the latest.
@@ -58,22 +56,19 @@ def replace_piece() -> Json:
         box = request.files.get("box")
         # Only an upload is ever the box: the page cannot name a file.
         values["photo"] = written(folder / "scans", box.read(), "box") if box else None
+        options = parse(ReplaceOptions, values)
         try:
-            made, found = replace_for(
-                machines, scans, parse(ReplaceOptions, values), out, False, progress, _known(scans[0])
-            )
+            made, found = replace_for(machines, scans, options, out, False, progress, _known(scans[0]))
         except OutlineError as refusal:
-            return {
-                "outlines": _outlines(refusal.sightings),
-                "refusal": on_page(refusal.template).replace(f"{folder / 'scans'}{os.sep}", ""),
-            }
+            told = without_folder(on_page(refusal.template), folder / "scans")
+            return {"outlines": _outlines(refusal.sightings), "refusal": told}
         return {
             "outlines": _outlines(found if len(scans) == 1 else ()),
             "pieces": list(map(asdict, made.pieces)),
             "scale": made.scale,
             "machines": listed((profile.name for profile in machines.named), "and"),
-            "notices": list(map(on_page, made.report.notices)),
-            "picture": as_text(shown(Image.open(io.BytesIO(made.picture.read_bytes())))),
+            "notices": lines_on_page(made.report.notices),
+            "picture": as_address(Image.open(io.BytesIO(made.picture.read_bytes()))),
             "archive": as_text(zipped(made.report.folder)),
         }
 
@@ -108,10 +103,6 @@ def _outlines(sightings: Sequence["Sighting"]) -> list[Json]:
         }
         for each in sightings
     ]
-
-
-def _typed(form: str) -> Typed:
-    return FormMessage.model_validate_json(request.form.get(form, "{}")).values
 
 
 def _machines(typed: Typed) -> Machines:

@@ -8,13 +8,11 @@ from jigsaw_fab.design.captions import CAPTION
 from jigsaw_fab.design.edits.actions import moved_sites, walls_between
 from jigsaw_fab.editor.changes.ids import ids_of
 from jigsaw_fab.editor.version import Version
-from jigsaw_fab.editor.views import DIGITS, area_data, curves_data
-from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.views import DIGITS, Json, area_data, curves_data
 from jigsaw_fab.geometry.chains import CurveCache, ends_of
 from jigsaw_fab.geometry.curve import Points
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.messages import counted
-from jigsaw_fab.options.design import Request
 from jigsaw_fab.options.keep_outs import heads_asked_for, is_heads
 from jigsaw_fab.options.units import show_size
 from jigsaw_fab.storage.saved_puzzle import SavedPuzzle, is_of_drawing
@@ -95,7 +93,7 @@ def _regions(saved: SavedPuzzle) -> list[Json]:
 
 
 def _spare(version: Version) -> Json:
-    entries = Request.of(version.choices.asked).spare
+    entries = version.choices.request.spare
     spots = zip(version.saved.guides.keep_outs, version.saved.spared, strict=True)
     return {
         "heads": heads_asked_for(entries),

@@ -3,14 +3,13 @@
 from typing import Any
 
 from jigsaw_fab.editor.messages import page_options
+from jigsaw_fab.editor.views import Json
 from jigsaw_fab.editor.wording import on_page
 from jigsaw_fab.options.commands import CheckOptions
 from jigsaw_fab.options.declaration import Option, Usual, declared, given
 from jigsaw_fab.options.design import SUBJECT, Design, is_subject
 from jigsaw_fab.options.fabrication import Fabrication
 from jigsaw_fab.options.values import Choice, File, Number, Position, Switch, ValueType
-
-Json = dict[str, Any]
 
 UPLOADED = [name for name, each in declared(Design).items() if isinstance(each.type, File) and not each.type.repeats]
 """The options whose value is one file."""

@@ -4,8 +4,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.design.rules import Support
-from jigsaw_fab.editor.views import area_data, as_address, curves_data
-from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.views import Json, area_data, as_address, curves_data
 from jigsaw_fab.fabricate.paper.preview import Scene
 from jigsaw_fab.geometry.curve import Points
 from jigsaw_fab.geometry.polylines import Geometries, to_points, to_xy

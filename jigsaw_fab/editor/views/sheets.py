@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import shapely
 
-from jigsaw_fab.editor.views import area_data, as_address, curves_data
-from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.views import Json, area_data, as_address, curves_data
 from jigsaw_fab.fabricate.nest.sheets import Placement, Sheet
 from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.geometry.polylines import to_polygon
@@ -32,9 +31,8 @@ def sheets(job: Job) -> Json:
 
 def _effort(work: MachineJob) -> Json:
     report, profile = machine_report(work), work.profile
-    fit = [f"kerf {profile.kerf:g} mm"] * profile.can.steers + [f"gap {profile.gap:g} mm"] * (
-        profile.spread or not profile.cuts
-    )
+    fit = [f"kerf {profile.kerf:g} mm"] * profile.can.steers
+    fit += [f"gap {profile.gap:g} mm"] * (profile.spread or not profile.cuts)
     return {
         "name": profile.name,
         "count": counted(len(work.sheets), "sheet" if profile.cuts else "plate"),
@@ -46,12 +44,12 @@ def _effort(work: MachineJob) -> Json:
 
 def _machine(work: MachineJob) -> Json:
     return {
-        "sheets": [_sheet(output, output.sheet, work) for output in work.outputs if output.sheet],
+        "sheets": [_sheet(output, output.sheet) for output in work.outputs if output.sheet],
         "others": _pictured(work.outputs),
     }
 
 
-def _sheet(output: Output, sheet: Sheet, work: MachineJob) -> Json:
+def _sheet(output: Output, sheet: Sheet) -> Json:
     page, drawing = sheet.page, output.drawing
     pieces = sum(len(each.pieces) for each in sheet.placements if each.part.is_puzzle)
     count = counted(pieces, "piece") if pieces and not output.is_underside else None
@@ -69,9 +67,8 @@ def _sheet(output: Output, sheet: Sheet, work: MachineJob) -> Json:
 def _from_above(placement: Placement) -> str:
     part, outlines = placement.part, curves_data(loop for outline in placement.outlines for loop in outline)
     sunk = shapely.Polygon() if placement.lies_apart else part.pockets[0].area if part.pockets else part.engraved.front
-    return (
-        f"{outlines} {area_data(transformed(sunk & to_polygon(placement.tiling.outline), *placement.poses[0]))}".strip()
-    )
+    on_page = transformed(sunk & to_polygon(placement.tiling.outline), *placement.poses[0])
+    return f"{outlines} {area_data(on_page)}".strip()
 
 
 def _pictured(outputs: Sequence[Output]) -> list[Json]:

@@ -8,8 +8,7 @@ from jigsaw_fab.artwork.figures.inscription import set_lines
 from jigsaw_fab.artwork.fonts import font_named
 from jigsaw_fab.catalogue import figures_by_theme
 from jigsaw_fab.design.outlines import OUTLINES
-from jigsaw_fab.editor.views import area_data, curves_data
-from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.views import Json, area_data, curves_data
 from jigsaw_fab.geometry.areas import transformed, without_holes
 from jigsaw_fab.jobs.creation import Pictured, create
 from jigsaw_fab.options.declaration import declared

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from jigsaw_fab.editor.version import Version
-from jigsaw_fab.editor.views.forms import Json
+from jigsaw_fab.editor.views import Json
 from jigsaw_fab.editor.wording import on_page, remedy_button
 from jigsaw_fab.errors import JigsawError, MachineLimitError
 from jigsaw_fab.fabricate.paper.photo_sheet import LOW_DPI
@@ -30,17 +30,15 @@ _REDRAW = {"label": "Draw the cuts again", "change": "redraw"}
 
 def verdict(job: Job, version: Version) -> Json:
     saved, notices, faults = job.saved, list(notices_for(job)), version.measured.faults
-    problems = [problem(f"{fault.message}.", [each.place for each in faults], [_REDRAW]) for fault in faults[:1]]
+    problems = [_problem(f"{fault.message}.", [each.place for each in faults], [_REDRAW]) for fault in faults[:1]]
     missed = {each.parts[0].points.mean() for each, is_spared in job.keep_outs if not is_spared}
     for flaw in sorted((each for each in notices if isinstance(each, Flaw)), key=lambda flaw: not flaw.places):
         again = _ways_to_spare(version) if missed & set(flaw.places) else []
-        problems.append(problem(flaw, flaw.places, [*again, *_flaw_buttons(flaw, saved)]))
+        problems.append(_problem(flaw, flaw.places, [*again, *_flaw_buttons(flaw, saved)]))
     profiles = [work.profile for work in job.works] or job.machines.named
     ready = " and ".join(dict.fromkeys("cut" if each.cuts else "print" for each in profiles))
-    rows = figures(
-        measurements(job.survey), max(each.play for each in profiles), min(each.wall_needed for each in profiles)
-    )
-    rows = [row for row in rows if row["name"] != "Loose pieces"] + [_loose(len(job.unheld), is_bad=False)]
+    play, wall_needed = max(each.play for each in profiles), min(each.wall_needed for each in profiles)
+    rows = figures(measurements(job.survey), play, wall_needed, in_tray=len(job.unheld))
     for name, dpi in saved.resolutions:
         about = f"How sharp the photo is at this size. A print is crisp from {LOW_DPI} dpi."
         rows.append(_figure(name, f"{dpi:.0f} dpi", about, is_bad=dpi < LOW_DPI))
@@ -62,17 +60,17 @@ def refusal(error: JigsawError, saved: SavedPuzzle) -> Json:
     if error.field in (*EXTRAS, "only") and error.field in declared(Fabrication):
         is_switch = isinstance(declared(Fabrication)[error.field].type, Switch)
         buttons.insert(0, remedy_button({error.field: "False" if is_switch else ""}))
-    found = problem(error.template, [] if error.place is None else [error.place], buttons)
+    found = _problem(error.template, [] if error.place is None else [error.place], buttons)
     return {"level": "stop", "headline": "It cannot be made as it is", "problems": [found], "notes": [], "figures": []}
 
 
-def problem(message: str, places: Iterable[complex], buttons: Sequence[Json] = ()) -> Json:
+def _problem(message: str, places: Iterable[complex], buttons: Sequence[Json]) -> Json:
     spots = [(place.real, place.imag) for place in places][:_MOST_PLACES]
     return {"text": _sentence(message), "places": spots, "buttons": list(buttons)}
 
 
-def figures(measured: Measurements, play: float, wall_needed: float) -> list[Json]:
-    """Each with a line that explains it."""
+def figures(measured: Measurements, play: float, wall_needed: float, in_tray: int | None = None) -> list[Json]:
+    """Each with a line that explains it. Loose pieces are a fault, unless a design knows how many a tray holds."""
     wall, twins, grip = measured.narrowest_wall_mm, measured.closest_twins_mm, measured.weakest_grip_mm
     rows = [
         _figure("Room between pieces", f"{play:g} mm", "What the cut takes away, or the gap that is left on purpose."),
@@ -94,7 +92,9 @@ def figures(measured: Measurements, play: float, wall_needed: float) -> list[Jso
     if twins is not None:
         about = "No wrong piece fits while this is more than the room between pieces."
         rows.append(_figure("The two most alike joints differ by", f"{twins:.2f} mm", about, is_bad=twins < play))
-    return [*rows, _loose(measured.loose_pieces, is_bad=measured.loose_pieces > 0)]
+    loose = measured.loose_pieces if in_tray is None else in_tray
+    about = "No joints hold these, so they need a tray or a board."
+    return [*rows, _figure("Loose pieces", f"{loose:,}", about, is_bad=in_tray is None and loose > 0)]
 
 
 def _ways_to_spare(version: Version) -> list[Json]:
@@ -102,10 +102,6 @@ def _ways_to_spare(version: Version) -> list[Json]:
     uncropped = {"label": "Use the whole photo", "values": {"size": f"{max(plan.size):g}"}}
     is_cropped = bool(picture and plan.has_both_sides and picture.cropped_away > _CROPPED)
     return [uncropped] * is_cropped + [_REDRAW] * (version.is_by_hand or version.saved.design.focus != Design.focus)
-
-
-def _loose(count: int, *, is_bad: bool) -> Json:
-    return _figure("Loose pieces", f"{count:,}", "No joints hold these, so they need a tray or a board.", is_bad=is_bad)
 
 
 def _figure(name: str, value: str, about: str, *, is_bad: bool = False) -> Json:

@@ -22,7 +22,7 @@ export class HolePhoto {
   constructor({ photo, size }, { onClick, onRuler, onPull }) {
     this.#size = size;
     // The middle of the first pixel is 0, 0.
-    const image = element("image", { href: `data:image/jpeg;base64,${photo}`, x: -0.5, y: -0.5, width: size[0], height: size[1] });
+    const image = element("image", { href: photo, x: -0.5, y: -0.5, width: size[0], height: size[1] });
     this.#svg = element("svg", { role: "img", "aria-label": "The photo, with each outline" }, image, ...Object.values(this.#layers));
     const button = (text, action) => Object.assign(element("button", { type: "button" }, text), { onclick: action });
     this.node = element("div", { class: "hole-photo" }, this.#svg, element("div", {},

@@ -2,7 +2,7 @@
 
 import { button, download, element } from "../dom.js";
 
-export const jpeg = (picture, alt) => element("img", { src: `data:image/jpeg;base64,${picture}`, alt });
+export const jpeg = (picture, alt) => element("img", { src: picture, alt });
 
 export function zipButton(text, archive, name) {
   const save = () => download(new Blob([Uint8Array.from(atob(archive), (byte) => byte.charCodeAt())]), name);
