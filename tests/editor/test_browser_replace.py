@@ -1,5 +1,6 @@
 """The page's tab for a missing piece."""
 
+import base64
 import io
 import json
 import zipfile
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.editor.asking import ask_for, change
 from tests.editor.browsing import visit
 from tests.making import design
 from tests.missing import Shot, face_of, photograph
@@ -43,6 +45,23 @@ def test_the_page_cannot_name_a_file_as_the_box(client, tmp_path):
     form = json.dumps({"values": {"width": "60", "photo": str(path)}})
     reply = client.post("/api/replace", data={"file": (io.BytesIO(path.read_bytes()), "hole.png"), "form": form})
     assert [piece["place_is_certain"] for piece in reply.json["pieces"]] == [None]
+
+
+@pytest.mark.parametrize(
+    "making", [{"box": True, "packaging": True}, {"magnets": "6x2"}, {"picture": "engrave"}], ids=str
+)
+def test_a_lost_piece_takes_nothing_from_the_product_on_show(client, tmp_path, position_photo, making):
+    def files():
+        form = json.dumps({"values": {"width": "60"}})
+        reply = client.post("/api/replace", data={"file": (io.BytesIO(picture), "hole.png"), "form": form})
+        assert reply.status_code == 200, reply.json
+        return zipfile.ZipFile(io.BytesIO(base64.b64decode(reply.json["archive"]))).namelist()
+
+    picture = hole(tmp_path / "hole.png").read_bytes()
+    usual = files()
+    change(client, "photo", file=position_photo)
+    ask_for(client, **making)
+    assert files() == usual
 
 
 def test_the_maker_clicks_measures_and_pulls_and_the_files_follow_each_change(page, serve, tmp_path):

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,13 +24,15 @@ from jigsaw_fab.jobs.machines import Machines, choose_machines
 from jigsaw_fab.machines.profile_files import load_profile
 from jigsaw_fab.messages import listed
 from jigsaw_fab.options.commands import ReplaceOptions
-from jigsaw_fab.options.declaration import parse
+from jigsaw_fab.options.declaration import given, parse
 from jigsaw_fab.options.fabrication import Fabrication
 
 if TYPE_CHECKING:
     from jigsaw_fab.solver.holes.sighting import Sighting
 
 routes = Blueprint("replacing", __name__)
+
+_OF_THE_PRODUCT = ("only", "tray", "box", "frame", "magnets", "title", "labels", "packaging")
 
 
 @routes.post("/replace/photo")
@@ -110,7 +112,8 @@ def _machines(typed: Typed) -> Machines:
     with editor_state().lock:
         usual = editor_state().workspace.machines
     own = option_values(Fabrication, {name: typed[name] for name in ("thickness", "gap") if typed.get(name)})
-    options = replace(usual.options, **own, arrange="spread", only=None, tray=False)
-    options = options if "box" in request.files else replace(options, colors=None)
+    unwanted = _OF_THE_PRODUCT if "box" in request.files else (*_OF_THE_PRODUCT, "picture", "colors")
+    kept = {name: value for name, value in given(usual.options).items() if name not in unwanted}
+    options = Fabrication(**kept | own | {"arrange": "spread"})
     chosen = typed.get("machine")
     return choose_machines(options, [load_profile(profile_path(str(chosen)))] if chosen else usual.own)
