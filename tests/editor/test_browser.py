@@ -135,8 +135,10 @@ def test_keyboard_refusals_and_names_as_text(page, serve):
 def test_a_double_click_is_one_edit_and_a_new_lock_keeps_it(page, serve):
     visit(page, serve()[1], pieces="24", size="180", seed="1")
     tool(page, "Merge")
+    expect(page.locator("#by-hand")).to_be_hidden()
     page.mouse.dblclick(*on_a_joint(page))
     assert pieces(page) == 23
+    expect(page.locator("#by-hand")).to_be_visible()
     ends = sorted(sorted(edge["ends"]) for edge in state(page)["edges"])
     set_design(page, lock="dovetail")
     assert sorted(sorted(edge["ends"]) for edge in state(page)["edges"]) == ends

@@ -8,6 +8,7 @@ from jigsaw_fab import Design, Fabrication
 from jigsaw_fab.editor.history import History
 from jigsaw_fab.editor.routes import create_app
 from jigsaw_fab.editor.workspace import Workspace
+from jigsaw_fab.geometry.areas import transformed
 from jigsaw_fab.options.declaration import declared
 from jigsaw_fab.storage.writer import to_json
 from tests.editor.asking import add, change
@@ -143,6 +144,35 @@ def test_a_photo_shapes_the_puzzle_unless_its_cuts_were_made_by_hand(client):
         [90, 120],
         None,
     )
+
+
+@pytest.mark.parametrize(("layout", "size"), [("grid", 270), ("voronoi", 540), ("hex", 150)])
+def test_hand_edits_outlast_another_size(client, workspace, layout, size):
+    design(client, size="180", pieces=24, seed=1, layout=layout)
+    upload(client, "change/photo", photo(300, 200), "a.png")
+    change(client, "spare", action="place", at=[30, 90], radius=4)
+    add(client, "figure", "cat", at=[130, 60])
+    add(client, "words", "Nan", on_back=True)
+    change(client, "edit", action="merge", at=[50, 30])
+    before, scale = workspace.saved, size / 180
+
+    state = design(client, size=str(size))
+
+    after = Workspace(History(workspace.history.folder), None).version
+    assert (state["size"], after.saved.tiling.ids) == (pytest.approx([size, size / 1.5]), before.tiling.ids)
+    for old, new in zip(before.tiling.polygons, after.saved.tiling.polygons, strict=True):
+        assert (transformed(old, 0, scale) & new).area > 0.5 * new.area
+    assert (after.measured.faults, after.saved.spared) == ((), [True])
+    assert after.saved.engravings[0].size == pytest.approx(scale * before.engravings[0].size, rel=0.01)
+    assert change(client, "edit", action="merge", at=[scale * 80, scale * 100])["pieces"] == state["pieces"] - 1
+
+
+@pytest.mark.parametrize("values", [{"size": "180x180"}, {"size": "300", "pieces": ""}], ids=str)
+def test_a_size_that_needs_other_pieces_says_so_and_can_be_undone(client, values):
+    design(client, **{"pieces": 24, "seed": 1} | values | {"size": "180"})
+    edited = change(client, "edit", action="merge", at=[50, 30])
+    assert "replaced your hand edits" in " ".join(design(client, size=values["size"])["notices"])
+    assert change(client, "undo")["cuts"] == edited["cuts"]
 
 
 def test_a_crop_that_cannot_move_says_so_and_leaves_the_photo_centred(client):

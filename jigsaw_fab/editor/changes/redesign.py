@@ -8,18 +8,21 @@ from typing import Any
 from jigsaw_fab.artwork.figures.figure import is_lettering
 from jigsaw_fab.artwork.figures.themes import read_theme_request
 from jigsaw_fab.artwork.photos.findings import Findings
-from jigsaw_fab.design.edits.revision import rejoined
+from jigsaw_fab.design.edits.revision import Revision, rejoined
 from jigsaw_fab.design.pipeline import make_plan
-from jigsaw_fab.design.rules import KINDS
+from jigsaw_fab.design.plan import Plan
+from jigsaw_fab.design.rules import KINDS, limits_of
 from jigsaw_fab.design.shapes.cutouts import footprint
 from jigsaw_fab.design.sources import Files, load_sources
 from jigsaw_fab.editor.changes import words
+from jigsaw_fab.editor.changes.scaling import scale_between, scaled
 from jigsaw_fab.editor.choices import INSCRIBED, Aside, Choices
 from jigsaw_fab.editor.making import making_of
 from jigsaw_fab.editor.messages import PIECES, AsideMessage, option_values
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.editor.wording import first_line
 from jigsaw_fab.errors import DesignError, FigureError, InputError, JigsawError, UnavailableError
+from jigsaw_fab.geometry.curve import SAVED_DIGITS
 from jigsaw_fab.jobs.composing import Composition
 from jigsaw_fab.jobs.creation import Pictured, back_of, create, recomposed
 from jigsaw_fab.jobs.machines import choose_machines
@@ -41,14 +44,14 @@ _FEWER = 0.7  # of a theme's figures are tried next, when there is no room for a
 def with_options(
     version: Version, values: Mapping[str, Any], progress: Progress, *, may_adapt: bool = False
 ) -> Version:
-    """Cuts that were made by hand stay if only their joints change."""
+    """Cuts that were made by hand stay if only their joints change, or only their scale."""
     new, options = version.asking_for(values), declared(Design)
     shapes_stay = values and all(options[name].affects in (Affects.FILES, Affects.PICTURE) for name in values)
     if "font" in values and any(is_lettering(each.figure) for each in version.whimsies):
         return designed(new, progress, firm=values)  # the letters are other shapes
     if new.choices.kind == version.choices.kind and (version.is_by_hand or shapes_stay):
         design = replace(version.saved.design, **{name: getattr(new.choices.asked, name) for name in values})
-        if kept := _keeping_pieces(new, design, progress):
+        if kept := _keeping_pieces(new, design, progress) or _at_other_size(new, design, progress):
             return kept
     return designed(new, progress, firm=values, may_adapt=may_adapt)
 
@@ -210,13 +213,10 @@ def _keeping_pieces(version: Version, design: Design, progress: Progress) -> Ver
         return None
     if new.has_joints_in_border and ("lock" in changed or (new.is_infinite and set(changed) & {*_OF_JOINTS, "back"})):
         return None  # the border has the old lock in it
-    pictured, photo = Pictured.of(saved), saved.picture.photo if saved.picture else None
+    pictured = Pictured.of(saved)
     if (new.enhance or new.zoom != 1) and not pictured.layers:
         return None  # they wait for a photo
-    subject = Composition(pictured.layers, new, Findings(saved.found, progress), progress).subject
-    wanted = make_plan(
-        new, profiles_to_suit(version.choices, saved), load_sources(replace(new, spare=()), files, photo, subject)
-    )
+    wanted = _plan_for(new, version, progress)
     if wanted.keeps_cuts != saved.plan.keeps_cuts:
         return None  # the drawn borders are to get locks, or to lose them
     # The plan's own focus may have been chosen to keep the faces, so it stays unless another is asked for.
@@ -231,3 +231,30 @@ def _keeping_pieces(version: Version, design: Design, progress: Progress) -> Ver
     if all(getattr(plan, name) == getattr(saved.plan, name) for name in _OF_JOINTS):
         return asked
     return asked.after(rejoined(version.revision, plan))
+
+
+def _at_other_size(version: Version, design: Design, progress: Progress) -> Version | None:
+    """The same pieces, with their joints drawn again. None if more than the scale changes, or they would be unsound."""
+    saved, request = version.saved, Request.of(design)
+    if not saved.draft or request == saved.request or replace(request, size=saved.request.size) != saved.request:
+        return None
+    with suppress(DesignError):
+        wanted = _plan_for(request, version, progress)
+        if not (scale := scale_between(_plan_for(saved.request, version, progress), wanted)):
+            return None
+        width, height = (round(scale * side, SAVED_DIGITS) for side in saved.plan.size)
+        plan = replace(saved.plan, size=(width, height), has_both_sides=wanted.has_both_sides)
+        draft = replace(scaled(saved.draft, scale), wall=limits_of(plan, scale * saved.tiling.pitch).wall)
+        new = version.with_saved(design=design).after(rejoined(Revision(plan, saved.tiling, draft), plan))
+        if len(new.saved.tiling.ids) == len(saved.tiling.ids) and not new.measured.faults:
+            new = new.with_picture_of(recomposed(new.saved, Pictured.of(saved), progress)) if saved.layers else new
+            return words.carried(version, new).saying("Your pieces are kept at the new size, with new joints.")
+    return None
+
+
+def _plan_for(request: Request, version: Version, progress: Progress) -> Plan:
+    saved = version.saved
+    subject = Composition(Pictured.of(saved).layers, request, Findings(saved.found, progress), progress).subject
+    photo = saved.picture.photo if saved.picture else None
+    sources = load_sources(replace(request, spare=()), saved.files, photo, subject)
+    return make_plan(request, profiles_to_suit(version.choices, saved), sources)

@@ -77,7 +77,7 @@ function showAside(aside) {
     button("Forget it", () => reporting(() => change("forget", { option: name, entry })), { class: "quiet" }))));
 }
 
-onState(({ values, unused, files, seed, title, needs, aside }, { cause }) => {
+onState(({ values, unused, files, seed, title, needs, aside, isByHand }, { cause }) => {
   if (!cause) return;
   if (FRESH_STARTS.includes(cause)) form.release();
   layOut();
@@ -85,6 +85,7 @@ onState(({ values, unused, files, seed, title, needs, aside }, { cause }) => {
   form.hide([...unused, ...(unused.includes("spare") ? ["places"] : [])]);
   $("[name=seed]").placeholder = seed;
   $("#card-title").textContent = title || "Your puzzle";
+  $("#by-hand").hidden = !isByHand;
   $("#design-view").classList.toggle("wanting", Boolean(needs));
   $("#wanted").hidden = !needs;
   for (const each of $$("[data-needs]")) each.hidden = each.dataset.needs !== needs;
