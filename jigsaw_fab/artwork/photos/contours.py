@@ -5,6 +5,7 @@ import numpy as np
 import scipy
 import shapely
 
+from jigsaw_fab.artwork.photos.lab import to_lab
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.geometry.curve import Floats, Ints, Points
 from jigsaw_fab.geometry.groups import connected
@@ -30,7 +31,7 @@ def strong_edges(picture: Picture, pitch: float) -> list[Points]:
     density = min(_PIXELS_A_PITCH / pitch, _MOST_PIXELS / max(picture.size))
     raster = picture.raster(density, _BLEED / density)
     colors = cv2.medianBlur(np.ascontiguousarray(np.asarray(raster.image.convert("RGB"))[::-1]), _GRAIN)
-    lab = cv2.cvtColor(colors.astype(np.float32) / 255, cv2.COLOR_RGB2Lab).astype(np.float32)
+    lab = to_lab(colors)
     borders = shapely.get_parts(shapely.line_merge(_borders(_patches(colors, lab))))
     strong = [line for line in borders if _is_clean(line) and _contrast(lab, _smooth(line)) > _STRONG]
     runs = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(strong)))
@@ -44,9 +45,8 @@ def _patches(colors: np.ndarray, lab: Floats) -> Ints:
     change = np.sqrt(sum(np.square(slope).sum(axis=-1) for slope in slopes))
     is_even = (change < max(_EVEN, np.percentile(change, _EVEN_SHARE))).astype(np.uint8)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_NARROWEST_PATCH,) * 2)
-    labels = cv2.connectedComponents(cv2.morphologyEx(is_even, cv2.MORPH_OPEN, disc), connectivity=4)[1].astype(
-        np.int32
-    )
+    cores = cv2.morphologyEx(is_even, cv2.MORPH_OPEN, disc)
+    labels = cv2.connectedComponents(cores, connectivity=4)[1].astype(np.int32)
     labels[np.bincount(labels.ravel())[labels] < _SMALLEST_PATCH] = 0
     if not labels.any():
         return labels

@@ -8,7 +8,6 @@ from scipy import ndimage
 
 from jigsaw_fab.geometry.curve import Floats
 
-_FLAT = 0.9  # of the pixels are just like the next one
 _STRAYS = 0.5  # percent of the pixels, at each end of the range
 _DARKEST, _LIGHTEST = 4, 94  # that those ends are drawn to
 _MOST_STRETCH = 1.9
@@ -22,11 +21,6 @@ _GRAIN = 1.2  # of lightness: less is only noise
 _BUSY = 6.0  # the mean difference from their surroundings, at which features get half their gain: foliage has none
 _EDGE, _EDGE_BLUR = 9.0, 1.6  # the step in colour that is the edge of a figure; and nozzles over which it is judged
 _OUTLINE = 16  # of lightness, taken from the darker side of such an edge
-
-
-def is_flat_art(lab: Floats) -> bool:
-    """A map or a cartoon has few colours already, and keeps them as they are."""
-    return bool((np.diff(lab[::3], axis=1) == 0).all(axis=-1).mean() > _FLAT)
 
 
 def with_full_range(lab: Floats) -> Floats:

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image, ImageCms, ImageColor
+from numpy.typing import ArrayLike
+from PIL import Image, ImageColor
 from scipy import ndimage
 from scipy.cluster.vq import kmeans2, vq
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from jigsaw_fab.artwork.photos.emphasis import emphasised, is_flat_art, skin_likeness, with_full_range
+from jigsaw_fab.artwork.photos.emphasis import emphasised, skin_likeness, with_full_range
+from jigsaw_fab.artwork.photos.lab import to_lab
 from jigsaw_fab.artwork.photos.patches import cheapest_patches
 from jigsaw_fab.geometry.curve import Floats, Ints
 
+_FLAT = 0.9  # of a drawing's pixels are just like the next one
 _SAMPLES = 20_000  # pixels that are clustered
 _RESTARTS = 6  # of the clustering, which can settle badly
 _SPARSE = np.s_[::3, ::3]  # enough of the pixels for statistics
@@ -33,7 +36,8 @@ _TONE_STEP = 0.1  # keeps the middle tone between the other two
 
 
 def is_drawing(image: Image.Image) -> bool:
-    return is_flat_art(_to_lab(image))
+    """A map or a cartoon has few colours already, and keeps them as they are."""
+    return bool((np.diff(np.asarray(image)[::3], axis=1) == 0).all(axis=-1).mean() > _FLAT)
 
 
 def chosen_colors(image: Image.Image, shelf: Sequence[str], count: int, nozzle_px: float) -> tuple[Ints, list[int]]:
@@ -61,9 +65,9 @@ def in_colors(image: Image.Image, colors: Sequence[str], nozzle_px: float) -> In
 
 
 def _prepared(image: Image.Image, nozzle_px: float) -> tuple[Floats, Floats, bool]:
-    """In Lab; how like skin each pixel is; and whether it is flat art."""
-    lab = _to_lab(image)
-    is_flat, lab = is_flat_art(lab), ndimage.gaussian_filter(lab, _BLUR * nozzle_px, axes=(0, 1))
+    """In Lab; how like skin each pixel is; and whether it is a drawing."""
+    is_flat = is_drawing(image)
+    lab = ndimage.gaussian_filter(_weighted_lab(np.asarray(image)), _BLUR * nozzle_px, axes=(0, 1))
     toned = lab if is_flat else with_full_range(lab)
     return toned, skin_likeness(toned / (1, _CHROMA, _CHROMA), nozzle_px) * (not is_flat), is_flat
 
@@ -74,13 +78,11 @@ def _printable(lab: Floats, centres: Floats, nozzle_px: float) -> Ints:
 
 
 def _swatches(colors: Sequence[str]) -> Floats:
-    return _to_lab(Image.fromarray(np.array([list(map(ImageColor.getrgb, colors))], np.uint8)))[0]
+    return _weighted_lab([list(map(ImageColor.getrgb, colors))])[0]
 
 
-def _to_lab(image: Image.Image) -> Floats:
-    transform = ImageCms.buildTransform(ImageCms.createProfile("sRGB"), ImageCms.createProfile("LAB"), "RGB", "LAB")
-    lightness, a, b = (np.asarray(band, np.float32) for band in transform.apply(image).split())
-    return np.dstack([lightness * (100 / 255), _CHROMA * (a - 128), _CHROMA * (b - 128)])
+def _weighted_lab(pixels: ArrayLike) -> Floats:
+    return to_lab(pixels) * np.array([1, _CHROMA, _CHROMA], np.float32)
 
 
 def _choose(lab: Floats, skin: Floats, count: int) -> Floats:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import scipy
 
+from jigsaw_fab.artwork.photos.lab import to_lab
 from jigsaw_fab.geometry.curve import Flags, Floats
 
 _RIM = 0.03  # of the shorter side: where the background is read
@@ -18,11 +19,9 @@ _FRINGE = 7  # pixels over which an edge is blurred; it lies where the differenc
 _EDGE_SLOPE, _MOST_SOFT = 2.0, 0.01  # the least change of an edge in one pixel; and the share of an outline with less
 
 
-def standing_out(colors: np.ndarray) -> Flags | None:
-    """None if the background is not plain."""
-    lab: Floats = cv2.cvtColor(cv2.GaussianBlur(colors, (0, 0), 1) / np.float32(255), cv2.COLOR_RGB2Lab).astype(
-        np.float32
-    )
+def on_plain_ground(colors: np.ndarray) -> Flags | None:
+    """The pixels that stand out. None if the background is not plain."""
+    lab = to_lab(cv2.GaussianBlur(colors, (0, 0), 1))
     width = max(1, round(_RIM * min(lab.shape[:2])))
     on_rim = np.ones(lab.shape[:2], bool)
     on_rim[width:-width, width:-width] = False
@@ -56,9 +55,7 @@ def _background(lab: Floats, on_rim: Flags) -> Floats:
 
 def is_crisp(subject: Flags, colors: np.ndarray) -> bool:
     """Whether its outline runs along real edges. A shadow or a sheen that it has taken along fades away instead."""
-    lab = cv2.cvtColor(colors / np.float32(255), cv2.COLOR_RGB2Lab)
-    slope = np.linalg.norm(
-        [scipy.ndimage.gaussian_gradient_magnitude(lab[..., each], 1.2) for each in range(3)], axis=0
-    )
+    slopes = [scipy.ndimage.gaussian_gradient_magnitude(band, 1.2) for band in np.moveaxis(to_lab(colors), -1, 0)]
+    slope = np.linalg.norm(slopes, axis=0)
     rim = subject & ~scipy.ndimage.binary_erosion(subject, border_value=1)
     return bool(rim.any() and np.mean(scipy.ndimage.maximum_filter(slope, 5)[rim] < _EDGE_SLOPE) < _MOST_SOFT)

@@ -12,7 +12,7 @@ from jigsaw_fab.artwork.photos.heads import Head
 from jigsaw_fab.artwork.photos.photo import Photo
 from jigsaw_fab.artwork.trace.any_ground import Subjects
 from jigsaw_fab.artwork.trace.ink import traced
-from jigsaw_fab.artwork.trace.plain_ground import is_crisp, standing_out
+from jigsaw_fab.artwork.trace.plain_ground import is_crisp, on_plain_ground
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.geometry.curve import Flags
 from jigsaw_fab.messages import option_ref, typed_or_shown
@@ -35,11 +35,8 @@ def subject_of(
     """In shares of the photo from its top left."""
     image = photo.image.convert("RGB")
     image.thumbnail((_PIXELS, _PIXELS))
-    at = (
-        None
-        if point is None
-        else (point.within(*photo.image.size, option_ref("outline")) + 0.5 + 0.5j) * image.width / photo.image.width
-    )
+    in_photo = None if point is None else point.within(*photo.image.size, option_ref("outline")) + 0.5 + 0.5j
+    at = None if in_photo is None else in_photo * image.width / photo.image.width
     found = _without_models(photo, image, at)
     if found is None:
         subjects = Subjects(image, progress)
@@ -55,7 +52,7 @@ def subject_of(
 def _without_models(photo: Photo, image: Image.Image, at: complex | None) -> Flags | None:
     """None in any doubt. Background that the subject encloses is part of it here, as an eye's white is."""
     pixels = np.asarray(image)
-    rough = np.asarray(photo.alpha.resize(image.size)) > 127 if photo.alpha else None if at else standing_out(pixels)
+    rough = np.asarray(photo.alpha.resize(image.size)) > 127 if photo.alpha else None if at else on_plain_ground(pixels)
     if rough is None:
         return None
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_GAP, _GAP))

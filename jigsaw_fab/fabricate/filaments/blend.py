@@ -9,7 +9,7 @@ import shapely
 
 from jigsaw_fab.artwork.photos.patches import cheapest_patches
 from jigsaw_fab.artwork.photos.picture import Picture
-from jigsaw_fab.fabricate.filaments.color_map import ColorMap
+from jigsaw_fab.fabricate.filaments.color_map import ColorMap, by_color
 from jigsaw_fab.fabricate.filaments.optics import as_srgb, colors_of, covered
 from jigsaw_fab.fabricate.filaments.tones import Tones, best_spools, dark_to_light
 from jigsaw_fab.fabricate.nest.packer import Pose
@@ -19,11 +19,10 @@ from jigsaw_fab.fabricate.solids.mesh import Mesh, concatenate
 from jigsaw_fab.fabricate.solids.shaped_picture import ShapedPicture, Volume
 from jigsaw_fab.geometry.areas import polygons_of
 from jigsaw_fab.geometry.curve import Floats
-from jigsaw_fab.geometry.polylines import Geometries
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.spools import Spool
 
-LAYERS = 5  # a sixth gains under 0.3 in ΔE
+_LAYERS = 5  # a sixth gains under 0.3 in ΔE
 _MOST_STACKS, _MOST_TRIED = 70_000, 4_000  # that are searched for the picture; and for each set of spools
 _CHROMA = 0.6  # in the choice of spools: a dull white is noticed sooner than a hue that is off
 _THRIFT = 0.4  # ΔE that a layer must gain to differ from the body: it saves islands that nobody would see
@@ -66,9 +65,6 @@ class Blend(ShapedPicture):
             colors = covered(colors, self.spools, layer.labels, self.profile.layer_height)
         return self.layers[0].canvas.as_picture(as_srgb(colors))
 
-    def mean_height(self, pieces: Geometries) -> float:
-        return self.profile.thickness
-
     def volumes(self, body: Body, pose: Pose) -> list[Volume]:
         if body.above or body.bevel:
             return self.volumes_of_mesh(mesh_body(body), pose)
@@ -90,9 +86,7 @@ class Blend(ShapedPicture):
         for index, layer in enumerate(self.layers):
             floor = round(self.profile.thickness - self.depth + index * step, 6)
             for face in polygons_of(section_at(floor + step / 2)):
-                patches, colors = layer.paint(face, *pose)
-                for color in np.unique(colors).tolist():
-                    area = shapely.coverage_union_all(patches[colors == color])
+                for color, area in by_color(*layer.paint(face, pose)).items():
                     shells.setdefault(color, []).append(weld(prism(area, floor - _BITE, round(floor + step, 6))))
         return [Volume(concatenate(some), color) for color, some in shells.items()]
 
@@ -100,6 +94,6 @@ class Blend(ShapedPicture):
 def _stacks(spools: Sequence[Spool], layer: float, most: int) -> Floats:
     """The colour of every stack on a body of the lightest spool. Its number has a digit a layer, the top first."""
     colors = colors_of(dark_to_light(spools)[-1:])
-    for _ in range(min(LAYERS, int(math.log(most, max(len(spools), 2))))):
+    for _ in range(min(_LAYERS, int(math.log(most, max(len(spools), 2))))):
         colors = covered(colors, spools, np.arange(len(spools))[:, None], layer).reshape(-1, 3)
     return colors

@@ -71,18 +71,16 @@ class ColorMap:
     def areas_over(self, mesh: Mesh, pose: Pose) -> dict[int, shapely.Geometry]:
         """Of each colour. They overshoot the solid, and so leave no slivers along its sides."""
         shadow = shapely.union_all(mesh.facets_from_above()).buffer(_BRIM).simplify(_BRIM / 2)
-        patches, colors = self.paint(shadow, *pose)
-        return {color: shapely.coverage_union_all(patches[colors == color]) for color in np.unique(colors).tolist()}
+        return by_color(*self.paint(shadow, pose))
 
-    def paint(self, face: shapely.Polygon, shift: complex, turn: complex) -> tuple[Geometries, Ints]:
+    def paint(self, face: shapely.Polygon, pose: Pose) -> tuple[Geometries, Ints]:
         """The patches that tile a piece's face, where it lies on its plate, and the colour of each."""
-        home = transformed(face, -shift / turn, 1 / turn).envelope.buffer(_OVERSHOOT, join_style="mitre")
+        home = transformed(face, *pose.undone).envelope.buffer(_OVERSHOOT, join_style="mitre")
         near = shapely.multilinestrings(self._borders.geometries[self._borders.query(home)])
-        patches = split(face, transformed(shapely.clip_by_rect(near, *home.bounds), shift, turn))
-        centres, rims = (
-            to_points(shapely.maximum_inscribed_circle(patches, _ROUGHLY * self.canvas.nozzle)).reshape(-1, 2).T
-        )
-        colors = self._colors_at((centres - shift) / turn)
+        patches = split(face, transformed(shapely.clip_by_rect(near, *home.bounds), *pose))
+        circles = shapely.maximum_inscribed_circle(patches, _ROUGHLY * self.canvas.nozzle)
+        centres, rims = to_points(circles).reshape(-1, 2).T
+        colors = self._colors_at(pose.undo(centres))
         # A crumb, such as the piece's edge cuts from a patch, is too thin to print.
         crumbs = np.abs(rims - centres) < self.canvas.nozzle / 2
         if self.is_stepped:
@@ -109,6 +107,10 @@ class ColorMap:
             xy[inner] = (xy[inner - 1] + 2 * xy[inner] + xy[inner + 1]) / 4
         lines = shapely.linestrings((xy * (1, -1) + (raster.left_px, raster.top_px)) / raster.density, indices=run_of)
         return shapely.STRtree(shapely.simplify(lines, _COARSENESS / raster.density))
+
+
+def by_color(patches: Geometries, colors: Ints) -> dict[int, shapely.Geometry]:
+    return {color: shapely.coverage_union_all(patches[colors == color]) for color in np.unique(colors).tolist()}
 
 
 def _absorb(patches: Geometries, colors: Ints, crumbs: Flags) -> None:

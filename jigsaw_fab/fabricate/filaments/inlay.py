@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-import shapely
 
 from jigsaw_fab.artwork.photos.picture import Picture
-from jigsaw_fab.fabricate.filaments.color_map import ColorMap
+from jigsaw_fab.fabricate.filaments.color_map import ColorMap, by_color
 from jigsaw_fab.fabricate.filaments.optics import as_srgb, colors_of, covered
 from jigsaw_fab.fabricate.nest.packer import Pose
 from jigsaw_fab.fabricate.solids.body import Body
 from jigsaw_fab.fabricate.solids.body_mesh import mesh_body, mesh_terraced, prism, top_face, weld
 from jigsaw_fab.fabricate.solids.mesh import Mesh
 from jigsaw_fab.fabricate.solids.shaped_picture import ShapedPicture, Volume
-from jigsaw_fab.geometry.polylines import Geometries
 from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.spools import Spool
 
@@ -34,18 +32,13 @@ class Inlay(ShapedPicture):
         colors = covered(colors_of(self.spools)[self.body], self.spools, np.arange(len(self.spools)), self.depth)
         return self.areas.canvas.as_picture(as_srgb(colors)[self.areas.labels])
 
-    def mean_height(self, pieces: Geometries) -> float:
-        return self.profile.thickness
-
     def volumes(self, body: Body, pose: Pose) -> list[Volume]:
         if body.above:
             return self.volumes_of_mesh(mesh_body(body), pose)
-        (patches, colors), floor = self.areas.paint(top_face(body), *pose), round(body.height - self.depth, 6)
+        (patches, colors), floor = self.areas.paint(top_face(body), pose), round(body.height - self.depth, 6)
         volumes = [Volume(mesh_terraced(body, patches, np.where(colors == self.body, body.height, floor)), self.body)]
-        for color in sorted(set(colors.tolist()) - {self.body}):
-            area = shapely.coverage_union_all(patches[colors == color])
-            volumes.append(Volume(weld(prism(area, floor, body.height)), color))
-        return volumes
+        inlays = by_color(patches[colors != self.body], colors[colors != self.body])
+        return volumes + [Volume(weld(prism(area, floor, body.height)), color) for color, area in inlays.items()]
 
     def volumes_of_mesh(self, mesh: Mesh, pose: Pose) -> list[Volume]:
         """By Boolean operations."""

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 from PIL import ImageColor
 
@@ -28,11 +27,6 @@ def covered(below: Floats, spools: Sequence[Spool], which: Ints | int, thickness
 def distance_that_hides_at(thickness: float) -> float:
     """The transmission distance of a filament that hides from the eye at that thickness."""
     return thickness / _HIDING / -math.log10(_UNSEEN)
-
-
-def as_lab(colors: Floats) -> Floats:
-    lab = cv2.cvtColor(np.asarray(colors, np.float32).reshape(1, -1, 3), cv2.COLOR_LRGB2Lab)
-    return np.asarray(lab, np.float32).reshape(colors.shape)
 
 
 def as_srgb(colors: Floats) -> Ints:

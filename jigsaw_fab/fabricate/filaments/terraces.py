@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from jigsaw_fab.artwork.photos.lab import linear_to_lab
 from jigsaw_fab.artwork.photos.patches import printable_levels
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.fabricate.filaments.color_map import ColorMap
-from jigsaw_fab.fabricate.filaments.optics import as_lab, as_srgb, colors_of, covered
+from jigsaw_fab.fabricate.filaments.optics import as_srgb, colors_of, covered
 from jigsaw_fab.fabricate.filaments.tones import Tones, best_spools
 from jigsaw_fab.fabricate.nest.packer import Pose
 from jigsaw_fab.fabricate.solids.body import Body
@@ -68,7 +69,7 @@ class Terraces(ShapedPicture):
     def volumes(self, body: Body, pose: Pose) -> list[Volume]:
         if body.above:
             return self.volumes_of_mesh(mesh_body(body), pose)
-        patches, steps = self.steps.paint(top_face(body), *pose)
+        patches, steps = self.steps.paint(top_face(body), pose)
         return [Volume(mesh_terraced(body, patches, np.round(body.height + self.rises[steps], 6)))]
 
     def volumes_of_mesh(self, mesh: Mesh, pose: Pose) -> list[Volume]:
@@ -96,6 +97,6 @@ def _bands(spools: Sequence[Spool], layer: float) -> list[int]:
     bands, below = list[int](), colors_of(spools)[0]
     for index in range(1, len(spools)):
         colors = covered(below, spools, index, layer * np.arange(_MOST_LAYERS + 1))
-        bands.append(max(int((np.linalg.norm(np.diff(as_lab(colors), axis=0), axis=1) > _LEAST_GAIN).sum()), 1))
+        bands.append(max(int((np.linalg.norm(np.diff(linear_to_lab(colors), axis=0), axis=1) > _LEAST_GAIN).sum()), 1))
         below = colors[bands[-1]]
     return bands

@@ -9,8 +9,9 @@ from scipy import ndimage, spatial
 from scipy.cluster.vq import kmeans
 
 from jigsaw_fab.artwork.photos.emphasis import skin_likeness
+from jigsaw_fab.artwork.photos.lab import linear_to_lab, to_lab
 from jigsaw_fab.fabricate.filaments.color_map import Canvas
-from jigsaw_fab.fabricate.filaments.optics import as_lab, colors_of
+from jigsaw_fab.fabricate.filaments.optics import colors_of
 from jigsaw_fab.geometry.curve import Floats, Ints
 from jigsaw_fab.machines.spools import Spool
 
@@ -32,8 +33,8 @@ class Tones:
 
     @classmethod
     def of(cls, canvas: Canvas) -> "Tones":
-        rgb, nozzle_px = np.asarray(canvas.raster.image, np.float32) / 255, canvas.nozzle_px
-        lab = np.asarray(cv2.cvtColor(cv2.GaussianBlur(rgb, (0, 0), _BLUR * nozzle_px), cv2.COLOR_RGB2Lab), np.float32)
+        rgb, nozzle_px = np.asarray(canvas.raster.image, np.float32), canvas.nozzle_px
+        lab = to_lab(cv2.GaussianBlur(rgb, (0, 0), _BLUR * nozzle_px))
         skin, lightness = skin_likeness(lab, nozzle_px), lab[..., 0]
         # Eyes and lips are about as thin as a printed line, and would fade.
         darker = np.minimum(lightness - ndimage.gaussian_filter(lightness, _FEATURE * nozzle_px) + _GRAIN, 0)
@@ -48,16 +49,16 @@ class Tones:
     def distances(self, colors: Floats, chroma: float = 1) -> Floats:
         """From each of those, in linear RGB, to each tone. Hue may count for less than lightness."""
         scale = (1, chroma, chroma)
-        return spatial.distance.cdist(as_lab(colors) * scale, self.colors * scale).astype(np.float32)
+        return spatial.distance.cdist(linear_to_lab(colors) * scale, self.colors * scale).astype(np.float32)
 
-    def error(self, colors: Floats, chroma: float = 1) -> float:
+    def error(self, colors: Floats, chroma: float) -> float:
         """Of the photo in just those colours. It is squared, so that one vivid coat is not given up."""
         scale = (1, chroma, chroma)
-        return float(self.weights @ spatial.KDTree(as_lab(colors) * scale).query(self.colors * scale)[0] ** 2)
+        return float(self.weights @ spatial.KDTree(linear_to_lab(colors) * scale).query(self.colors * scale)[0] ** 2)
 
 
 def dark_to_light(spools: Sequence[Spool]) -> tuple[Spool, ...]:
-    return tuple(spools[index] for index in np.argsort(as_lab(colors_of(spools))[:, 0], kind="stable"))
+    return tuple(spools[index] for index in np.argsort(linear_to_lab(colors_of(spools))[:, 0], kind="stable"))
 
 
 def best_spools(shelf: Sequence[Spool], count: int, error: Callable[[Sequence[Spool]], float]) -> tuple[Spool, ...]:

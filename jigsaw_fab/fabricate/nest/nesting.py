@@ -64,7 +64,7 @@ def _combined(sheets: list[Sheet]) -> list[Sheet]:
 
 def _block(sheet: Sheet) -> shapely.Polygon:
     tags = [line for each in sheet.placements for line in each.tag]
-    whole = shapely.GeometryCollection([shapely.box(*sheet.page.trim), *(to_lines(tags) if tags else ())])
+    whole = shapely.GeometryCollection([shapely.box(*sheet.page.trim), *to_lines(tags)])
     return shapely.box(*_on_lattice(np.array(whole.bounds)))
 
 
@@ -95,17 +95,14 @@ def _spread(shapes: Geometries, profile: Profile, pictured: bool, progress: Prog
     roomiest = sorted(areas, key=lambda area: (not (area.above and area.beside), -area.width * area.height))
     close = next(filter(None, (spread(shapes, profile, area, progress) for area in roomiest)), None)
     # A panel that nearly fills the bed is too large for the packer's coarse cells.
-    return close or shelve(
-        _on_lattice(shapely.bounds(shapes)), spacing_for(profile), areas, turns=not profile.keep_grain
-    )
+    bounds = _on_lattice(shapely.bounds(shapes))
+    return close or shelve(bounds, spacing_for(profile), areas, turns=not profile.keep_grain)
 
 
 def _on_fewer_plates(part: Part, profile: Profile, most: int) -> list[Sheet] | None:
     """Some pieces then lie loose, so all have only the bleed that a spread piece has."""
-    profile, polygons = (
-        profile.model_copy(update={"bleed": min(profile.bleed, profile.piece_bleed)}),
-        part.tiling.polygons,
-    )
+    profile = profile.model_copy(update={"bleed": min(profile.bleed, profile.piece_bleed)})
+    polygons = part.tiling.polygons
     area = max(usable_areas(profile, pictured=part.is_registered), key=lambda area: area.width * area.height)
     packing = fill_spare_room(polygons, _on_lattice(shapely.bounds(polygons)), profile, area, most)
     return _sheets(part, profile, packing) if packing else None

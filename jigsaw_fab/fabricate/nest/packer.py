@@ -34,6 +34,9 @@ class Pose(NamedTuple):
     def undone(self) -> "Pose":
         return Pose(-self.shift / self.turn, 1 / self.turn)
 
+    def undo(self, points: Points) -> Points:
+        return (points - self.shift) / self.turn
+
 
 def fill(
     pieces: Sequence[Footprint],

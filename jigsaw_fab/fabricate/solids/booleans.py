@@ -32,10 +32,9 @@ def _without_collapsed(mesh: Mesh) -> Mesh:
 
 
 def columns(area: shapely.Geometry, bottom: float, top: float) -> Manifold:
-    rings = [
-        shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(shapely.orient_polygons(polygons_of(area)))
-    ]
-    return CrossSection(rings).extrude(top - bottom).translate((0, 0, bottom))
+    rings = shapely.get_rings(shapely.orient_polygons(polygons_of(area)))
+    plan = CrossSection([shapely.get_coordinates(ring)[:-1] for ring in rings])
+    return plan.extrude(top - bottom).translate((0, 0, bottom))
 
 
 def section(solid: Manifold, level: float) -> shapely.Geometry:

@@ -33,9 +33,8 @@ def carved(solid: Manifold, prisms: Sequence[Mesh], plans: Geometries) -> Iterat
     numbers, parts = np.empty(len(vertices), np.int32), [list[int]() for _ in prisms]
     for some in own_vertices:
         numbers[some] = np.arange(len(some))
-    for part, owner in enumerate(
-        shapely.STRtree(plans).nearest(shapely.points(vertices[[some[0] for some in own_vertices], :2]))
-    ):
+    spots = shapely.points(vertices[[some[0] for some in own_vertices], :2])
+    for part, owner in enumerate(shapely.STRtree(plans).nearest(spots)):
         parts[owner].append(part)
     return (
         [Mesh(vertices[own_vertices[part]], numbers[triangles[own_triangles[part]]]) for part in some] for some in parts

@@ -62,10 +62,8 @@ def write_solids(path: Path, plate: Plate, names: Sequence[str]) -> None:
 
 
 def _shaped(body: Body, surface: ShapedPicture, pose: Pose) -> cq.Solid:
-    shift = cq.Vector(pose.shift.real, pose.shift.imag)
-    return surface.solid(body.placed(*pose.undone)).moved(
-        cq.Location(shift, cq.Vector(0, 0, 1), np.angle(pose.turn, deg=True))
-    )
+    place = cq.Location(cq.Vector(pose.shift.real, pose.shift.imag), cq.Vector(0, 0, 1), np.angle(pose.turn, deg=True))
+    return surface.solid(body.placed(*pose.undone)).moved(place)
 
 
 def scaled(shape: cq.Shape, across: float, upward: float, shift: Sequence[float]) -> cq.Shape:
@@ -152,9 +150,7 @@ def _edges(loop: Curve, z: float) -> Iterator[TopoDS_Edge]:
         if not bent[index]:
             yield BRepBuilderAPI_MakeEdge(*ends).Edge()
         else:
-            circle = GC_MakeCircle(
-                *(_point(point, z) for point in (loop.points[index], middle, loop.points[index + 1]))
-            )
+            circle = GC_MakeCircle(_point(loop.points[index], z), _point(middle, z), _point(loop.points[index + 1], z))
             yield BRepBuilderAPI_MakeEdge(circle.Value(), *ends).Edge()
 
 

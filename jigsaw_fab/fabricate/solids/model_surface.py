@@ -46,9 +46,8 @@ class ModelSurface(ShapedPicture):
         self.is_exact = laid.model.exact is not None
         levels = np.linspace(laid.base, laid.height, len(spools) + 1)[1:-1].tolist()
         tops = (round(profile.in_layers(level) + profile.layer_height, 4) for level in levels)
-        self.changes = list(
-            {top: Change(top, color) for top, color in zip(tops, self.filaments[1:], strict=True)}.values()
-        )
+        by_top = dict(zip(tops, self.filaments[1:], strict=True))  # of two changes in one layer, the later counts
+        self.changes = [Change(*each) for each in by_top.items()]
         self.swaps = len(self.changes)
 
     def mean_height(self, pieces: Geometries) -> float:
@@ -56,21 +55,15 @@ class ModelSurface(ShapedPicture):
 
     def look(self, picture: Picture) -> Picture:
         """That is the model's own shading."""
-        colors = (
-            [self.filaments[0], *(each.color for each in self.changes)]
-            if self.filaments
-            else [self.profile.material_color]
-        )
+        colors = [*(self.filaments[:1] or [self.profile.material_color]), *(each.color for each in self.changes)]
         bands = np.zeros(picture.image.size[::-1], np.uint8)
         if self.changes:
             starts = [each.height - self.profile.layer_height for each in self.changes]
             found = np.searchsorted(starts, np.nan_to_num(self.laid.tops(picture.density))).astype(np.uint8)
             bands = np.asarray(Image.fromarray(found).resize(picture.image.size, Image.Resampling.NEAREST))
         tints = np.array(list(map(ImageColor.getrgb, colors)))[bands]
-        return replace(
-            picture,
-            image=Image.fromarray((tints * (np.asarray(picture.image) / _FULL_LIGHT)).clip(0, 255).astype(np.uint8)),
-        )
+        shaded = tints * (np.asarray(picture.image) / _FULL_LIGHT)
+        return replace(picture, image=Image.fromarray(shaded.clip(0, 255).astype(np.uint8)))
 
     def solid(self, body: Body) -> Any:
         raise UnavailableError(f"{self.laid.model.name} is not a CAD solid, so its pieces are only meshes.")
@@ -89,14 +82,11 @@ class _Terrain(ModelSurface, HeightField):
         """As finely as the nozzle shows, or as the map knows."""
         laid, model = self.laid, self.model
         pixel = laid.scale * model.size[0] / model.heights.shape[1]
-        step = max(
-            self.profile.nozzle,
-            min(pixel, 2 * self.profile.nozzle),
-            math.sqrt(math.prod(laid.plan.size) / _MOST_POINTS),
-        )
+        finest = math.sqrt(math.prod(laid.plan.size) / _MOST_POINTS)
+        step = max(self.profile.nozzle, min(pixel, 2 * self.profile.nozzle), finest)
 
         def heights(points: np.ndarray, _: np.ndarray) -> np.ndarray:
-            own = ((points - pose.shift) / pose.turn - laid.corner) / laid.scale
+            own = (pose.undo(points) - laid.corner) / laid.scale
             return laid.base + laid.upward_scale * model.heights_at(own.real, own.imag, step / laid.scale)
 
         return relief_mesh(face, step, heights)

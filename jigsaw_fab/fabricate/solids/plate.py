@@ -98,12 +98,8 @@ def plate_of(sheet: Sheet, progress: Progress) -> Plate:
     bodies, pictures = list[Body](), list[tuple[ShapedPicture, Pose]]()
     for placement in sheet.placements:
         part, poses = placement.part, placement.poses
-        own = [
-            replace(body, above=part.pockets, below=part.sockets.get(piece, ()))
-            for piece, body in zip(
-                placement.pieces, _bodies(placement.tiling.ids, placement.compensated, part.profile), strict=True
-            )
-        ]
+        plain = zip(placement.pieces, _bodies(placement.tiling.ids, placement.compensated, part.profile), strict=True)
+        own = [replace(body, above=part.pockets, below=part.sockets.get(piece, ())) for piece, body in plain]
         own = with_engraving(own, part.engraved, part.profile)
         own = with_labels(own, part.profile, part.hollow) if part.is_labelled else own
         bodies += [body.placed(*pose) for body, pose in zip(own, poses, strict=True)]

@@ -11,7 +11,7 @@ from jigsaw_fab.fabricate.labels import backwards, labels
 from jigsaw_fab.fabricate.solids.body import Body, Recess
 from jigsaw_fab.geometry.areas import closed, opened
 from jigsaw_fab.geometry.curve import Curve
-from jigsaw_fab.geometry.polylines import to_lines, to_polygons
+from jigsaw_fab.geometry.polylines import Geometries, to_lines, to_polygons
 from jigsaw_fab.machines.profile import Profile
 
 LETTER_DEPTH = 0.4  # mm
@@ -53,25 +53,28 @@ def as_printed(engraved: Engraved, profile: Profile) -> Engraved:
 
 def with_engraving(bodies: list[Body], engraved: Engraved, profile: Profile) -> list[Body]:
     """The bodies are where they lie in the puzzle."""
-    depth, width = profile.in_layers(LETTER_DEPTH), groove_width(profile)
-    for key, area, slope in (("above", engraved.front, "bevel"), ("below", engraved.back, "chamfer")):
-        if area.is_empty:
-            continue
-        slopes = [getattr(body, slope) for body in bodies]
-        loops = [each.face if each else body.outline for body, each in zip(bodies, slopes, strict=True)]
-        at_home = to_polygons(loops)
-        margin = _OVERSHOOT if key == "above" and not profile.bevel else -_LIP
-        own = shares(
-            closed(area, _HAIRLINE * width).simplify(_ROUGH / 2.5), shapely.buffer(at_home, margin, quad_segs=2)
-        )
-        if key == "below":
-            own = shapely.difference(own, [_sunk_below(body).buffer(_LIP) for body in bodies])
-        own[shapely.area(shapely.intersection(own, at_home)) < width**2 / 4] = None
-        bodies = [
-            replace(body, **{key: (*getattr(body, key), Recess(share, depth))}) if share else body  # type: ignore[arg-type]
-            for body, share in zip(bodies, own, strict=True)
-        ]
+    if not engraved.front.is_empty:
+        tops = to_polygons([body.bevel.face if body.bevel else body.outline for body in bodies])
+        sunk = _recesses(_shares(engraved.front, tops, -_LIP if profile.bevel else _OVERSHOOT, profile), tops, profile)
+        bodies = [replace(body, above=body.above + more) for body, more in zip(bodies, sunk, strict=True)]
+    if not engraved.back.is_empty:
+        bottoms = to_polygons([body.chamfer.face if body.chamfer else body.outline for body in bodies])
+        taken = [_sunk_below(body).buffer(_LIP) for body in bodies]
+        sunk = _recesses(shapely.difference(_shares(engraved.back, bottoms, -_LIP, profile), taken), bottoms, profile)
+        bodies = [replace(body, below=body.below + more) for body, more in zip(bodies, sunk, strict=True)]
     return bodies
+
+
+def _shares(area: shapely.Geometry, faces: Geometries, margin: float, profile: Profile) -> Geometries:
+    smooth = closed(area, _HAIRLINE * groove_width(profile)).simplify(_ROUGH / 2.5)
+    return shares(smooth, shapely.buffer(faces, margin, quad_segs=2))
+
+
+def _recesses(areas: Geometries, faces: Geometries, profile: Profile) -> list[tuple[Recess, ...]]:
+    """One for each face, or none if too little of its area lies on it to print."""
+    depth = profile.in_layers(LETTER_DEPTH)
+    shows = shapely.area(shapely.intersection(areas, faces)) >= groove_width(profile) ** 2 / 4
+    return [(Recess(area, depth),) if is_seen else () for area, is_seen in zip(areas, shows, strict=True)]
 
 
 def with_labels(bodies: list[Body], profile: Profile, hollow: shapely.Geometry) -> list[Body]:

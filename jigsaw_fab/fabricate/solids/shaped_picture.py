@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from jigsaw_fab.artwork.photos.picture import Picture
 from jigsaw_fab.fabricate.nest.packer import Pose
 from jigsaw_fab.fabricate.solids.body import Body
-from jigsaw_fab.fabricate.solids.body_mesh import mesh_body
 from jigsaw_fab.fabricate.solids.mesh import Mesh
 from jigsaw_fab.geometry.polylines import Geometries
+from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.spools import Spool
 
 
@@ -30,6 +30,7 @@ class Change(NamedTuple):
 class ShapedPicture:
     """A pose takes a piece from the puzzle's plane, where the picture lies, to where its body is."""
 
+    profile: Profile  # with the layers that it needs
     spools: Sequence[Spool] = ()  # in order
     body: int = 0  # the one that the pieces are made of
     swaps: int = 0  # changes of filament on one plate
@@ -57,7 +58,7 @@ class ShapedPicture:
         raise NotImplementedError
 
     def volumes(self, body: Body, pose: Pose) -> list[Volume]:
-        return self.volumes_of_mesh(mesh_body(body), pose)
+        raise NotImplementedError
 
     def volumes_of_mesh(self, mesh: Mesh, pose: Pose) -> list[Volume]:
         """The same for a solid of any form."""
@@ -65,4 +66,4 @@ class ShapedPicture:
 
     def mean_height(self, pieces: Geometries) -> float:
         """Of these pieces, for their weight."""
-        raise NotImplementedError
+        return self.profile.thickness

@@ -87,7 +87,7 @@ class _Relief(HeightField):
     def mesh_over(self, face: shapely.Polygon, pose: Pose) -> Mesh:
         def heights(points: Points, inward: Floats) -> Floats:
             rim = np.interp(inward, (_RIM_WIDTH / 2, _RIM_WIDTH), (_RIM, _THINNEST))
-            return np.maximum(self.heights_at((points - pose.shift) / pose.turn), rim)
+            return np.maximum(self.heights_at(pose.undo(points)), rim)
 
         return relief_mesh(face, 1 / self.raster.density, heights)
 
