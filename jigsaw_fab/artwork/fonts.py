@@ -62,17 +62,15 @@ def font_named(
     if not name or Path(name).suffix or (word := choose(name, FONTS, option_ref("font"))) not in _PACKAGED:
         return Font()
     package, file, weight = (_TO_CUT_OUT if to_cut_out else _PACKAGED).get(word, _PACKAGED[word])
-    return Font(
-        _read(_folder_of(package) / "files" / file).data, word, weight, is_packaged=True, flows=word in _TO_CUT_OUT
-    )
+    data = _read(_folder_of(package) / "files" / file).data
+    return Font(data, word, weight, is_packaged=True, flows=word in _TO_CUT_OUT)
 
 
 def font_for(text: str, font: Font) -> Font:
     """If a font of jigsaw-fab's own lacks a letter, the plain one's wider sister is used, which has far more."""
     lacking = font.lacks(text)
-    return (
-        _wider() if (font.data is None and lacking) or (font.is_packaged and any(map(str.isalpha, lacking))) else font
-    )
+    needs_wider = (font.data is None and lacking) or (font.is_packaged and any(map(str.isalpha, lacking)))
+    return _wider() if needs_wider else font
 
 
 def sign_font(letter: str, font: Font) -> Font:

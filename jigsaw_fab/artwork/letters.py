@@ -100,9 +100,8 @@ def _shaped(font: Font, text: str, run: Run) -> Iterator[tuple[Any, Any]]:
     buffer.add_codepoints([ord(letter) for letter in text], run.start, run.length)
     buffer.direction, buffer.script, buffer.language = "rtl" if run.level % 2 else "ltr", run.script, "und"
     # An "fi" is two pieces.
-    harfbuzz().shape(
-        font.shaper, buffer, {} if run.script in _JOINED_SCRIPTS or font.flows else {"liga": False, "clig": False}
-    )
+    features = {} if run.script in _JOINED_SCRIPTS or font.flows else {"liga": False, "clig": False}
+    harfbuzz().shape(font.shaper, buffer, features)
     return zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
 
 

@@ -19,9 +19,9 @@ GUTTER = 0.006  # of the picture's longer side
 _GRID = 240  # cells along each side, in judging what the outline shows
 _SHUFFLES, _LOOKED_AT = 60, 24  # orders that are tried for each number of rows; and the best, whose heads are placed
 _UNEVEN, _OUT_OF_ORDER, _SHRUNK = 0.35, 0.01, 3.0  # what those cost, beside a cropped photo
-_SLIDES = np.linspace(0, 1, 11)  # places of a photo in its frame, each way
+_SLIDES = np.array([*itertools.product(np.linspace(0, 1, 11), repeat=2)])  # places of a photo in its frame
 _SHRINKINGS = 0.93 ** np.arange(22)  # tried in turn, until its heads are whole
-_USUAL_FOCUS = 0.5 + 0.45j  # what matters is more often above the middle
+_USUAL_FOCUS = np.array([0.5, 0.45])  # what matters is more often above the middle
 
 
 class Shot(NamedTuple):
@@ -54,22 +54,14 @@ class Canvas:
         corner, far = np.array(box[:2]), np.array(box[2:])
         cover = np.array([shot.aspect / self.aspect, 1])
         cover *= ((far - corner) / cover).max()
-        heads, slides = (
-            np.array(shot.heads).reshape(-1, 2, 2).clip(0, 1),
-            np.array([*itertools.product(_SLIDES, repeat=2)]),
-        )
-        focus = (
-            (heads.min(axis=(0, 1)) + heads.max(axis=(0, 1))) / 2
-            if len(heads)
-            else np.array([_USUAL_FOCUS.real, _USUAL_FOCUS.imag])
-        )
+        heads = np.array(shot.heads).reshape(-1, 2, 2).clip(0, 1)
+        focus = (heads.min(axis=(0, 1)) + heads.max(axis=(0, 1))) / 2 if len(heads) else _USUAL_FOCUS
         inset = GUTTER / 2 * np.array([max(1 / self.aspect, 1), max(self.aspect, 1)])
         for shrinking in _SHRINKINGS:
             size = shrinking * cover
             spare, middle = far - corner - size, (corner + far) / 2 - focus * size
-            starts = np.vstack(
-                [middle.clip(corner + spare.clip(max=0), corner + spare.clip(min=0)), corner + slides * spare]
-            )
+            nearest = middle.clip(corner + spare.clip(max=0), corner + spare.clip(min=0))
+            starts = np.vstack([nearest, corner + _SLIDES * spare])
             placed = starts[:, None, None] + heads * size
             is_at_rim = (heads == 0) | (heads == 1)  # the photo itself has cropped it there
             is_within = (

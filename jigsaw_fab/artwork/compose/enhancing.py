@@ -18,12 +18,10 @@ _SKIN = np.array([0.75, -0.2, -0.63])  # which way skin lies from grey
 
 
 def enhanced(image: Image.Image) -> Image.Image:
-    seen: Floats = (
-        np.asarray(ImageOps.contain(image, (_JUDGED_PX,) * 2, Image.Resampling.BOX).convert("RGB")).reshape(-1, 3) / 255
-    )
-    colors: Floats = np.stack(np.meshgrid(*[np.linspace(0, 1, _TABLE)] * 3, indexing="ij")[::-1], axis=-1).reshape(
-        -1, 3
-    )
+    glance = ImageOps.contain(image, (_JUDGED_PX,) * 2, Image.Resampling.BOX).convert("RGB")
+    table = np.stack(np.meshgrid(*[np.linspace(0, 1, _TABLE)] * 3, indexing="ij")[::-1], axis=-1)
+    seen: Floats = np.asarray(glance).reshape(-1, 3) / 255
+    colors: Floats = table.reshape(-1, 3)
     for step in (_stretched, _lifted, _livened):
         colors, seen = step(colors, seen), step(seen, seen)
     return image.convert("RGB").filter(ImageFilter.Color3DLUT(_TABLE, colors.astype(np.float32)))

@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from typing import Any
 
 from PIL import Image
@@ -34,8 +35,7 @@ def decode_picture(data: bytes, name: str, longest_px: int = _USUAL_PX, *, is_st
         return decode_photo(data, name, is_stored=is_stored)
     image, notice = (_pdf_page if ending == "pdf" else _svg_page)(data, name, longest_px)
     image.save(png := io.BytesIO(), "PNG", compress_level=1)
-    drawn = decode_photo(png.getvalue(), name)
-    return Photo(drawn.image, drawn.data, notice, drawn.alpha)
+    return replace(decode_photo(png.getvalue(), name), notice=notice)
 
 
 def first_page(data: bytes, name: str) -> bytes:

@@ -1,9 +1,10 @@
 """A collage as pixels."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 
 from jigsaw_fab.artwork.compose.collage import GUTTER, Box, Frame
 
@@ -38,14 +39,8 @@ def pasted(tiles: Sequence[Image.Image], frames: Sequence[Frame], size: tuple[in
         picture.paste(Image.fromarray(wider), (left - reach, top - reach))
     for image, box in zip(tiles, boxes, strict=True):
         picture.paste(image, box[:2])
-    for number, (left, top, right, bottom) in enumerate(boxes):
-        for other in boxes[:number]:
-            shared = (
-                max(left, other[0]) - half,
-                max(top, other[1]) - half,
-                min(right, other[2]) + half,
-                min(bottom, other[3]) + half,
-            )
-            if shared[0] < shared[2] and shared[1] < shared[3]:
-                ImageDraw.Draw(picture).rectangle((*shared[:2], shared[2] - 1, shared[3] - 1), "white")
+    for one, other in itertools.combinations(boxes, 2):
+        (left, top), (right, bottom) = np.maximum(one, other)[:2] - half, np.minimum(one, other)[2:] + half
+        if left < right and top < bottom:
+            picture.paste("white", (left, top, right, bottom))
     return picture

@@ -57,9 +57,8 @@ def choose_cuts(
 def on_cut_layers(lines: list[Line]) -> list[Line]:
     """Without those on layers that are named for something else. A map's group, such as Cut Bank, is a place."""
     places = {layer for line in lines if line.shape.fill and not line.is_stroked for layer in line.layers}
-    places |= {
-        layer for layer, count in Counter(line.layers[-1] for line in lines if line.layers).items() if count == 1
-    }
+    innermost = Counter(line.layers[-1] for line in lines if line.layers)
+    places |= {layer for layer, count in innermost.items() if count == 1}
     places = {layer for layer in places if not is_operation(layer)}
     bare = [line._replace(layers=tuple(layer for layer in line.layers if layer not in places)) for line in lines]
     is_cut = _cut_by_name(bare)

@@ -49,12 +49,7 @@ def read_map(data: bytes, name: str) -> GeographicMap:
         is_plane = bool((np.abs(points).max(axis=0) > (360.1, 90.1)).any())
         projection = None if is_plane else Projection.suiting(*points.T)
         way = -1 if document["type"] == "Topology" and np.abs(points).max() < _ON_A_SCREEN else 1
-        areas = [
-            _projected(each, projection)
-            if projection
-            else _joined([_polygon([ring * (1, way) for ring in rings]) for rings in each.polygons])
-            for each in features
-        ]
+        areas = [_projected(each, projection) if projection else _on_plane(each, way) for each in features]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{name} is not GeoJSON or TopoJSON, or is damaged: {error}.", field="cuts") from error
     regions = [Region(area, label) for area, label in zip(areas, _names(features), strict=True) if area.area]
@@ -67,11 +62,9 @@ def _features(document: dict[str, Any]) -> Iterator[_Feature]:
     if document["type"] == "Topology":
         # Of its layers, such as states and the nation, the most divided is meant.
         layers = [each.get("geometries", [each]) for each in document["objects"].values()]
-        scale, shift = (
-            document.get("transform", {}).get(key, usual) for key, usual in (("scale", 1), ("translate", 0))
-        )
-        arcs = [np.array([point[:2] for point in arc], float) for arc in document["arcs"]]
-        arcs = [arc.cumsum(axis=0) * scale + shift for arc in arcs] if "transform" in document else arcs
+        arcs = list(map(_positions, document["arcs"]))
+        if (packing := document.get("transform")) is not None:
+            arcs = [arc.cumsum(axis=0) * packing.get("scale", 1) + packing.get("translate", 0) for arc in arcs]
 
         def ring(numbers: list[int]) -> Floats:
             return np.concatenate([arcs[each] if each >= 0 else arcs[~each][::-1] for each in numbers])
@@ -80,9 +73,12 @@ def _features(document: dict[str, Any]) -> Iterator[_Feature]:
         yield from (_feature(each, each, "arcs", ring) for each in layer)
         return
     for each in document.get("features") or document.get("geometries") or [document]:
-        yield _feature(
-            each, each.get("geometry", each), "coordinates", lambda ring: np.array([point[:2] for point in ring], float)
-        )
+        yield _feature(each, each.get("geometry", each), "coordinates", _positions)
+
+
+def _positions(points: list[list[float]]) -> Floats:
+    """Without any heights."""
+    return np.array([point[:2] for point in points], float)
 
 
 def _feature(feature: dict[str, Any], geometry: dict[str, Any] | None, key: str, ring: Any) -> _Feature:
@@ -104,6 +100,10 @@ def _in_degrees(features: list[_Feature], crs: str | None) -> list[_Feature]:
         each._replace(polygons=[[np.transpose(moved(*ring.T)) for ring in rings] for rings in each.polygons])
         for each in features
     ]
+
+
+def _on_plane(feature: _Feature, way_up: int) -> shapely.Geometry:
+    return _joined([_polygon([ring * (1, way_up) for ring in rings]) for rings in feature.polygons])
 
 
 def _projected(feature: _Feature, projection: Projection) -> shapely.Geometry:

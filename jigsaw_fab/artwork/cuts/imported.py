@@ -57,9 +57,8 @@ class ImportedCuts:
     @property
     def is_colored(self) -> bool:
         """Whether it has a picture of its own."""
-        return len({region.color for region in self.regions}) > 1 or bool(
-            self.regions[0].color and b"Gradient" in self.data
-        )
+        has_gradient = bool(self.regions[0].color and b"Gradient" in self.data)
+        return has_gradient or len({region.color for region in self.regions}) > 1
 
     @property
     def size(self) -> tuple[float, float]:

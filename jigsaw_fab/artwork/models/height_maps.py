@@ -86,9 +86,7 @@ def _heights(source: Any, name: str) -> Floats:
         raise InputError(
             f"{name} has {pixels / 1e6:,.0f} megapixels; the limit is {MOST_PIXELS / 1e6:g}.", field="model"
         )
-    shape = (
-        np.maximum(np.round(np.multiply(source.shape, min(_KEPT_PX / max(source.shape), 1))), 1).astype(int).tolist()
-    )
+    shape = [max(round(side * min(_KEPT_PX / max(source.shape), 1)), 1) for side in source.shape]
     average, bands = rasterio().enums.Resampling.average, [1, 2, 3] if source.count > 2 else [1]
     read = source.read(bands, out_shape=(len(bands), *shape), masked=True, resampling=average, out_dtype="float32")
     if source.colorinterp[0].name == "palette":
@@ -99,12 +97,8 @@ def _heights(source: Any, name: str) -> Floats:
             f"{name} is in colour. A height map is grey, from black for low to white for high.", field="model"
         )
     heights = read[0].filled(np.nan) * source.scales[0] + source.offsets[0]
-    is_real = (
-        (heights > _ON_EARTH[0]) & (heights < _ON_EARTH[1]) & (heights != -9999)
-        if source.crs
-        else np.abs(heights) < 1e30
-    )
-    heights = np.where(is_real, heights, np.nan)
+    is_on_earth = (heights > _ON_EARTH[0]) & (heights < _ON_EARTH[1]) & (heights != -9999)
+    heights = np.where(is_on_earth if source.crs else np.abs(heights) < 1e30, heights, np.nan)
     return heights[::-1] if source.crs and source.transform.e > 0 else heights
 
 
@@ -120,10 +114,8 @@ def _ground_sides(source: Any) -> tuple[float, float] | None:
 
 def _under(earth: Earth, heights: Floats, source: Any, name: str) -> Floats:
     """In the map's own projection. What it does not cover lies at its lowest."""
-    gdal, (width, height) = (
-        rasterio(),
-        np.round(np.multiply(earth.sides, max(heights.shape) / max(earth.sides))).astype(int),
-    )
+    gdal = rasterio()
+    width, height = np.round(np.multiply(earth.sides, max(heights.shape) / max(earth.sides))).astype(int)
     laid = np.full((max(height, 2), max(width, 2)), np.nan, np.float32)
     gdal.warp.reproject(
         heights[::-1] if source.transform.e > 0 else heights,

@@ -76,21 +76,15 @@ def read_solid(data: bytes, name: str) -> Solid:
         overhangs=_overhangs(mesh, turn[2], low[2], footprint.area),
         notices=notices,
         body=body,
-        exact=exact
-        and exact.moved(_cadquery().Location(_cadquery().Plane(tuple(-low), tuple(turn[:, 0]), tuple(turn[:, 2])))),
+        exact=exact and _moved(exact, turn, -low),
     )
 
 
 def as_step(shape: Any) -> bytes:
     """Of a CadQuery shape, workplane or assembly."""
     cq = _cadquery()
-    shapes = (
-        [shape.toCompound()]
-        if isinstance(shape, cq.Assembly)
-        else shape.vals()
-        if isinstance(shape, cq.Workplane)
-        else [shape]
-    )
+    whole = shape.toCompound() if isinstance(shape, cq.Assembly) else shape
+    shapes = whole.vals() if isinstance(whole, cq.Workplane) else [whole]
     if not all(isinstance(each, cq.Shape) for each in shapes):
         raise InputError(f"The model is {type(shape).__name__}. Give a file, or a CadQuery shape.", field="model")
     with tempfile.TemporaryDirectory() as folder:
@@ -142,6 +136,11 @@ def _cad_shape(data: bytes, name: str) -> Any:
         except ValueError as error:
             raise InputError(f"{name} is damaged, or has no solid. Save it again, as solids.", field="model") from error
     return first.fuse(*others).clean() if others else first
+
+
+def _moved(shape: Any, turn: Floats, shift: Floats) -> Any:
+    cq = _cadquery()
+    return shape.moved(cq.Location(cq.Plane(tuple(shift), tuple(turn[:, 0]), tuple(turn[:, 2]))))
 
 
 def _facets(shape: Any) -> trimesh.Trimesh:

@@ -61,10 +61,8 @@ def find_faces(image: Image.Image) -> tuple[Face, ...]:
 
 def head_of(face: Face) -> Head:
     drop = sum(face.mouth) / 2 - sum(face.eyes) / 2
-    down, span = (
-        complex(np.exp(1j * np.angle(drop))),
-        max(abs(face.eyes[1] - face.eyes[0]), _SPAN_OVER_DROP * abs(drop)),
-    )
+    down = complex(np.exp(1j * np.angle(drop)))
+    span = max(abs(face.eyes[1] - face.eyes[0]), _SPAN_OVER_DROP * abs(drop))
     eyes = [oval(eye, *_EYE, span * 1j * down) for eye in face.eyes]
     middle, half = sum(face.mouth) / 2 + _LIPS_DROP * span * down, _LIPS_LENGTH * (face.mouth[1] - face.mouth[0]) / 2
     lips = shapely.LineString(to_xy(middle + np.array([-half, half]))).buffer(_LIPS * span, quad_segs=6)

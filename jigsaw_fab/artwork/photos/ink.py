@@ -43,11 +43,8 @@ def ink_for(lettering: Lettering, image: Image.Image, density: float, corner: co
 def print_on(image: Image.Image, lettering: Lettering, ink: Ink, density: float, corner: complex) -> None:
     (color, glow_color), blur = _INKS[ink.is_light], _BLUR * lettering.capital
     box, glow = _mask(lettering.area.buffer(_GLOW * lettering.capital + blur, 4), image, density, corner, 3 * blur)
-    image.paste(
-        glow_color,
-        box,
-        glow.filter(ImageFilter.GaussianBlur(float(blur * density))).point(lambda cover: cover * ink.glow),
-    )
+    soft = glow.filter(ImageFilter.GaussianBlur(float(blur * density)))
+    image.paste(glow_color, box, soft.point(lambda cover: cover * ink.glow))
     image.paste(color, *_mask(lettering.area, image, density, corner))
 
 
@@ -65,7 +62,6 @@ def _mask(
     draw = ImageDraw.Draw(mask := Image.new("L", (finer * width, finer * height)))
     for polygon in sorted(polygons_of(placed), key=lambda polygon: -polygon.envelope.area):
         for index, ring in enumerate(shapely.get_rings(polygon)):
-            draw.polygon(
-                (finer * (shapely.get_coordinates(ring) - box[:2]) - 0.5).ravel().tolist(), 0 if index else 255
-            )
+            corners = finer * (shapely.get_coordinates(ring) - box[:2]) - 0.5
+            draw.polygon(corners.ravel().tolist(), 0 if index else 255)
     return box, mask.reduce(finer)

@@ -69,14 +69,12 @@ def _spots(grid: Floats, corner: complex, patch: complex) -> list[_Spot]:
     """One for each blob. Two eyes of a distant pet run together, so a blob is parted at its valleys."""
     peaks = np.argwhere((grid == scipy.ndimage.maximum_filter(grid, 3)) & (grid > _LEAST_CHANCE))
     blobs, _ = scipy.ndimage.label(grid > _LEAST_CHANCE / 2, np.ones((3, 3)))
-    cores, _ = scipy.ndimage.label(
-        grid > np.maximum(_LEAST_CHANCE, 0.6 * scipy.ndimage.maximum_filter(grid, 5)), np.ones((3, 3))
-    )
+    is_core = grid > np.maximum(_LEAST_CHANCE, 0.6 * scipy.ndimage.maximum_filter(grid, 5))
+    cores, _ = scipy.ndimage.label(is_core, np.ones((3, 3)))
     spots = []
     for core in sorted({cores[tuple(peak)] for peak in peaks} - {0}):
-        rows, columns = np.nonzero(
-            scipy.ndimage.binary_dilation(cores == core) & (blobs > 0) & np.isin(cores, (0, core))
-        )
+        grown = scipy.ndimage.binary_dilation(cores == core)
+        rows, columns = np.nonzero(grown & (blobs > 0) & np.isin(cores, (0, core)))
         weights = grid[rows, columns]
         middle = corner + np.average((columns + 0.5) * patch.real + 1j * (rows + 0.5) * patch.imag, weights=weights)
         spots.append(_Spot(complex(middle), 2 * patch.real * float(np.sqrt(weights.sum() / np.pi))))
@@ -100,11 +98,7 @@ def _faces(eyes: list[_Spot], noses: list[_Spot]) -> list[tuple[list[_Spot], lis
     faces: list[tuple[list[_Spot], list[_Spot]]] = [([], [nose]) for nose in noses] + [([eye], []) for eye in eyes]
     while True:
         pairs = [
-            (
-                min(abs(a.at - b.at) / max(a.width, b.width) for a in one[0] + one[1] for b in other[0] + other[1]),
-                first,
-                second,
-            )
+            (_apart(one[0] + one[1], other[0] + other[1]), first, second)
             for first, one in enumerate(faces)
             for second, other in enumerate(faces[:first])
             if len(one[0] + other[0]) <= 2 and len(one[1] + other[1]) <= 1
@@ -116,10 +110,13 @@ def _faces(eyes: list[_Spot], noses: list[_Spot]) -> list[tuple[list[_Spot], lis
             own += more
 
 
+def _apart(some: list[_Spot], others: list[_Spot]) -> float:
+    return min(abs(a.at - b.at) / max(a.width, b.width) for a in some for b in others)
+
+
 def _head(eyes: list[_Spot], noses: list[_Spot], patch: float) -> Head:
-    spans = [abs(eyes[0].at - eyes[-1].at)] * bool(eyes) + [
-        _SPAN_OVER_DROP * abs(eye.at - nose.at) for eye in eyes for nose in noses
-    ]
+    spans = [abs(eyes[0].at - eyes[-1].at)] if eyes else []
+    spans += [_SPAN_OVER_DROP * abs(eye.at - nose.at) for eye in eyes for nose in noses]
     span = spans[0] if spans and spans[0] > 0.6 * max(spans) else max([*spans, 0]) or 3 * (eyes or noses)[0].width
     widths = [(eye, _EYE * span) for eye in eyes] + [(nose, max(_NOSE * span, nose.width)) for nose in noses]
     features = tuple(oval(spot.at, *[max(width, _LEAST_FEATURE * patch)] * 2) for spot, width in widths)

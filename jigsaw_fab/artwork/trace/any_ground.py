@@ -41,20 +41,16 @@ class Subjects:
         """The whole thing, and not just the part of it that lies there. Nothing, if that is the background."""
         found = _whole_at(self._segmenter, points, self._image.size)
         inset = min(found.shape) // 50  # the segmenter is unsure at the very edge
-        if (
-            not found.any()
-            or np.r_[found[[inset, ~inset]].ravel(), found[:, [inset, ~inset]].ravel()].mean() > _MOST_RIM
-        ):
+        rim = np.r_[found[[inset, ~inset]].ravel(), found[:, [inset, ~inset]].ravel()]
+        if not found.any() or rim.mean() > _MOST_RIM:
             return np.zeros_like(found)
         rows, columns = np.nonzero(found)
         if (longer := max(np.ptp(rows), np.ptp(columns))) < _SMALL * max(self._image.size):
             reach = round(_AROUND * longer) + 1
-            view = np.s_[
-                max(rows.min() - reach, 0) : rows.max() + reach, max(columns.min() - reach, 0) : columns.max() + reach
-            ]
-            closer = _whole_at(
-                Segmenter(self._pixels[view], _FINE_SIDE), _points_within(found[view]), found[view].shape[::-1]
-            )
+            top, left = max(rows.min() - reach, 0), max(columns.min() - reach, 0)
+            view = np.s_[top : rows.max() + reach, left : columns.max() + reach]
+            segmenter = Segmenter(self._pixels[view], _FINE_SIDE)
+            closer = _whole_at(segmenter, _points_within(found[view]), found[view].shape[::-1])
             if (closer & found[view]).sum() > _SAME * (closer | found[view]).sum():
                 found[view] = closer
         return found

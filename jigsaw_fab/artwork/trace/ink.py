@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 
 from jigsaw_fab.artwork.svg.renderer import Pixels
 from jigsaw_fab.geometry.areas import polygons_of
-from jigsaw_fab.geometry.curve import Points
+from jigsaw_fab.geometry.curve import Flags, Points
 from jigsaw_fab.geometry.polylines import from_xy, to_xy
 from jigsaw_fab.geometry.resampling import evenly, smoothed, smoothed_ring
 
 Cover = NDArray[np.float32]
-Mask = NDArray[np.bool_]
 
 _FAINT = 8  # of 255: an area that differs less from the paper is not seen
 _NEAR = np.ones((5, 5), np.uint8)  # from any pixel on an edge, this reaches both full ink and bare paper
@@ -62,7 +61,7 @@ def with_holes_filled(cover: Cover) -> Cover:
     return np.maximum(cover, cv2.erode(inside.astype(np.uint8), _NEXT, borderValue=0))
 
 
-def enclosed(lines: Mask, fills: Mask) -> Mask:
+def enclosed(lines: Flags, fills: Flags) -> Flags:
     """The areas that line art goes round. A hole in a filled shape is not one, though it may have a line too."""
     gap, band = (share * max(lines.shape) for share in (_LINE_ART_GAP, _BAND))
     if _grown(_shrunk(lines, band / 2), band / 2).sum() > lines.sum() / 2:
@@ -74,17 +73,17 @@ def enclosed(lines: Mask, fills: Mask) -> Mask:
     return _grown(np.isin(faces, roomy[roomy > 0]), gap) & inside
 
 
-def _solid(mask: Mask) -> Mask:
+def _solid(mask: Flags) -> Flags:
     flooded = np.pad(mask, 1).astype(np.uint8)
     cv2.floodFill(flooded, None, (0, 0), 2)
     return flooded[1:-1, 1:-1] != 2
 
 
-def _grown(mask: Mask, reach: float) -> Mask:
+def _grown(mask: Flags, reach: float) -> Flags:
     return cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5) <= reach
 
 
-def _shrunk(mask: Mask, reach: float) -> Mask:
+def _shrunk(mask: Flags, reach: float) -> Flags:
     return ~_grown(np.pad(~mask, 1, constant_values=True), reach)[1:-1, 1:-1]
 
 

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -114,6 +114,6 @@ def _machines(typed: Typed) -> Machines:
     own = option_values(Fabrication, {name: typed[name] for name in ("thickness", "gap") if typed.get(name)})
     unwanted = _OF_THE_PRODUCT if "box" in request.files else (*_OF_THE_PRODUCT, "picture", "colors")
     kept = {name: value for name, value in given(usual.options).items() if name not in unwanted}
-    options = Fabrication(**kept | own | {"arrange": "spread"})
+    options = replace(Fabrication(**kept | own), arrange="spread")
     chosen = typed.get("machine")
     return choose_machines(options, [load_profile(profile_path(str(chosen)))] if chosen else usual.own)
