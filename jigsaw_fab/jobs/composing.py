@@ -117,29 +117,11 @@ class Composition:
         if self.is_collage:
             shape = earlier.shape if earlier and is_settled else f"{size[0] / size[1]:.2f} {outline.area:.2f}"
             stays = earlier and earlier.shape == shape and len(earlier.frames) == len(layers)
-            return self._collage(
-                layers, size, shape, earlier.frames if earlier and stays else self._arranged(size, outline)
-            )
-        [layer], photo = self.layers, self.layers[0].photo
-        as_given = replace(layer, file=f"picture{PurePath(layer.file).suffix}")
-        if not (photo and layer.data and (self._request.enhance or self._request.is_infinite or _is_page(layer))):
-            return Composed(as_given)
-        if _is_page(layer):
-            height = _PRINT_DENSITY * self._request.zoom * max(size[0] / photo.aspect, size[1]) / self._subject_share
-            photo = decode_picture(
-                layer.data,
-                layer.name,
-                round(max(photo.aspect, 1) * min(height, math.sqrt(_MOST_PIXELS / photo.aspect))),
-            )
-        photo = (
-            replace(_encoded(enhanced(photo.image), photo.alpha), notice=photo.notice)
-            if self._request.enhance
-            else photo
-        )
-        if self._request.is_infinite:
-            photo = repeating(photo, size, self._request, self.shot(layer).heads)
-        if photo is layer.photo:
-            return Composed(as_given)
+            frames = earlier.frames if earlier and stays else self._arranged(size, outline)
+            return self._collage(layers, size, shape, frames)
+        [layer] = self.layers
+        if not (layer.photo and layer.data) or (photo := self._prepared(layer, layer.photo, size)) is layer.photo:
+            return Composed(replace(layer, file=f"picture{PurePath(layer.file).suffix}"))
         name = f"{PurePath(layer.name).stem}.{suffix_of(photo.data)}"
         return Composed(attach_photo(photo, "picture", name), layers)
 
@@ -170,6 +152,16 @@ class Composition:
     def shot(self, layer: Attachment) -> Shot:
         width, height = _size_px(layer)
         return Shot(width / height, [head.whole.bounds for head in self._heads_in(layer, self.known_kinds)])
+
+    def _prepared(self, layer: Attachment, photo: Photo, size: tuple[float, float]) -> Photo:
+        """The same one comes back if nothing is to be done to it."""
+        if _is_page(layer):
+            height = _PRINT_DENSITY * self._request.zoom * max(size[0] / photo.aspect, size[1]) / self._subject_share
+            longest_px = round(max(photo.aspect, 1) * min(height, math.sqrt(_MOST_PIXELS / photo.aspect)))
+            photo = decode_picture(layer.data or b"", layer.name, longest_px)
+        if self._request.enhance:
+            photo = replace(_encoded(enhanced(photo.image), photo.alpha), notice=photo.notice)
+        return repeating(photo, size, self._request, self.shot(layer).heads) if self._request.is_infinite else photo
 
     @property
     def _subject_share(self) -> float:

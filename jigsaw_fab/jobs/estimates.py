@@ -1,7 +1,7 @@
 """What one machine's share of a job takes, in material and time."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from jigsaw_fab.machines.profile import Profile
 from jigsaw_fab.machines.shop import Use
 from jigsaw_fab.options.fabrication import PRINT
 
-USUAL_SPEED = 15  # mm/s, where a profile has none: a hobby laser in 3 mm plywood
+_USUAL_SPEED = 15  # mm/s, where a profile has none: a hobby laser in 3 mm plywood
 _USUAL_PRINT_SPEED = 60  # mm/s, of a hobby printer
 _LINE = 1.05  # nozzles from one printed line to the next
 # Seconds lost where a line meets a wall, at that speed, and the power by which that grows. Both fit PrusaSlicer's.
@@ -32,25 +32,12 @@ _BAND = 0.5  # mm of a fill that are taken together
 _MM3_PER_CM3 = 1000
 
 
-class Minutes(NamedTuple):
-    cutting: float
-    engraving: float
-
-
-def speed_of(profile: Profile) -> float | None:
-    """None for a die and for scissors, unless the profile has one."""
-    return profile.speed or (USUAL_SPEED if profile.can.steers and not profile.print_cuts else None)
-
-
-def minutes_for(drawings: Collection[Drawing], profile: Profile) -> Minutes | None:
-    """Lines at the cutting speed, between the cuts too. Fills and pictures are swept line by line."""
-    if not (speed := speed_of(profile)):
-        return None
-    cut = sum(drawing.cut_length + drawing.travel for drawing in drawings)
+def _engraving_minutes(drawings: Sequence[Drawing], profile: Profile, speed: float) -> float:
+    """Lines go at the cutting speed. Fills and pictures are swept line by line."""
     layers = [layer for drawing in drawings for layer in drawing.layers if layer.name.startswith("ENGRAVE")]
     lines = sum(path.length for layer in layers if not layer.is_filled for path in layer.paths)
     swept = sum(_swept_area(layer.paths) for layer in layers if layer.is_filled) + sum(map(_burnt_area, drawings))
-    return Minutes(cut / speed / 60, float(lines / speed + swept / profile.line_spacing / profile.engrave_speed) / 60)
+    return float(lines / speed + swept / profile.line_spacing / profile.engrave_speed) / 60
 
 
 def _swept_area(loops: Sequence[Curve]) -> float:
@@ -58,9 +45,8 @@ def _swept_area(loops: Sequence[Curve]) -> float:
     left, bottom, right, top = shapely.bounds(to_lines(loops)).T
     levels = np.arange(bottom.min(), top.max(), _BAND)[:, None]
     is_met = (bottom <= levels + _BAND) & (top >= levels)
-    return float(
-        _BAND * (np.where(is_met, right, -np.inf).max(1) - np.where(is_met, left, np.inf).min(1)).clip(0).sum()
-    )
+    runs = np.where(is_met, right, -np.inf).max(1) - np.where(is_met, left, np.inf).min(1)
+    return float(_BAND * runs.clip(0).sum())
 
 
 def _burnt_area(drawing: Drawing) -> float:
@@ -95,20 +81,23 @@ def purged_grams(sheets: Sequence[Sheet]) -> float:
     return sum(filament_changes([each]) * each.profile.purge * each.profile.density for each in sheets) / _MM3_PER_CM3
 
 
-def grams_for(sheets: Sequence[Sheet]) -> float:
+def _kept_grams(sheets: Sequence[Sheet]) -> float:
     placements = (placement for sheet in sheets for placement in sheet.placements)
-    kept = sum(_plastic_of(each).volume * each.part.profile.density / _MM3_PER_CM3 for each in placements)
-    return kept + purged_grams(sheets)
+    return sum(_plastic_of(each).volume * each.part.profile.density / _MM3_PER_CM3 for each in placements)
 
 
-def print_minutes(sheets: Sequence[Sheet], profile: Profile) -> float:
-    """Resin takes its time by the layer. A nozzle takes it by the line, and slows down to turn at each wall."""
-    if not profile.can.extrudes:
-        return sum(sheet.profile.thickness for sheet in sheets) / profile.layer_height * _RESIN_LAYER / 60
+def _resin_minutes(sheets: Sequence[Sheet]) -> float:
+    """A plate takes its time by the layer, up to the top of its tallest part."""
+    heights = (max(part.measures.get("height_mm", part.profile.thickness) for part in each.parts) for each in sheets)
+    return float(sum(heights) / sheets[0].profile.layer_height * _RESIN_LAYER / 60)
+
+
+def _nozzle_minutes(sheets: Sequence[Sheet], speed: float) -> float:
+    """It takes its time by the line, and slows down to turn at each wall."""
     by_layer = [
         np.divide(_plastic_of(each), sheet.profile.layer_height) for sheet in sheets for each in sheet.placements
     ]
-    (lines, turns), speed = np.sum(by_layer, axis=0) / (_LINE * profile.nozzle), profile.speed or _USUAL_PRINT_SPEED
+    lines, turns = np.sum(by_layer, axis=0) / (_LINE * sheets[0].profile.nozzle)
     turning = turns * _TURN * (speed / _USUAL_PRINT_SPEED) ** _TURN_POWER
     return float(lines / speed + turning + filament_changes(sheets) * _CHANGE) / 60
 
@@ -128,15 +117,8 @@ def use_of(work: MachineJob, report: MachineReport) -> Use:
 
 
 def machine_report(work: MachineJob, files: Sequence[str] = ()) -> MachineReport:
-    report, shop = _unpriced_report(work, files), work.machine.shop
-    return replace(report, price=shop.costs(use_of(work, report)).price, currency=shop.currency) if shop else report
-
-
-def _unpriced_report(work: MachineJob, files: Sequence[str]) -> MachineReport:
-    job, profile, drawings, surface = work.job, work.profile, work.drawings, work.puzzle.surface
-    grip, length = job.survey.weakest_grip, sum(drawing.cut_length for drawing in drawings)
-    minutes, sheets = minutes_for(drawings, profile) if profile.cuts else None, [each.stock for each in work.sheets]
-    return MachineReport(
+    job, profile, surface, grip = work.job, work.profile, work.puzzle.surface, work.job.survey.weakest_grip
+    report = MachineReport(
         profile=profile.name,
         kind=profile.kind,
         arrange=profile.arrange,
@@ -148,25 +130,48 @@ def _unpriced_report(work: MachineJob, files: Sequence[str]) -> MachineReport:
         row_slack_mm=round(row_slack(job.saved.tiling, profile), 2),
         finished_wall_mm=round(job.survey.narrowest_wall.width - profile.play, 3),
         finished_grip_mm=None if grip is None else round(grip - profile.play, 3),
-        cut_length_mm=round(length, 1) if profile.cuts else None,
-        rule_length_mm=round(length, 1) if profile.can.stamps else None,
-        cut_time_min=round(minutes.cutting, 1) if minutes else None,
+        cut_length_mm=None,
+        rule_length_mm=None,
+        cut_time_min=None,
         filaments=surface.filaments if surface else (),
         filament_td_mm=tuple(each.td for each in surface.spools) if surface else (),
-        filament_changes=None if profile.cuts else filament_changes(work.sheets),
-        purged_g=None if profile.cuts else round(purged_grams(work.sheets), 1),
-        layer_height_mm=None if profile.cuts else work.puzzle.profile.layer_height,
-        face=None if profile.cuts else "up",
         filament_changes_mm=tuple(change.height for change in surface.changes) if surface else (),
         files=tuple(files),
         picture=profile.picture,
-        sheets_mm=tuple(sheets),
-        material_mm2=round(sum(map(math.prod, sheets))) if profile.cuts else None,
-        filament_g=None if profile.cuts else round(grams_for(work.sheets), 1),
-        speed_mm_s=speed_of(profile) if minutes else None,
-        print_time_min=None if profile.cuts else round(print_minutes(work.sheets, profile), 1),
-        print_speed_mm_s=profile.speed or _USUAL_PRINT_SPEED if profile.can.extrudes else None,
-        engrave_time_min=round(minutes.engraving, 1) if minutes and minutes.engraving else None,
-        engrave_speed_mm_s=profile.engrave_speed if minutes and minutes.engraving else None,
+        sheets_mm=tuple(each.stock for each in work.sheets),
         **{name: value for part in work.parts[::-1] for name, value in part.measures.items()},
+    )
+    report, shop = (_with_cutting if profile.cuts else _with_printing)(report, work), work.machine.shop
+    return replace(report, price=shop.costs(use_of(work, report)).price, currency=shop.currency) if shop else report
+
+
+def _with_cutting(report: MachineReport, work: MachineJob) -> MachineReport:
+    """A die and scissors have no times, unless the profile has a speed."""
+    profile, drawings = work.profile, work.drawings
+    length, area = round(sum(each.cut_length for each in drawings), 1), round(sum(map(math.prod, report.sheets_mm)))
+    rule = length if profile.can.stamps else None
+    report = replace(report, cut_length_mm=length, rule_length_mm=rule, material_mm2=area)
+    if not (speed := profile.speed or (_USUAL_SPEED if profile.can.steers and not profile.print_cuts else None)):
+        return report
+    engraving = _engraving_minutes(drawings, profile, speed)
+    return replace(
+        report,
+        cut_time_min=round(sum(each.cut_length + each.travel for each in drawings) / speed / 60, 1),
+        speed_mm_s=speed,
+        engrave_time_min=round(engraving, 1) if engraving else None,
+        engrave_speed_mm_s=profile.engrave_speed if engraving else None,
+    )
+
+
+def _with_printing(report: MachineReport, work: MachineJob) -> MachineReport:
+    profile, sheets, speed = work.profile, work.sheets, work.profile.speed or _USUAL_PRINT_SPEED
+    return replace(
+        report,
+        filament_g=round(_kept_grams(sheets) + purged_grams(sheets), 1),
+        filament_changes=filament_changes(sheets),
+        purged_g=round(purged_grams(sheets), 1),
+        layer_height_mm=work.puzzle.profile.layer_height,
+        face="up",
+        print_time_min=round(_nozzle_minutes(sheets, speed) if profile.can.extrudes else _resin_minutes(sheets), 1),
+        print_speed_mm_s=speed if profile.can.extrudes else None,
     )

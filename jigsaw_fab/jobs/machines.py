@@ -52,12 +52,9 @@ class Machine:
 
     @cached_property
     def press(self) -> Press | None:
-        name = self.settings.icc
-        return (
-            load_press(Path(name), self.start.files.get(name) if name == self.start.kept.get("icc") else None)
-            if name
-            else None
-        )
+        if not (name := self.settings.icc):
+            return None
+        return load_press(Path(name), self.start.files.get(name) if name == self.start.kept.get("icc") else None)
 
     @cached_property
     def shop(self) -> Shop | None:
@@ -175,12 +172,9 @@ def _unable(machines: list[Machine], *, are_named: bool) -> list[str]:
     for profile in unable if are_named or not able else ():
         methods = listed(option_ref("picture", name) for name in methods_for(profile))
         other = option_ref("profiles", PICTURE_METHODS[profile.picture].machine)
-        remedy = (
-            f"Leave {profile.name} out, since {able[0].name} can" if able else f"Use another machine, such as {other}"
-        )
-        raise InputError(
-            f"{profile.name} cannot make {option_ref('picture', profile.picture)}.\n{remedy}. Or use {methods}."
-        )
+        way = f"Leave {profile.name} out, since {able[0].name} can" if able else f"Use another machine, such as {other}"
+        asked = option_ref("picture", profile.picture)
+        raise InputError(f"{profile.name} cannot make {asked}.\n{way}. Or use {methods}.")
     return [f"No files for {each.name}, which cannot make {option_ref('picture', each.picture)}." for each in unable]
 
 

@@ -140,12 +140,9 @@ def _machine_notices(work: MachineJob) -> Iterator[str]:
         )
     if job.machines.options.paper and not work.prints:
         yield f"{option_ref('paper')} tiles the photo sheet, and none is written."
-    for name in (
-        name
-        for name in work.puzzle.profile.formats
-        if work.puzzle.surface and not work.puzzle.surface.is_exact and name in PLATES and PLATES[name].is_plain
-    ):
-        yield f"the {name.upper()} solids are plain; the picture is in the other files."
+    if work.puzzle.surface and not work.puzzle.surface.is_exact:
+        plain = (name for name in work.puzzle.profile.formats if name in PLATES and PLATES[name].is_plain)
+        yield from (f"the {name.upper()} solids are plain; the picture is in the other files." for name in plain)
     if profile.can.stamps and job.sides and not work.machine.press:
         yield f"the artwork is RGB and not PDF/X. For CMYK, give the print shop's profile with {option_ref('icc')}."
 

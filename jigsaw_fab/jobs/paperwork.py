@@ -101,9 +101,8 @@ def facts_of(work: MachineJob) -> Iterator[str]:
 
 
 def inside_of_box(work: MachineJob) -> tuple[float, float, float]:
-    return next(
-        (part.measures["box_inside_mm"] for part in work.parts if "box_inside_mm" in part.measures), None
-    ) or least_box(work.parts)
+    boxes = [part.measures["box_inside_mm"] for part in work.parts if "box_inside_mm" in part.measures]
+    return boxes[0] if boxes else least_box(work.parts)
 
 
 def picture_to_solve_from(work: MachineJob, longest_px: int) -> Image.Image:

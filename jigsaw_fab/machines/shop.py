@@ -28,9 +28,8 @@ def _share(most: float) -> BeforeValidator:
 
 def _text(longest: int) -> BeforeValidator:
     def read(value: Any, info: Any) -> str:
-        return (
-            Line(longest).read("\n".join(map(str, value)) if isinstance(value, list) else value, info.field_name) or ""
-        )
+        text = "\n".join(map(str, value)) if isinstance(value, list) else value
+        return Line(longest).read(text, info.field_name) or ""
 
     return BeforeValidator(read)
 

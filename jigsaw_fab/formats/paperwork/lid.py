@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from jigsaw_fab.formats.paperwork.order import Order
+from jigsaw_fab.formats.paperwork.order import Order, measures_of
 from jigsaw_fab.formats.paperwork.page import CAPITAL, CENTRE, GREY, LEADING, SMALL, TEXT, Page, turned_to_suit
 from jigsaw_fab.formats.pdf_canvas import BOLD, FONT, pdf_path
 from jigsaw_fab.geometry.curve import Curve
@@ -39,7 +39,7 @@ def write_lid(path: Path, order: Order) -> None:
     ceiling = start + LEADING * _FINE * len(page.lines(text, room - beside, _FINE))
     page.paragraph(text, _EDGE + beside, ceiling, room - beside, _FINE)
     page.rule(level := max(level, ceiling) + _FINE, _EDGE, page.width - _EDGE)
-    facts = "  ·  ".join(filter(None, [counted(order.pieces, "piece"), order.measures, order.shop.name]))
+    facts = "  ·  ".join(filter(None, [counted(order.pieces, "piece"), measures_of(order.size), order.shop.name]))
     level += TEXT / 2 + LEADING * SMALL * len(page.lines(facts, room, SMALL))
     page.paragraph(facts, _EDGE, level, room, SMALL, GREY, CENTRE)
     if order.title:

@@ -23,10 +23,6 @@ class Order(NamedTuple):
     paper: tuple[float, float]
     shop: Shop
 
-    @property
-    def measures(self) -> str:
-        return measures_of(self.size)
-
 
 class Offer(NamedTuple):
     """One way to make an order."""

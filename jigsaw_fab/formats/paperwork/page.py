@@ -53,9 +53,8 @@ class Page:
             self.canvas.setFont(font, size)
             self.canvas.drawString(x - align * stringWidth(text, font, size), y, text)
         else:
-            line = transformed(
-                shapely.union_all(letter_shapes(text, any_font_for(text, Font()) or Font())), 0, CAPITAL * size
-            )
+            letters = letter_shapes(text, any_font_for(text, Font()) or Font())
+            line = transformed(shapely.union_all(letters), 0, CAPITAL * size)
             self._drawn(text, transformed(line, complex(x - align * line.bounds[2], y)))
 
     def lines(self, text: str, width: float, size: float) -> list[str]:
@@ -87,10 +86,8 @@ class Page:
         self._drawn(text, transformed(area, complex(x + align * (room[0] - width) + width / 2, top - height / 2)))
         return top - height
 
-    def picture(
-        self, image: Image.Image, left: float, bottom: float, width: float, height: float, anchor: str = "c"
-    ) -> None:
-        self.canvas.drawImage(as_jpeg(image), left, bottom, width, height, preserveAspectRatio=True, anchor=anchor)
+    def picture(self, image: Image.Image, left: float, bottom: float, width: float, height: float) -> None:
+        self.canvas.drawImage(as_jpeg(image), left, bottom, width, height, preserveAspectRatio=True)
 
     def rule(self, y: float, left: float = MARGIN, right: float | None = None, grey: float = _RULE) -> None:
         self.canvas.setStrokeGray(grey)
@@ -116,10 +113,8 @@ class Page:
         return level
 
     def _drawn(self, text: str, area: shapely.Geometry) -> None:
-        rings = shapely.get_rings(polygons_of(area))
-        self.canvas.drawPath(
-            pdf_path(self.canvas, *(Curve.through(to_points(ring)) for ring in rings)), stroke=0, fill=1
-        )
+        loops = (Curve.through(to_points(ring)) for ring in shapely.get_rings(polygons_of(area)))
+        self.canvas.drawPath(pdf_path(self.canvas, *loops), stroke=0, fill=1)
         self.canvas.saveState()
         self.canvas.setFont(FONT, SMALL)
         self.canvas.drawString(*area.bounds[:2], " ".join(text.split()), mode=_UNSEEN)

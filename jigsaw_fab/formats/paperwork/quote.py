@@ -35,12 +35,6 @@ def write_quote(path: Path, order: Order, picture: Image.Image, offers: Sequence
         page.text(offer.heading, MARGIN, level := level - _GAP, 1.2 * TEXT, is_bold=True)
         page.text(order.shop.money(offer.price), right, level, HEADING, align=RIGHT, is_bold=True)
         page.rule(level := page.paragraph(details, MARGIN, level - TEXT, room - _PRICE_COLUMN, grey=GREY) - TEXT)
-    page.paragraph(
-        "\n".join(["We start once you have approved the proof.", *order.warnings]),
-        MARGIN,
-        level - TEXT,
-        room,
-        SMALL,
-        GREY,
-    )
+    terms = "\n".join(["We start once you have approved the proof.", *order.warnings])
+    page.paragraph(terms, MARGIN, level - TEXT, room, SMALL, GREY)
     page.canvas.save()

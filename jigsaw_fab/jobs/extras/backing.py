@@ -34,19 +34,12 @@ class Backing(Extra):
             return [board, *others]
         outline, guides = [loop for loop in tiling.outline if not tiling.is_peg_hole(loop)], _guides(tiling)
         if profile.cuts:
-            backing = Part.plain(
-                "backing",
-                "backing",
-                outline,
-                profile,
-                level=-profile.thickness,
-                lines={0: guides},
-                engraved=Engraved(back=beneath),
-            )
+            lines, engraved = {0: guides}, Engraved(back=beneath)
         else:
-            thin = profile.model_copy(update={"thickness": profile.in_layers(_PRINTED)})
-            engraved = Engraved(groove(guides, groove_width(profile)), beneath)
-            backing = Part.plain("backing", "backing", outline, thin, level=-thin.thickness, engraved=engraved)
+            profile = profile.model_copy(update={"thickness": profile.in_layers(_PRINTED)})
+            lines, engraved = {}, Engraved(groove(guides, groove_width(profile)), beneath)
+        level = -profile.thickness
+        backing = Part.plain("backing", "backing", outline, profile, level=level, lines=lines, engraved=engraved)
         return [board, *others, backing.saying(*(Instruction(Phase.ASSEMBLY, text) for text in _steps(saved)))]
 
 

@@ -90,9 +90,8 @@ def _window(held: shapely.Geometry) -> shapely.Geometry:
 
 def _keyhole(slot: float) -> shapely.Polygon:
     """Round the origin. The screw goes in at the bottom, and the frame drops onto it."""
-    return shapely.Point(0, -_DROP / 2).buffer(_HEAD / 2) | shapely.LineString(
-        [(0, -_DROP / 2), (0, _DROP / 2)]
-    ).buffer(slot / 2)
+    bottom, top = (0, -_DROP / 2), (0, _DROP / 2)
+    return shapely.Point(bottom).buffer(_HEAD / 2) | shapely.LineString([bottom, top]).buffer(slot / 2)
 
 
 def _keyhole_spots(outside: shapely.Polygon, rebate: shapely.Geometry) -> list[complex]:

@@ -48,17 +48,11 @@ class ModelPieces(Extra):
                 job.skip(name, f"{laid.model.name} is not a CAD solid.")
             kept = [name for name in kept if name not in job.skipped]
         thickness = min(profile.thickness, laid.height)
+        gap = max(profile.gap, _LEAST_GAP)
+        changes = {"formats": tuple(kept), "wipe_tower": None, "thickness": thickness, "bevel": 0, "gap": gap}
         shaped = replace(
             puzzle,
-            profile=profile.model_copy(
-                update={
-                    "formats": tuple(kept),
-                    "wipe_tower": None,
-                    "thickness": thickness,
-                    "bevel": 0,
-                    "gap": max(profile.gap, _LEAST_GAP),
-                }
-            ),
+            profile=profile.model_copy(update=changes),
             surface=surface,
             standing=laid.height - thickness,
             is_registered=False,
