@@ -1,5 +1,6 @@
 """A shop: who it is, and its rates."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -98,8 +99,9 @@ KEYS = [key for key in Shop.model_fields if key != "logo_data"]
 def load_shop(path: Path) -> Shop:
     """Its logo's path is from its own folder."""
     values = read_toml(path, "shop file", KEYS)
+    named = str(values.get("logo") or "")
     try:
-        logo = path.parent / Path(str(values["logo"])).expanduser() if values.get("logo") else None
+        logo = path.parent / os.path.expanduser(named) if named else None  # noqa: PTH111 (Path's own raises for ~old.png)
         return build_shop(values | ({"logo_data": read_file(logo, "logo", _LARGEST_LOGO)} if logo else {}))
     except InputError as error:
         raise InputError(f"In the shop file {path}: {error.template}") from error

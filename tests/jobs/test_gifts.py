@@ -280,6 +280,7 @@ def test_the_title_stays_with_its_customer(tmp_path, position_photo):
         ("per_minut = 1", "per_minute"),
         ("setup = 1,5", "decimal point"),
         ('logo = "gone.png"', "gone.png"),
+        ('logo = "~gone.png"', "~gone.png"),
     ],
 )
 def test_a_slip_in_the_shop_file_is_named(tmp_path, text, told):
