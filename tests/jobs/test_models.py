@@ -249,3 +249,10 @@ def test_a_map_and_a_height_map_line_up(tmp_path, samples):
         name: body.volume / body.area_faces[body.face_normals[:, 2] < -0.99].sum() for name, body in bodies.items()
     }
     assert (len(means), means.pop("Rutland") > 12.7, max(means.values()) < 3.2) == (14, True, True)
+
+
+def test_a_resin_printer_takes_its_time_up_to_the_top_of_the_model(tmp_path):
+    mesh_of(ramp()).export(path := tmp_path / "ramp.stl")
+    options = Fabrication(profiles="resin", formats="stl")
+    [machine] = make(None, replace(FEW, model=path), options, out=tmp_path / "out").machines
+    assert machine.print_time_min == pytest.approx(machine.loads * 14 / machine.layer_height_mm * 8 / 60, abs=0.1)
