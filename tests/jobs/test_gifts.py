@@ -92,6 +92,25 @@ def test_a_lid_has_the_picture_in_register_and_the_title(tmp_path, position_phot
     assert "ENGRAVE_FILL" in (tmp_path / "laser/box-1.svg").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_printed_lid_gets_the_picture_the_same_way_round_as_the_pieces(tmp_path, position_photo, mirrored):
+    options = Fabrication(profiles="fdm", formats="stl,photo", box=True, title="Nan", mirror_print=mirrored)
+    make(position_photo, SMALL, options, out=tmp_path)
+
+    def shown(name):
+        """Its width in pixels, and whether red grows to the right."""
+        pixels, _ = readers.png_page(tmp_path / f"fdm/{name}-photo.png")
+        rows, columns = np.nonzero((pixels[..., 2] < 5) & (pixels[..., :2].min(axis=2) > 30))
+        return np.ptp(columns), np.corrcoef(columns, pixels[rows, columns, 0])[0, 1] > 0
+
+    [lid] = readers.stl_bodies(tmp_path / "fdm/box-2.stl")
+    (width, way), (_, pieces_way) = shown("box-2"), shown("plate-1")
+    assert 0.5 * lid.extents[0] < width / 12 < lid.extents[0]
+    assert way == pieces_way != mirrored
+    assert (readers.png_page(tmp_path / "fdm/box-2-photo.png")[0].max(axis=2) < 20).mean() < 0.04
+    assert "the lid's picture" in steps(tmp_path, "fdm")
+
+
 def test_a_printed_box_needs_no_supports_and_its_lid_lifts_off(tmp_path):
     make(None, SMALL, Fabrication(profiles="prusa-mk4", formats="stl", box=True, title="Nan"), out=tmp_path)
     for [body] in map(readers.stl_bodies, tmp_path.glob("*/box-?.stl")):

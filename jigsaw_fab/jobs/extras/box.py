@@ -1,9 +1,10 @@
 """A box: for a cutter, with finger joints and a sliding lid; for a printer, an open body and a cap."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import shapely
-from PIL import Image
+from PIL import Image, ImageOps
 
 from jigsaw_fab.artwork.photos.ink import Lettering
 from jigsaw_fab.artwork.photos.picture import Picture
@@ -22,6 +23,7 @@ from jigsaw_fab.jobs.extras import Extra, Rank
 from jigsaw_fab.jobs.loads import least_box, require_on_bed
 from jigsaw_fab.jobs.machine_job import MachineJob
 from jigsaw_fab.machines.profile import Profile
+from jigsaw_fab.options.fabrication import PRINT_FORMATS
 
 _STEM, _ASSEMBLY = "box-{}", "box"
 # In millimetres.
@@ -38,13 +40,22 @@ _MOST_DRAWN = 200  # pieces of a blank puzzle, that are engraved on its lid
 Inside = tuple[float, float, float]
 
 
+class _Face(NamedTuple):
+    """What lies where on a lid."""
+
+    size: tuple[float, float]
+    corner: complex  # of the puzzle's picture
+    scale: float  # of that
+    titles: tuple[Lettering, ...]
+
+
 class Box(Extra):
     rank, noun = Rank.PACKING, "a box"
 
     def parts(self, parts: list[Part], work: MachineJob) -> list[Part]:
         (length, width, depth), profile = least_box(parts), work.profile
         inside = length, width, max(depth, _LEAST_DEPTH * profile.thickness * profile.cuts)
-        body, lid = _cut(inside, work) if profile.cuts else _printed(inside, work)
+        body, lid = _cut(inside, work) if profile.cuts else _printed(inside, parts[0], work)
         for part in (body, lid):
             require_on_bed(part, "box", work.job.saved.plan)
         return [*parts, replace(body, measures={"box_inside_mm": inside}), lid]
@@ -104,63 +115,76 @@ def _lid(panel: Panel, work: MachineJob) -> Part:
     """With the picture over the title. Of a blank puzzle, the cuts are the picture."""
     saved, profile, size = work.job.saved, work.profile, sides_of(panel.area)
     lid = Part.plain("lid", _STEM, loops_of(panel.area), profile, assembly=_ASSEMBLY, mounts=[panel.mount])
-    margin, band = _MARGIN * min(size) + profile.thickness, _TITLE_BAND * min(size) * bool(work.settings.title)
-    middle = (size[0] - profile.thickness) / 2
-    scale = fitting_scale(*saved.plan.size, (2 * (middle - margin) + profile.thickness, size[1] - 2 * margin - band))
-    corner = complex(middle, (size[1] + band) / 2) - scale * complex(*saved.plan.size) / 2
-    title = work.title_in(2 * (middle - margin), 0.8 * band, _TITLE_SIZE * min(size))
-    titles = [title._replace(area=transformed(title.area, complex(middle, corner.imag - 0.6 * band)))] if title else []
+    face = _face(size, profile.thickness, work)
     if not (picture := saved.laid(saved.picture)):
-        drawn = (
-            [edge.curve for edge in saved.tiling.edges]
-            if len(saved.tiling.ids) <= _MOST_DRAWN
-            else saved.tiling.outline
-        )
-        lines = {0: [curve.placed(corner, scale) for curve in drawn]}
-        return replace(lid, lines=lines, engraved=Engraved(*(each.area for each in titles)))
-    label = _label(picture, to_polygon(saved.tiling.outline), corner, scale, size, titles)
+        has_few = len(saved.tiling.ids) <= _MOST_DRAWN
+        drawn = [edge.curve for edge in saved.tiling.edges] if has_few else saved.tiling.outline
+        lines = {0: [curve.placed(face.corner, face.scale) for curve in drawn]}
+        return replace(lid, lines=lines, engraved=Engraved(*(each.area for each in face.titles)))
     pictured = lid.profile.model_copy(update={"picture": profile.picture, "formats": profile.formats})
-    sides = (Side(label, False, profile.bleed, panel.area),)
+    sides = (Side(_label(picture, to_polygon(saved.tiling.outline), face), False, profile.bleed, panel.area),)
     return replace(lid, profile=pictured, sides=sides, is_registered=work.method.is_registered)
 
 
-def _label(
-    picture: Picture,
-    outline: shapely.Geometry,
-    corner: complex,
-    scale: float,
-    size: tuple[float, float],
-    titles: list[Lettering],
-) -> Picture:
+def _face(size: tuple[float, float], grip: float, work: MachineJob) -> _Face:
+    """The grip takes so much of its right end."""
+    puzzle = work.job.saved.plan.size
+    margin, band = _MARGIN * min(size) + grip, _TITLE_BAND * min(size) * bool(work.settings.title)
+    middle = (size[0] - grip) / 2
+    scale = fitting_scale(*puzzle, (2 * (middle - margin) + grip, size[1] - 2 * margin - band))
+    corner = complex(middle, (size[1] + band) / 2) - scale * complex(*puzzle) / 2
+    title = work.title_in(2 * (middle - margin), 0.8 * band, _TITLE_SIZE * min(size))
+    titles = [title._replace(area=transformed(title.area, complex(middle, corner.imag - 0.6 * band)))] if title else []
+    return _Face(size, corner, scale, tuple(titles))
+
+
+def _label(picture: Picture, outline: shapely.Geometry, face: _Face) -> Picture:
+    size, corner, scale, titles = face
     density = min(_LID_DENSITY, _MOST_LID_PX / max(size))
     image = Image.new("RGB", (round(size[0] * density), round(size[1] * density)), "white")
     shown = picture.raster(scale * density).image
     mask = area_mask(outline, (FINER * shown.width, FINER * shown.height), FINER * scale * density).reduce(FINER)
     image.paste(shown, (round(corner.real * density), image.height - round(corner.imag * density) - shown.height), mask)
-    return Picture(image, size, (0.5, 0.5), lettering=tuple(titles))
+    return Picture(image, size, (0.5, 0.5), lettering=titles)
 
 
-def _printed(inside: Inside, work: MachineJob) -> tuple[Part, Part]:
+def _printed(inside: Inside, puzzle: Part, work: MachineJob) -> tuple[Part, Part]:
     """Each is printed open side up, so nothing overhangs."""
-    profile, (length, width, depth) = work.profile, inside
+    profile, saved, (length, width, depth) = work.profile, work.job.saved, inside
     floor, cap = profile.in_layers(_FLOOR), profile.in_layers(min(_CAP, 0.6 * depth))
     body = _open_body("box", inside, 0, floor, profile.in_layers(depth), profile)
     lid = _open_body("lid", inside, _WALL + profile.gap, floor, cap, profile)
-    if title := work.title_in(0.8 * length, 0.6 * width, 2 * _TITLE_SIZE * width):
-        on_top = from_behind(transformed(title.area, complex(length, width) / 2), length)
+    reach = 2 * _WALL + profile.gap  # of the lid, past the inside
+    size = length + 2 * reach, width + 2 * reach
+    is_on_paper = puzzle.is_registered and any(name in PRINT_FORMATS for name in puzzle.profile.formats)
+    if is_on_paper and (picture := saved.laid(saved.picture)):
+        lid = _with_print(lid, _label(picture, to_polygon(saved.tiling.outline), _face(size, 0, work)), profile)
+    elif title := work.title_in(0.8 * length, 0.6 * width, 2 * _TITLE_SIZE * width):
+        on_top = from_behind(transformed(title.area, complex(*size) / 2), size[0])
         lid = replace(lid, engraved=Engraved(back=printable(on_top, profile)))
-    turned_over = Mount((length, 0, body.profile.thickness + floor), (-1, 0, 0), (0, 0, -1))
+    turned_over = Mount((length + reach, -reach, body.profile.thickness + floor), (-1, 0, 0), (0, 0, -1))
     told = Instruction(Phase.MACHINE, "Print the box and its lid as they lie. They need no supports.")
-    return replace(body, mounts=[Mount((0, 0, 0))]).saying(told), replace(lid, mounts=[turned_over])
+    return replace(body, mounts=[Mount((-_WALL, -_WALL, 0))]).saying(told), replace(lid, mounts=[turned_over])
+
+
+def _with_print(lid: Part, label: Picture, profile: Profile) -> Part:
+    """The lid lies upside down, so the label is mirrored on its plane, and its print is mirrored back."""
+    titles = tuple(each._replace(area=from_behind(each.area, label.size[0])) for each in label.lettering)
+    mirrored = replace(label, image=ImageOps.mirror(label.image), lettering=titles)
+    changes = {"formats": profile.formats, "mirror_print": not profile.mirror_print, "bleed": 0, "print_cuts": True}
+    sides = (Side(mirrored, False, profile.bleed, to_polygon(lid.tiling.outline)),)
+    told = Instruction(Phase.ASSEMBLY, "Cut the lid's picture out along its line, and put it on the lid's flat side.")
+    return replace(lid, profile=lid.profile.model_copy(update=changes), sides=sides, is_registered=True).saying(told)
 
 
 def _open_body(name: str, inside: Inside, wider: float, floor: float, depth: float, profile: Profile) -> Part:
+    """It is so much wider than that on each side."""
     hollow, outside = (
-        rectangle(inside[0] + 2 * more, inside[1] + 2 * more, _CORNER + more).placed(-more * (1 + 1j))
-        for more in (wider, wider + _WALL)
+        rectangle(inside[0] + 2 * more, inside[1] + 2 * more, _CORNER + more) for more in (wider, wider + _WALL)
     )
+    pocket = Recess(to_polygon([hollow.placed(_WALL * (1 + 1j))]), depth)
     deep = profile.model_copy(update={"thickness": round(floor + depth, 6)})
-    return Part.plain(name, _STEM, [outside], deep, pockets=(Recess(to_polygon([hollow]), depth),), assembly=_ASSEMBLY)
+    return Part.plain(name, _STEM, [outside], deep, pockets=(pocket,), assembly=_ASSEMBLY)
 
 
 EXTRA = Box()
