@@ -46,20 +46,24 @@ class Draft:
     def edits_of(self, kind: str) -> list[Edit]:
         return [edit for edit in self.edits if edit.kind == kind]
 
-    def placed(self, shift: complex) -> "Draft":
-        """For one that has no edits or regions."""
+    def placed(self, shift: complex = 0, scale: float = 1) -> "Draft":
+        """Scaled and then shifted. It is for one that has no regions."""
 
         def moved(curves: Sequence[Curve]) -> tuple[Curve, ...]:
-            return tuple(all_rounded([curve.placed(shift) for curve in curves]))
+            return tuple(all_rounded([curve.placed(shift, scale) for curve in curves]))
 
         return replace(
             self,
             outline=moved(self.outline),
-            seams=Seams(list(moved(self.seams.curves))),
-            whimsies=tuple(each.moved(shift) for each in self.whimsies),
-            erased=tuple(place + shift for place in self.erased),
+            seams=Seams(
+                list(moved(self.seams.curves)), None if (sites := self.seams.sites) is None else scale * sites + shift
+            ),
+            whimsies=tuple(each.scaled(scale).moved(shift) for each in self.whimsies),
+            erased=tuple(scale * place + shift for place in self.erased),
+            edits=tuple(each._replace(at=scale * each.at + shift, to=scale * each.to + shift) for each in self.edits),
             splits=moved(self.splits),
-            guides=self.guides.placed(shift),
+            guides=self.guides.placed(shift, scale),
+            hand_cuts=moved(self.hand_cuts),
         )
 
     @property

@@ -36,12 +36,14 @@ class CutGuides:
     def __bool__(self) -> bool:
         return bool(self.keep_outs or self.lines)
 
-    def placed(self, shift: complex) -> "CutGuides":
+    def placed(self, shift: complex, scale: float) -> "CutGuides":
         def moved(curves: tuple[Curve, ...]) -> tuple[Curve, ...]:
-            return tuple(curve.placed(shift) for curve in curves)
+            return tuple(curve.placed(shift, scale) for curve in curves)
 
         keep_outs = (
-            each._replace(parts=moved(each.parts), surround=each.surround.placed(shift), features=moved(each.features))
+            each._replace(
+                parts=moved(each.parts), surround=each.surround.placed(shift, scale), features=moved(each.features)
+            )
             for each in self.keep_outs
         )
         return CutGuides(tuple(keep_outs), moved(self.lines))

@@ -41,6 +41,13 @@ class Whimsy(NamedTuple):
         parts = tuple(part.placed(middle - turn * self.middle, turn) for part in self.parts)
         return self._replace(middle=middle, angle_deg=math.remainder(self.angle_deg + angle_deg, 360), parts=parts)
 
+    def scaled(self, scale: float) -> "Whimsy":
+        """About the origin."""
+        parts = tuple(part.placed(0, scale) for part in self.parts)
+        return self._replace(
+            middle=scale * self.middle, size=scale * self.size, parts=parts, clearing=scale * self.clearing
+        )
+
     def request(self, size: tuple[float, float]) -> str:
         return placed_request(self.figure, self.middle, self.size, self.angle_deg, size)
 

@@ -8,21 +8,19 @@ from typing import Any
 from jigsaw_fab.artwork.figures.figure import is_lettering
 from jigsaw_fab.artwork.figures.themes import read_theme_request
 from jigsaw_fab.artwork.photos.findings import Findings
-from jigsaw_fab.design.edits.revision import Revision, rejoined
+from jigsaw_fab.design.edits.revision import rejoined
 from jigsaw_fab.design.pipeline import make_plan
 from jigsaw_fab.design.plan import Plan
-from jigsaw_fab.design.rules import KINDS, limits_of
+from jigsaw_fab.design.rules import KINDS
 from jigsaw_fab.design.shapes.cutouts import footprint
 from jigsaw_fab.design.sources import Files, load_sources
 from jigsaw_fab.editor.changes import words
-from jigsaw_fab.editor.changes.scaling import scale_between, scaled
 from jigsaw_fab.editor.choices import INSCRIBED, Aside, Choices
 from jigsaw_fab.editor.making import making_of
 from jigsaw_fab.editor.messages import PIECES, AsideMessage, option_values
 from jigsaw_fab.editor.version import Version
 from jigsaw_fab.editor.wording import first_line
 from jigsaw_fab.errors import DesignError, FigureError, InputError, JigsawError, UnavailableError
-from jigsaw_fab.geometry.curve import SAVED_DIGITS
 from jigsaw_fab.jobs.composing import Composition
 from jigsaw_fab.jobs.creation import Pictured, back_of, create, recomposed
 from jigsaw_fab.jobs.machines import choose_machines
@@ -231,25 +229,6 @@ def _keeping_pieces(version: Version, design: Design, progress: Progress) -> Ver
     if all(getattr(plan, name) == getattr(saved.plan, name) for name in _OF_JOINTS):
         return asked
     return asked.after(rejoined(version.revision, plan))
-
-
-def _at_other_size(version: Version, design: Design, progress: Progress) -> Version | None:
-    """The same pieces, with their joints drawn again. None if more than the scale changes, or they would be unsound."""
-    saved, request = version.saved, Request.of(design)
-    if not saved.draft or request == saved.request or replace(request, size=saved.request.size) != saved.request:
-        return None
-    with suppress(DesignError):
-        wanted = _plan_for(request, version, progress)
-        if not (scale := scale_between(_plan_for(saved.request, version, progress), wanted)):
-            return None
-        width, height = (round(scale * side, SAVED_DIGITS) for side in saved.plan.size)
-        plan = replace(saved.plan, size=(width, height), has_both_sides=wanted.has_both_sides)
-        draft = replace(scaled(saved.draft, scale), wall=limits_of(plan, scale * saved.tiling.pitch).wall)
-        new = version.with_saved(design=design).after(rejoined(Revision(plan, saved.tiling, draft), plan))
-        if len(new.saved.tiling.ids) == len(saved.tiling.ids) and not new.measured.faults:
-            new = new.with_picture_of(recomposed(new.saved, Pictured.of(saved), progress)) if saved.layers else new
-            return words.carried(version, new).saying("Your pieces are kept at the new size, with new joints.")
-    return None
 
 
 def _plan_for(request: Request, version: Version, progress: Progress) -> Plan:

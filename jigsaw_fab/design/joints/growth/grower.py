@@ -25,8 +25,9 @@ _KEPT_OVER_WALL = 1.22  # nearer than this, they push back hard
 _FIRM_GRIP = 0.12  # limb widths; an edge that holds by less is not counted on
 _LEAST_GRIP = 0.05  # mm: an edge that holds by more may pass for a joint, so it must have no twin
 _USUAL, _HOOKED, _STILL = RateScale(), RateScale(curl=1.3, swirl=0), RateScale(0, 0, 0)
-_REPAIRS = ((1.15, _USUAL), (1.32, _USUAL), (1.5, RateScale(drive=0.5)), (1.5, _STILL))  # over the width of a limb
-_AMONG_EDGES = 1.2  # the same for tapered limbs where cuts follow the picture, since pieces are longer there
+# Each time that an edge is repaired: the width of its limbs over the usual, and how they grow.
+_REPAIRS = ((1.2, RateScale(depth=0.6)), (1.32, RateScale(depth=0.45)), (1.5, RateScale(depth=0.25)), (1.5, _STILL))
+_AMONG_EDGES = 1.2  # times as wide are tapered limbs where cuts follow the picture, since pieces are longer there
 _TWINS_APART = 0.041  # pitches
 _LIVELIEST = 1.7  # a look-alike is grown again more freely than any irregularity asks for
 _REGROWTHS, _FIRM_REGROWTHS = 5, 20  # of look-alikes; the second where a distance was asked for
@@ -95,7 +96,7 @@ class Grower(Joiner):
         self._grow_unlike(edges, width, rates, progress)
 
     def repair(self, troubled: Mapping[int, complex], progress: Progress) -> None:
-        """The edges at a thin place are grown again: stouter each time, and then shallower."""
+        """The edges at a thin place are grown again: stouter and shallower each time."""
         edges = set[int]()
         for piece, place in troubled.items():
             own = np.array([edge for edge in self.plain.inner_edges_of(piece) if edge in self.redrawn], int)
@@ -103,9 +104,12 @@ class Grower(Joiner):
             edges.update(own[away <= away.min(initial=np.inf) + self._width].tolist())
         self.release(sorted(edges))
         seams = {edge: self.plain.edges[edge].curve for edge in sorted(edges)}
+        least = 2 if self._repairs else 1  # a fault that outlasts the first round needs more
         self._repairs.update(seams.values())
         for nth, (stoutness, rates) in enumerate(_REPAIRS, 1):
-            if due := [edge for edge, seam in seams.items() if min(self._repairs[seam], len(_REPAIRS)) == nth]:
+            if due := [
+                edge for edge, seam in seams.items() if np.clip(self._repairs[seam], least, len(_REPAIRS)) == nth
+            ]:
                 self._grow_unlike(due, stoutness * self._width, rates, progress)
 
     def _grow_unlike(self, edges: list[int], width: float, rates: RateScale, progress: Progress) -> None:

@@ -87,7 +87,7 @@ class Growth:
         columns = dict(zip(Stage._fields, np.array(rounds).T, strict=True))
         spacings = [setup.spacing(stage) for stage in (*rounds, rounds[-1])]
         rates = {"drive": columns["drive"] * setup.rates.drive, "spacing": spacings[:-1], "next_spacing": spacings[1:]}
-        return columns | rates | {"deepest": style.deepest, "wall": setup.wall}
+        return columns | rates | {"deepest": style.deepest * setup.rates.depth, "wall": setup.wall}
 
     def _posts(self, redrawn: Mapping[int, Curve]) -> tuple[Points, _Columns]:
         plain, count = self._setup.plain, len(self._edges)

@@ -79,6 +79,7 @@ class RateScale(NamedTuple):
     drive: float = 1
     curl: float = 1
     swirl: float = 1
+    depth: float = 1
 
 
 @dataclass(frozen=True)
