@@ -36,7 +36,7 @@ class CutGuides:
     def __bool__(self) -> bool:
         return bool(self.keep_outs or self.lines)
 
-    def placed(self, shift: complex, scale: float) -> "CutGuides":
+    def placed(self, shift: complex, scale: float = 1) -> "CutGuides":
         def moved(curves: tuple[Curve, ...]) -> tuple[Curve, ...]:
             return tuple(curve.placed(shift, scale) for curve in curves)
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from jigsaw_fab.artwork.figures.figure import is_lettering
@@ -15,6 +16,7 @@ from jigsaw_fab.design.rules import KINDS
 from jigsaw_fab.design.shapes.cutouts import footprint
 from jigsaw_fab.design.sources import Files, load_sources
 from jigsaw_fab.editor.changes import words
+from jigsaw_fab.editor.changes.scaling import at_other_size
 from jigsaw_fab.editor.choices import INSCRIBED, Aside, Choices
 from jigsaw_fab.editor.making import making_of
 from jigsaw_fab.editor.messages import PIECES, AsideMessage, option_values
@@ -49,7 +51,8 @@ def with_options(
         return designed(new, progress, firm=values)  # the letters are other shapes
     if new.choices.kind == version.choices.kind and (version.is_by_hand or shapes_stay):
         design = replace(version.saved.design, **{name: getattr(new.choices.asked, name) for name in values})
-        if kept := _keeping_pieces(new, design, progress) or _at_other_size(new, design, progress):
+        plan_for = partial(_plan_for, version=new, progress=progress)
+        if kept := _keeping_pieces(new, design, progress) or at_other_size(new, design, plan_for, progress):
             return kept
     return designed(new, progress, firm=values, may_adapt=may_adapt)
 
