@@ -33,7 +33,8 @@ def to_point(place: complex) -> shapely.Point:
 
 
 def to_points(geometry: shapely.Geometry | Geometries) -> Points:
-    return from_xy(shapely.get_coordinates(geometry))
+    points: Points = shapely.get_coordinates(geometry).view(complex)[:, 0]
+    return points
 
 
 def flatten_all(curves: Sequence[Curve], flatness: float = FLATNESS) -> tuple[Points, Ints]:

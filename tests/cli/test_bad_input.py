@@ -112,7 +112,7 @@ def files(tmp_path_factory, position_photo):
         (f"{MAKE} --out photo.png/inside", "another --out"),
         (f"{MAKE} --out {LONG}", "another --out"),
         (f"{MAKE} --outline {LONG}", "not known"),
-        (f"{MAKE} --whimsy {LONG}", "no whimsy"),
+        (f"{MAKE} --whimsy {LONG}", "no figure"),
         (f"{MAKE} --profile {LONG}", "no profile"),
         (f"{MAKE} --profile ~nobody-here.toml", "no profile"),
         (f"{MAKE} --profile a.toml", "a.toml extends b.toml extends a.toml"),

@@ -124,7 +124,7 @@ def _drawn(what: str, files: Mapping[str, bytes]) -> Figure:
     if colon and count.strip().isdecimal():
         raise InputError(f"There is no theme '{theme}'. {suggest(theme, theme_names())}", field="whimsies")
     raise InputError(
-        f"There is no whimsy '{what}'. {suggest(what, known)}" + typed_or_shown(f"\nFor letters, write {TEXT}{what}."),
+        f"There is no figure '{what}'. {suggest(what, known)}" + typed_or_shown(f"\nFor letters, write {TEXT}{what}."),
         field="whimsies",
     )
 
