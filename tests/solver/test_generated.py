@@ -58,6 +58,14 @@ def test_a_scattered_puzzle_is_solved(tmp_path, name):
     assert true_joints(tiling) <= joints <= true_joints(tiling, plain_too=True)
 
 
+def test_coral_is_solved_though_shadows_close_some_of_its_bays(tmp_path):
+    options, scanner = CASES["coral"]
+    tiling = design(**options, seed=2)[1]
+    solution, joints = solved(tmp_path, tiling, scanner)
+    assert solution.complete
+    assert true_joints(tiling) <= joints <= true_joints(tiling, plain_too=True)
+
+
 def test_a_missing_piece_leaves_a_hole_that_no_foreign_piece_is_forced_into(tmp_path):
     tiling, other = (design(grid="5x4", seed=seed)[1] for seed in (1, 2))
     scan(other, tmp_path / "scans", Scanner(photo=None), leave_out=set(range(20)) - {0, 7, 12}, prefix="foreign")

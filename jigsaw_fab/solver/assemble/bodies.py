@@ -57,8 +57,11 @@ class Bodies:
 
 
 def _socket_probes(rims: Rims, locks: Locks) -> Array:
-    """(2, pieces, most sockets): the point in the middle of each socket, and a point before its mouth."""
-    sockets = locks.only(~locks.is_knob)
+    """(2, pieces, most sockets): the point in the middle of each socket, and a point before its mouth.
+
+    A grown bay has none: it winds, and several neighbours may share it, so any of them may lie before its tip.
+    """
+    sockets = locks.only(~locks.is_knob & (not locks.are_tips))
     nth = np.arange(len(sockets)) - np.searchsorted(sockets.piece, sockets.piece)
     probes = np.full((2, len(rims), nth.max(initial=0) + 1), _NOWHERE, complex)
     probes[0, sockets.piece, nth] = sockets.middles(rims)

@@ -17,7 +17,7 @@ from jigsaw_fab.solver.match.matches import WORST, Matches
 from jigsaw_fab.solver.raster import Array
 
 CLASH_COST = 8.0  # a score: as much as an ordinary true joint has
-_MOST_CLASHES = 4  # a move with as many is not looked at further
+_MANY_CLASHES = 4  # a move with as many is looked at further only if still more locks meet
 _NEIGHBOURS = 8  # the nearest hosts that a guest is tested against
 _ANGLE_ERROR = 0.012  # radians, of a pose that rests on one joint
 _PLAY_WEIGHT = 2.5  # the score lost for the logarithm of a joint's distance from closing
@@ -86,9 +86,9 @@ def propose(
     middles = placement.place(piece, matches.middles)
     moves = _moves(placement, matches, anchors, middles, reach)
     possible, clashes = _clashes(placement, bodies, moves)
-    total = np.where(possible, -CLASH_COST * np.bincount(clashes[:, 0], minlength=len(anchors)), -np.inf)
+    clash_counts = np.where(possible, np.bincount(clashes[:, 0], minlength=len(anchors)), np.inf)
 
-    met = _meetings(placement, moves, middles, wanted=total > -_MOST_CLASHES * CLASH_COST)
+    met = _meetings(placement, moves, middles, clash_counts)
     pairs, socket, knob = _as_joints(placement, moves, met)
     rows = matches.rows(pairs)
     from_anchor = abs(middles[met.host] - moves.place[met.move])
@@ -98,7 +98,7 @@ def propose(
     shape = len(anchors), len(placement.group), len(placement.group)
     keys = np.ravel_multi_index((met.move, piece[met.guest], piece[met.host]), shape)
     paid = np.isin(keys, np.ravel_multi_index(tuple(clashes.T), shape))
-    total += np.bincount(met.move, np.where(paid, np.maximum(worth, 0), worth), len(anchors))
+    total = np.bincount(met.move, np.where(paid, np.maximum(worth, 0), worth), len(anchors)) - CLASH_COST * clash_counts
     return Proposals(moves, total, met.move, rows)
 
 
@@ -155,7 +155,8 @@ def _clashes(placement: Placement, bodies: Bodies, moves: Moves) -> tuple[Array,
     return possible, np.stack([move, guests, hosts], axis=1)[clash]
 
 
-def _meetings(placement: Placement, moves: Moves, middles: Array, wanted: Array) -> _Meetings:
+def _meetings(placement: Placement, moves: Moves, middles: Array, clash_counts: Array) -> _Meetings:
+    """Those of the moves whose joints might outweigh their clashes. To fit the others would waste time."""
     free = np.flatnonzero(placement.mate == FREE)
     groups, is_knob = placement.group[placement.locks.piece[free]], placement.locks.is_knob[free]
     move, guests, there = moves.carry(groups, middles[free])
@@ -164,7 +165,9 @@ def _meetings(placement: Placement, moves: Moves, middles: Array, wanted: Array)
     tree = _tree(spaced(middles[free[near]], 2 * groups[near] + is_knob[near]))
     sought = spaced(there, 2 * moves.host[move] + ~is_knob[guests])
     distance, hosts = tree.query(sought, distance_upper_bound=_SAME_PLACE)
-    meets = np.isfinite(distance) & wanted[move]
+    meets = np.isfinite(distance)
+    is_hopeful = clash_counts < np.maximum(np.bincount(move, meets, len(clash_counts)), _MANY_CLASHES)
+    meets &= is_hopeful[move]
     return _Meetings(move[meets], free[guests[meets]], free[near[hosts[meets]]])
 
 

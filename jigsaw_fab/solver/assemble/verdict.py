@@ -14,7 +14,6 @@ from jigsaw_fab.solver.assemble.assembly import Assembly
 from jigsaw_fab.solver.assemble.filling import placed_bodies
 from jigsaw_fab.solver.assemble.placement import FREE
 from jigsaw_fab.solver.match.locks import in_front
-from jigsaw_fab.solver.match.tips import are_grown
 from jigsaw_fab.solver.raster import Array
 
 # Lengths, in piece sizes.
@@ -56,7 +55,7 @@ def judge(assembly: Assembly) -> Verdict:
     bodies = placed_bodies(placement, assembly.rims)
     joints = _closed_joints(assembly)
     joints += _unnoticed_joints(bodies, groups, known={joint.pieces for joint in joints})
-    if are_grown([assembly.rims.of(piece) for piece in range(len(groups))]):
+    if placement.locks.are_tips:
         holes, open_locks = _gaps_among_limbs(assembly, bodies, in_largest=groups == 0)
     else:
         empty = _empty_places(assembly, bodies, in_largest=groups == 0)

@@ -57,12 +57,15 @@ class Locks:
     lobe: Array  # (n, 2)
     side: Array  # (n, 2): as far as the corners, or as far as a side can reach
     cornered: Array  # (n, 2): whether a corner ends the side
+    are_tips: bool  # of grown limbs and bays. Such a lobe is only the end of one, and has no neck
 
     def __len__(self) -> int:
         return len(self.piece)
 
     def only(self, rows: Array) -> "Locks":
-        return Locks(self.piece[rows], self.is_knob[rows], self.lobe[rows], self.side[rows], self.cornered[rows])
+        return Locks(
+            self.piece[rows], self.is_knob[rows], self.lobe[rows], self.side[rows], self.cornered[rows], self.are_tips
+        )
 
     def rows(self, rims: Rims, places: Array) -> Array:
         """The rows of the rims that are nearest to a row of places for each lock."""
@@ -96,10 +99,13 @@ def in_front(necks: Array, distance: float) -> Array:
 
 def find_locks(rims: Rims) -> Locks:
     outlines = [ring.smooth(rims.of(piece), _RIM_BLUR) for piece in range(len(rims))]
-    found = map(tips_of, outlines) if are_grown(outlines) else _knobs_and_sockets(outlines)
+    are_tips = are_grown(outlines)
+    found = map(tips_of, outlines) if are_tips else _knobs_and_sockets(outlines)
     rows = [[(piece, is_knob), *places] for piece, own in enumerate(found) for is_knob, *places in own]
     kinds, ends, sides, cornered = np.array(rows, int).reshape(-1, 4, 2).swapaxes(0, 1)
-    return Locks(piece=kinds[:, 0], is_knob=kinds[:, 1] > 0, lobe=ends, side=sides, cornered=cornered > 0)
+    return Locks(
+        piece=kinds[:, 0], is_knob=kinds[:, 1] > 0, lobe=ends, side=sides, cornered=cornered > 0, are_tips=are_tips
+    )
 
 
 def clear_locks(outline: Array) -> int:
