@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import shapely
-
 from jigsaw_fab.errors import InputError, OutlineError
-from jigsaw_fab.geometry.polylines import to_point, to_xy
+from jigsaw_fab.geometry.polylines import to_point
 from jigsaw_fab.messages import counted, option_ref
 from jigsaw_fab.options.places import Point
 from jigsaw_fab.progress import Progress, track
@@ -64,7 +62,7 @@ class HoleSearch:
         image = scan.recorded_pixels()
         for point in points:
             place = point.within(image.shape[1], len(image), option_ref("holes"))
-            if any(shapely.Polygon(to_xy(each.outline)).contains(to_point(place)) for each in sightings):
+            if any(ring.polygon(each.outline).contains(to_point(place)) for each in sightings):
                 continue
             if not (hole := hole_at(image, place, self._usual_size(0), self.progress)):
                 raise InputError(f"No hole was found at {option_ref('holes', ','.join(point))}.\n{_FOR_A_HOLE}")

@@ -66,7 +66,7 @@ def laid_out(holes: Sequence[Hole]) -> list[NewPiece]:
 def _fitted(hole: Hole) -> Curve:
     size = hole.piece_size / hole.density
     points, _ = ring.smooth_unshrunk(ring.stepped(hole.outline / hole.density, _STEP * size), _SMOOTHING / _STEP)
-    area = shapely.Polygon(to_xy(points.conj())).buffer(0)
+    area = ring.polygon(points.conj()).buffer(0)
     body = shapely.Polygon(polygons_of(opened(area, _THINNEST * size))[0].exterior)
     return fit_region(body, _TOLERANCE * size)[0]
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from jigsaw_fab.geometry.polylines import to_xy
+from jigsaw_fab.geometry.polylines import from_xy, to_xy
 
 Array = NDArray[Any]
 
@@ -32,6 +32,18 @@ def rescale(points: Array, source: Array, target: Array) -> Array:
     x = (points.real + 0.5) * target.shape[1] / source.shape[1] - 0.5
     y = (points.imag + 0.5) * target.shape[0] / source.shape[0] - 0.5
     return x + 1j * y
+
+
+def carried(points: Array, matrix: Array) -> Array:
+    """By a 3 × 3 homography, or by a 2 × 3 affine map."""
+    homography = matrix if len(matrix) == 3 else np.vstack([matrix, [0, 0, 1]])
+    return from_xy(cv2.perspectiveTransform(to_xy(points)[None], homography)[0])
+
+
+def margins(points: Array, image: Array) -> Array:
+    """Each point's distance from the edge of the picture."""
+    height, width = image.shape[:2]
+    return np.min([points.real, points.imag, width - points.real, height - points.imag], axis=0)
 
 
 def blur(image: Array, sigma: float) -> Array:
@@ -76,6 +88,11 @@ def parts(mask: Array) -> tuple[Array, Array]:
     return labels, areas
 
 
+def overlap(one: Array, other: Array) -> float:
+    """The share of their union that two masks have in common."""
+    return float((one & other).sum() / max((one | other).sum(), 1))
+
+
 def depth(mask: Array) -> Array:
     """Each pixel's distance from the outside of the mask."""
     return cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
@@ -97,6 +114,14 @@ def box_around(points: Array, margin: int) -> tuple[tuple[slice, slice], complex
     left, top = (max(int(axis.min()) - margin, 0) for axis in (points.real, points.imag))
     right, bottom = (max(int(axis.max()), 0) + margin + 1 for axis in (points.real, points.imag))
     return (slice(top, bottom), slice(left, right)), complex(left, top)
+
+
+def window(image: Array, points: Array, margin: float, zoom: float) -> tuple[Array, complex, float]:
+    """The picture round these points, about `zoom` times smaller. With it, its origin and its exact zoom."""
+    box, corner = box_around(points, round(margin))
+    zoom = max(zoom, 1)
+    view = image[box] if zoom == 1 else cv2.resize(image[box], None, None, 1 / zoom, 1 / zoom, cv2.INTER_AREA)
+    return view.astype(np.float32), corner + (zoom - 1) / 2 * (1 + 1j), zoom
 
 
 def draw_filled(outline: Array, shape: tuple[int, ...]) -> Array:

@@ -1,14 +1,30 @@
 """Closed outlines as arrays of points."""
 
+import cv2
 import numpy as np
+import shapely
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from jigsaw_fab.solver.raster import TINY, Array
+from jigsaw_fab.geometry.polylines import from_xy, to_points, to_xy
+from jigsaw_fab.solver.raster import TINY, Array, borders
 
 _FEWEST_POINTS = 32  # so that even a crumb has a shape
 _NORMAL_BLUR = 2  # points: evens out the steps between pixels
 _WOBBLE_POINTS, _WOBBLE_BLUR = 100, 3  # points to a piece size, and those that wobble is measured over
 _PEAK_WINDOW = 9  # points: closer peaks count as one
+
+
+def of_mask(mask: Array) -> Array:
+    """Round its largest part."""
+    return _positive(from_xy(max(borders(mask), key=cv2.contourArea)[:, 0]))
+
+
+def of_polygon(shape: shapely.Polygon) -> Array:
+    return _positive(to_points(shape.exterior)[:-1])
+
+
+def polygon(ring: Array) -> shapely.Polygon:
+    return shapely.Polygon(to_xy(ring))
 
 
 def area(ring: Array) -> float:
@@ -77,6 +93,6 @@ def peaks(values: Array) -> Array:
     return values == maximum_filter1d(values, _PEAK_WINDOW, mode="wrap")
 
 
-def positive(ring: Array) -> Array:
+def _positive(ring: Array) -> Array:
     """Turned, if need be, so that its area is positive."""
     return ring if area(ring) > 0 else ring[::-1]

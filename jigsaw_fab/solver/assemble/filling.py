@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from jigsaw_fab.geometry.polylines import to_points, to_xy
+from jigsaw_fab.geometry.areas import polygons_of
+from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.assemble.placement import Placement
 from jigsaw_fab.solver.assemble.proposals import meeting_locks, worth_in_place
@@ -45,7 +46,8 @@ def fill_holes(placement: Placement, matches: Matches, kinds: Array) -> None:
     loose = np.flatnonzero(placement.group_sizes == 1).tolist()
     if not loose or len(loose) == len(rims):
         return
-    holes = _holes(placed_bodies(placement, rims)[placement.group == group])
+    bodies = shapely.simplify(placed_bodies(placement, rims)[placement.group == group], _COARSENESS)
+    holes = [ring.of_polygon(hole) for hole in holes_among(bodies, _SEAM)]
     ways = _try_all([rims.of(piece) for piece in loose], holes)
     tried, misfits = np.array(list(ways), int), np.array([min(way.misfit for way in own) for own in ways.values()])
     is_open = np.ones(len(tried), bool)
@@ -73,14 +75,13 @@ def nearly_fitting(outlines: list[Array], holes: list[Array]) -> set[int]:
 def placed_bodies(placement: Placement, rims: Rims) -> Array:
     """Each piece as a polygon, where it lies in its group."""
     outlines = (placement.place(piece, rims.of(piece)[::2]) for piece in range(len(rims)))
-    return shapely.buffer([shapely.Polygon(to_xy(outline)) for outline in outlines], 0)
+    return shapely.buffer([ring.polygon(outline) for outline in outlines], 0)
 
 
-def _holes(bodies: Array) -> list[Array]:
-    widened = shapely.buffer(shapely.simplify(bodies, _COARSENESS), _SEAM, quad_segs=2)
-    narrowed = [hole for part in shapely.get_parts(shapely.union_all(widened)) for hole in part.interiors]
-    holes = (shapely.Polygon(hole).buffer(_SEAM) for hole in narrowed)
-    return [ring.positive(to_points(hole.exterior)[:-1]) for hole in holes]
+def holes_among(bodies: Array, seam: float) -> list[shapely.Polygon]:
+    """What they close in, if gaps of up to twice the seam are sealed."""
+    covered = shapely.union_all(shapely.buffer(bodies, seam, quad_segs=6))
+    return [shapely.Polygon(hole).buffer(seam) for part in polygons_of(covered) for hole in part.interiors]
 
 
 def _try_all(outlines: list[Array], holes: list[Array]) -> dict[tuple[int, int], list[_Laid]]:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.polylines import to_points, to_xy
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.raster import Array
 
@@ -98,9 +97,8 @@ def _between_steps(merit: Array, path: Array) -> Array:
 
 def untangled(outline: Array) -> Array:
     """Without the small loops that form where an outline moves inward past a corner."""
-    polygon = shapely.Polygon(to_xy(outline))
+    polygon = ring.polygon(outline)
     if polygon.is_valid:
         return outline
     largest = max(shapely.get_parts(shapely.make_valid(polygon, method="structure")), key=shapely.area)
-    points = to_points(largest.exterior)[:-1]
-    return ring.resample(ring.positive(points), len(outline))
+    return ring.resample(ring.of_polygon(largest), len(outline))

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from scipy.ndimage import distance_transform_edt, find_objects
 
-from jigsaw_fab.geometry.polylines import from_xy, to_xy
+from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.detect.evidence import Evidence, Strictness
-from jigsaw_fab.solver.raster import Array, borders, depth, filled, morph, parts, sample, typical_area
+from jigsaw_fab.solver.raster import Array, depth, filled, morph, parts, sample, typical_area
 
 # Half widths, in piece sizes.
 _WIDEST_BREAK = 0.012  # in a piece's edge, that is mended
@@ -67,7 +67,7 @@ def rough_outlines(evidence: Evidence, mat: Array, piece_size: float, strictness
         if (shares := _shares(blob, typical)) is not None:
             waiting += _blobs(shares, blob.gaps, blob.sharpness, blob.origin, typical)[::-1]
         elif _has_a_body(blob.mask, typical):
-            outlines.append(_outline(blob.mask) + blob.origin)
+            outlines.append(ring.of_mask(blob.mask) + blob.origin)
     return [outline for outline in outlines if len(outline) >= _SHORTEST_OUTLINE]
 
 
@@ -120,7 +120,7 @@ def _worn_apart(solid: Array, size: float) -> Array:
 
 def _cut_at_contact(solid: Array, sharpness: Array, size: float) -> Array:
     """Where pieces lie side by side, a straight edge crosses the blob, or it has a sharp notch at each end."""
-    rough = _outline(solid) if solid.any() else np.zeros(1, complex)
+    rough = ring.of_mask(solid) if solid.any() else np.zeros(1, complex)
     if len(rough) < _SHORTEST_OUTLINE:
         return np.zeros(solid.shape, int)
     outline = ring.stepped(ring.smooth(rough, 1), max(_CONTACT_STEP * size, len(rough) / _MOST_ENDS))
@@ -151,8 +151,3 @@ def _large_parts(mask: Array, area: float) -> Array:
     labels, areas = parts(mask)
     kept = (areas > area) & ((areas > area).sum() > 1)
     return np.where(kept, np.cumsum(kept), 0)[labels]
-
-
-def _outline(mask: Array) -> Array:
-    largest = max(borders(mask), key=cv2.contourArea)
-    return ring.positive(from_xy(largest[:, 0]))

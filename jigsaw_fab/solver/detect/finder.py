@@ -10,7 +10,7 @@ from jigsaw_fab.solver.detect.edges import settle, trace
 from jigsaw_fab.solver.detect.evidence import Evidence, Strictness, weigh
 from jigsaw_fab.solver.detect.ranking import ranked_outlines, unlike_any, unseen_share
 from jigsaw_fab.solver.detect.readings import Reading, looks_along
-from jigsaw_fab.solver.raster import Array, rescale, shrink
+from jigsaw_fab.solver.raster import Array, margins, rescale, shrink
 
 _WORKING_SIZE = 150  # pixels across a piece; more shows only the cardboard's fibres
 # No one threshold suits glare, the JPEG noise around a bright piece, and a pale piece alike.
@@ -51,7 +51,7 @@ def find_pieces(image: Array, number: int) -> list[list[Reading]]:
             looks=looks_along(view, outline, size),
             merit=merit,
             unseen=unseen_share(outline, evidence),
-            cut_off=_share_at_edge(outline, view) > _CUT_OFF,
+            cut_off=bool((margins(outline, view) < _AT_EDGE).mean() > _CUT_OFF),
         )
 
     found = [[reading(next(settled), merit) for _, merit in own] for own in ranked]
@@ -69,9 +69,3 @@ def _traced(view: Array, evidence: Evidence, mat: Array, piece_size: float) -> l
         tried += new
         traced.append(trace(view, evidence.strangeness / strictness.color, new, piece_size))
     return traced
-
-
-def _share_at_edge(outline: Array, image: Array) -> float:
-    height, width = image.shape[:2]
-    margins = outline.real, outline.imag, width - outline.real, height - outline.imag
-    return float((np.min(margins, axis=0) < _AT_EDGE).mean())

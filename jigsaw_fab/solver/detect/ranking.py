@@ -41,7 +41,7 @@ def ranked_outlines(by_strictness: list[list[Array]], evidence: Evidence) -> lis
     outlines = [outline for level in by_strictness for outline in level]
     if not outlines:
         return []
-    polygons = np.array([shapely.Polygon(to_xy(outline[::_STRIDE])).buffer(0) for outline in outlines])
+    polygons = np.array([ring.polygon(outline[::_STRIDE]).buffer(0) for outline in outlines])
     areas = shapely.area(polygons)
     typical = typical_area(areas)
     rivals, same_piece = _overlaps(polygons, areas)

@@ -7,12 +7,12 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.geometry.areas import polygons_of
-from jigsaw_fab.geometry.polylines import to_points, to_xy
+from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.progress import silent
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.assemble.adjustment import adjust
 from jigsaw_fab.solver.assemble.bodies import Bodies
-from jigsaw_fab.solver.assemble.filling import placed_bodies
+from jigsaw_fab.solver.assemble.filling import holes_among, placed_bodies
 from jigsaw_fab.solver.assemble.growth import grow
 from jigsaw_fab.solver.assemble.placement import Placement
 from jigsaw_fab.solver.assemble.proposals import worth_in_place
@@ -56,15 +56,10 @@ def empty_places(placement: Placement, tiles: Rims) -> list[EmptyPlace]:
         covered = shapely.union_all(shapely.buffer(bodies[members], _SEAMS[-1], quad_segs=2))
         spans = list(bridges(polygons_of(covered)[0], own_sides))
         guesses = [shapely.LineString(to_xy(span.points)) for span in spans if not span.is_straight]
-        for hole in _enclosed([*bodies[members], *map(_wall, spans)]):
-            outline = ring.positive(to_points(hole.exterior)[:-1])
-            places.append(
-                EmptyPlace(
-                    ring.resample(outline, round(2 * hole.exterior.length / STEP)),
-                    members[shapely.dwithin(bodies[members], hole, _BESIDE)],
-                    any(guess.distance(hole) < _BESIDE for guess in guesses),
-                )
-            )
+        for hole in _enclosed(np.array([*bodies[members], *map(_wall, spans)])):
+            outline = ring.resample(ring.of_polygon(hole), round(2 * hole.exterior.length / STEP))
+            neighbours = members[shapely.dwithin(bodies[members], hole, _BESIDE)]
+            places.append(EmptyPlace(outline, neighbours, any(guess.distance(hole) < _BESIDE for guess in guesses)))
     return places
 
 
@@ -76,14 +71,12 @@ def _wall(bridge: Bridge) -> shapely.Geometry:
     return line.buffer(-_WALL, single_sided=True, join_style="mitre")
 
 
-def _enclosed(bodies: list[shapely.Geometry]) -> list[shapely.Polygon]:
+def _enclosed(bodies: Array) -> list[shapely.Polygon]:
     found: list[shapely.Polygon] = []
     for seam in _SEAMS:
-        covered = shapely.union_all(shapely.buffer(bodies, seam, quad_segs=6))
-        holes = (shapely.Polygon(hole).buffer(seam) for part in polygons_of(covered) for hole in part.interiors)
         found += [
             hole
-            for hole in holes
+            for hole in holes_among(bodies, seam)
             if hole.area > _LEAST_HOLE and not shapely.contains(found, hole.representative_point()).any()
         ]
     return found

@@ -12,9 +12,8 @@ import numpy as np
 
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.solver import ring
-from jigsaw_fab.solver.holes.camera import carried
 from jigsaw_fab.solver.holes.hole import Hole
-from jigsaw_fab.solver.raster import TINY, Array, blur, morph, shrink
+from jigsaw_fab.solver.raster import TINY, Array, blur, carried, morph, shrink
 
 _BOX_PX = 2400  # along the longer side, in which spots are sought
 _SPOT_SIZES = (110, 45)  # pixels across a piece

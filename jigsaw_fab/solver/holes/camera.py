@@ -6,10 +6,8 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from jigsaw_fab.geometry.polylines import from_xy, to_xy
 from jigsaw_fab.solver.holes.signs import thin_lines
-from jigsaw_fab.solver.holes.tracing import window
-from jigsaw_fab.solver.raster import TINY, Array, blur, gradient
+from jigsaw_fab.solver.raster import TINY, Array, blur, carried, gradient, window
 
 _WIDEST_LENS, _LENSES = 0.72, (1.1, 1.9, 3.2)  # focal lengths over the longer side: a phone's, and zoomed or cropped
 _MOST_LEAN = np.sin(np.radians(35))
@@ -64,10 +62,6 @@ def _turned(camera: Camera, shape: tuple[int, ...], lean: complex, focal_length:
     turned = lens @ cv2.Rodrigues(np.array([axis.real, axis.imag, 0.0]))[0] @ np.linalg.inv(lens)
     [scale] = abs(np.diff(camera.ruler) / np.diff(carried(np.array(camera.ruler), turned)))
     return np.diag([scale, scale, 1]) @ turned
-
-
-def carried(points: Array, homography: Array) -> Array:
-    return from_xy(cv2.perspectiveTransform(to_xy(points)[None].astype(float), homography)[0])
 
 
 def _centre(shape: tuple[int, ...]) -> complex:

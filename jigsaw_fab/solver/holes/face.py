@@ -4,9 +4,8 @@ import cv2
 import numpy as np
 
 from jigsaw_fab.solver.detect.background import spread
-from jigsaw_fab.solver.holes.camera import carried
 from jigsaw_fab.solver.holes.hole import Hole
-from jigsaw_fab.solver.raster import CHANNELS, WHITE, Array, blur, depth, mask_of, morph
+from jigsaw_fab.solver.raster import CHANNELS, WHITE, Array, blur, carried, depth, mask_of, morph
 
 # Lengths, in piece sizes.
 _WORN = 0.03  # the rim of a face, which is not the picture's colour

@@ -12,9 +12,9 @@ from jigsaw_fab.solver.assemble.assembly import Assembly
 from jigsaw_fab.solver.assemble.filling import nearly_fitting
 from jigsaw_fab.solver.holes.among_pieces import EmptyPlace, empty_places
 from jigsaw_fab.solver.holes.hole import VIEW_REACH, VIEW_SIZE, Hole
-from jigsaw_fab.solver.raster import Array, mask_of
+from jigsaw_fab.solver.raster import Array, carried, mask_of
 from jigsaw_fab.solver.render.arrangement import squaring, transforms_to
-from jigsaw_fab.solver.render.pictures import blank_table, paint_piece, placed_by
+from jigsaw_fab.solver.render.pictures import blank_table, paint_piece
 
 _SEVERAL, _PART = 1.65, 0.4  # typical areas
 _FEW = 16  # pieces; so few have no loops that prove their joints
@@ -74,7 +74,7 @@ def holes_at(
         for piece, hole, transform in painting:
             if piece.image == number:
                 paint_piece(hole.view, image, piece.outline, transform)
-                hole.seen[mask_of(placed_by(transform, piece.outline), hole.seen.shape)] = True
+                hole.seen[mask_of(carried(piece.outline, transform), hole.seen.shape)] = True
     return holes
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from jigsaw_fab.errors import UnavailableError
-from jigsaw_fab.geometry.polylines import to_point, to_xy
+from jigsaw_fab.geometry.polylines import to_point
 from jigsaw_fab.progress import Progress, silent, track
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.holes.cut_edge import edge_along
@@ -104,7 +104,7 @@ class SeenHole(NamedTuple):
         return signs.locks >= _FEWEST_LOCKS and stands_out and not is_art
 
     def holds(self, place: complex) -> bool:
-        return bool(shapely.contains_xy(shapely.Polygon(to_xy(self.outline)), place.real, place.imag))
+        return bool(shapely.contains_xy(ring.polygon(self.outline), place.real, place.imag))
 
 
 def find_holes(image: Array, usual_size: float, progress: Progress = silent, *, guess: bool = True) -> list[SeenHole]:

@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 import shapely
 
-from jigsaw_fab.geometry.polylines import from_xy, to_points, to_xy
+from jigsaw_fab.geometry.polylines import to_points, to_xy
 from jigsaw_fab.pretrained.segmenter import SIDE, Segmenter
 from jigsaw_fab.progress import Progress, track
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.holes.cut_edge import contrast_along, dents_of, edge_along, onto_cut, variety_in
 from jigsaw_fab.solver.holes.paper import paper_at
-from jigsaw_fab.solver.holes.tracing import MOST_PIECES, WORKING_SIZE, Opening, piece_size_of, reaches_edge, window
+from jigsaw_fab.solver.holes.tracing import MOST_PIECES, WORKING_SIZE, Opening, piece_size_of, reaches_edge
 from jigsaw_fab.solver.match.locks import clear_locks
-from jigsaw_fab.solver.raster import Array, borders, depth, filled, mask_of, morph, parts
+from jigsaw_fab.solver.raster import Array, borders, carried, depth, filled, mask_of, morph, overlap, parts, window
 
 _GRID = 7  # points each way that are asked about in a whole picture
 _LEAST_SIZE = 35  # pixels of the model's input across a piece; a smaller one is lost in its grid
@@ -41,7 +41,7 @@ class Guess(NamedTuple):
 
     @property
     def area(self) -> shapely.Geometry:
-        return shapely.Polygon(to_xy(self.outline)).buffer(0)
+        return ring.polygon(self.outline).buffer(0)
 
     @property
     def middle(self) -> complex:
@@ -52,18 +52,16 @@ def guesses_in(image: Array, middle: complex, side: float, places: Sequence[comp
     """What is shaped like a piece, in a square of the picture: at these places, or anywhere. The likeliest is first."""
     view, framing = _square(image, middle, side, 0)
     along = (np.arange(_GRID) + 0.5) / _GRID * SIDE
-    asked = (along + 1j * along[:, None]).ravel() if places is None else _moved(np.array(places), framing)
+    asked = (along + 1j * along[:, None]).ravel() if places is None else carried(np.array(places), framing)
     segmenter, seen, guesses = Segmenter(view), list[Array](), list[Guess]()
     for point in asked[(to_xy(asked) > 0).all(axis=1) & (to_xy(asked) < SIDE - 1).all(axis=1)]:
         for answer in segmenter.segments([point]):
-            if (answer > 0).mean() * SIDE**2 < _LEAST_SIZE**2 or any(
-                _overlap(answer > 0, each) > _SAME for each in seen
-            ):
+            belongs = answer > 0
+            if belongs.mean() * SIDE**2 < _LEAST_SIZE**2 or any(overlap(belongs, each) > _SAME for each in seen):
                 continue
-            mask = _one_part(cv2.resize(answer, (SIDE, SIDE)) > 0, point)
-            if guess := _as_guess(view, mask):
-                seen.append(answer > 0)
-                outline = _moved(guess.outline, cv2.invertAffineTransform(framing))
+            if guess := _as_guess(view, _one_part(cv2.resize(answer, (SIDE, SIDE)) > 0, point)):
+                seen.append(belongs)
+                outline = carried(guess.outline, cv2.invertAffineTransform(framing))
                 guesses.append(Guess(outline, guess.piece_size * side / SIDE, guess.promise))
     return sorted(guesses, key=lambda guess: -guess.promise)
 
@@ -71,11 +69,11 @@ def guesses_in(image: Array, middle: complex, side: float, places: Sequence[comp
 def _as_guess(view: Array, mask: Array) -> Guess | None:
     if not mask.any() or mask[[0, -1]].any() or mask[:, [0, -1]].any():
         return None
-    contour = max(borders(mask), key=len)
-    size, solidity = piece_size_of(depth(mask)), mask.sum() / cv2.contourArea(cv2.convexHull(contour))
+    rough = ring.of_mask(mask)
+    size, solidity = piece_size_of(depth(mask)), mask.sum() / ring.polygon(rough).convex_hull.area
     if size < _LEAST_SIZE or not _SOLID[0] < solidity < _SOLID[1] or mask.sum() > MOST_PIECES * size**2:
         return None
-    outline = onto_cut(view, ring.smooth(ring.positive(from_xy(contour[:, 0])), size / 50), size)
+    outline = onto_cut(view, ring.smooth(rough, size / 50), size)
     return Guess(outline, size, promise_of(view, outline, size))
 
 
@@ -93,8 +91,8 @@ def opening_of(image: Array, guess: Guess, progress: Progress) -> Opening | None
     mask = _one_part(odds > 0, deepest)
     if (size := piece_size_of(inside := depth(mask))) * zoom < guess.piece_size / 2:
         return None
-    rough = [each for level in _LEVELS for each in borders(_one_part(odds > level, deepest))]
-    outlines = [onto_cut(view, ring.smooth(ring.positive(from_xy(each[:, 0])), size / 100), size) for each in rough]
+    rough = [ring.of_mask(part) for level in _LEVELS if (part := _one_part(odds > level, deepest)).any()]
+    outlines = [onto_cut(view, ring.smooth(each, size / 100), size) for each in rough]
     outlines += [onto_cut(view, outline, size) for outline in outlines]  # a stray part may need to go further
     merit, outline = max(((_merit(view, outline, size), outline) for outline in outlines), key=lambda each: each[0])
     paper = paper_at(view, _deepest(mask), inside.max() / 2)
@@ -112,7 +110,7 @@ def _odds(view: Array, mask: Array, progress: Progress) -> Array:
     """The mean of all views. In each, the answer that counts is the one most like what they all agree on."""
     answers, point = list(_answers(view, mask, progress)), _deepest(mask)
     for _ in range(2):
-        chosen = np.array([max(own, key=lambda odds: _overlap(odds > 0, mask)) for own in answers])
+        chosen = np.array([max(own, key=lambda odds: overlap(odds > 0, mask)) for own in answers])
         mask = _one_part(chosen.mean(axis=0) > 0, point)
     return chosen.mean(axis=0)
 
@@ -124,7 +122,7 @@ def _answers(view: Array, mask: Array, progress: Progress) -> Iterator[list[Arra
     looks = view, cv2.cvtColor(lab, cv2.COLOR_Lab2RGB)
     for number in track(range(_VIEWS), "Tracing the hole", progress):
         turned, framing = _square(looks[number % 2], complex(*centre), 2 * _FRAMING * radius, 360 * number / _VIEWS)
-        found = Segmenter(turned).segments(_moved(np.array([_deepest(mask)]), framing).tolist())
+        found = Segmenter(turned).segments(carried(np.array([_deepest(mask)]), framing).tolist())
         odds = (cv2.resize(each, (SIDE, SIDE)).clip(-_SUREST, _SUREST) for each in found)
         back, size = cv2.invertAffineTransform(framing), mask.shape[::-1]
         yield [cv2.warpAffine(each, back, size, borderValue=(-_SUREST,)) for each in odds]
@@ -140,10 +138,6 @@ def _square(image: Array, middle: complex, side: float, degrees: float) -> tuple
     return view, framing @ np.array([[1, 0, -origin.real], [0, 1, -origin.imag], [0, 0, zoom]]) / zoom
 
 
-def _moved(points: Array, framing: Array) -> Array:
-    return from_xy(to_xy(points) @ framing[:, :2].T + framing[:, 2])
-
-
 def _deepest(mask: Array) -> complex:
     row, column = np.unravel_index(depth(mask).argmax(), mask.shape)
     return complex(column, row)
@@ -153,7 +147,3 @@ def _one_part(mask: Array, point: complex) -> Array:
     """The one at the point, or else the largest."""
     labels, areas = parts(morph(mask, cv2.MORPH_OPEN, _THREAD * np.sqrt(mask.sum())))
     return filled((labels > 0) & (labels == (labels[int(point.imag), int(point.real)] or areas.argmax())))
-
-
-def _overlap(one: Array, other: Array) -> float:
-    return float((one & other).sum() / max((one | other).sum(), 1))

@@ -10,13 +10,13 @@ from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.progress import Progress
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.detect.best_paths import untangled
-from jigsaw_fab.solver.holes.camera import Camera, carried, lean_of, levelling
+from jigsaw_fab.solver.holes.camera import Camera, lean_of, levelling
 from jigsaw_fab.solver.holes.cut_edge import onto_cut
 from jigsaw_fab.solver.holes.hole import VIEW_REACH, VIEW_SIZE, Hole
 from jigsaw_fab.solver.holes.in_picture import SeenHole, retraced_piece
-from jigsaw_fab.solver.holes.tracing import WORKING_SIZE, window
+from jigsaw_fab.solver.holes.tracing import WORKING_SIZE
 from jigsaw_fab.solver.holes.walls import beyond_walls
-from jigsaw_fab.solver.raster import Array, blur, mask_of
+from jigsaw_fab.solver.raster import Array, blur, carried, mask_of, window
 
 _NOTABLE_LEAN = 12  # degrees
 # In piece sizes.

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from jigsaw_fab.geometry.polylines import from_xy
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.detect.best_paths import STEP_PX, snap
 from jigsaw_fab.solver.detect.edges import edge_merit
@@ -16,15 +15,17 @@ from jigsaw_fab.solver.match.locks import clear_locks
 from jigsaw_fab.solver.raster import (
     Array,
     blur,
-    borders,
     box_around,
     depth,
     filled,
     framed_depth,
+    margins,
     mask_of,
     morph,
+    overlap,
     parts,
     sample,
+    window,
 )
 
 # No one latitude suits both a deep shadow and art that is nearly the paper's colour. True stops at sharp edges too.
@@ -80,14 +81,6 @@ def opening_at(image: Array, patch: Patch) -> Opening | None:
     return max(openings, key=lambda opening: opening.merit - _CUT_OFF_COST * opening.is_cut_off, default=None)
 
 
-def window(image: Array, points: Array, margin: float, zoom: float) -> tuple[Array, complex, float]:
-    """The picture round these points, about `zoom` times smaller. With it, its origin and its exact zoom."""
-    box, corner = box_around(points, round(margin))
-    zoom = max(zoom, 1)
-    view = image[box] if zoom == 1 else cv2.resize(image[box], None, None, 1 / zoom, 1 / zoom, cv2.INTER_AREA)
-    return view.astype(np.float32), corner + (zoom - 1) / 2 * (1 + 1j), zoom
-
-
 def _rough_outlines(image: Array, patch: Patch) -> Iterator[tuple[Array, float]]:
     """Those that differ, in the picture's pixels, each with the size of a piece that it suggests."""
     view, origin, zoom = window(
@@ -106,8 +99,8 @@ def _rough_outlines(image: Array, patch: Patch) -> Iterator[tuple[Array, float]]
         mask = filled(labels == label)
         if stops_at_edges:
             mask = morph(mask, cv2.MORPH_DILATE, 1)
-        outline = ring.positive(from_xy(max(borders(mask), key=len)[:, 0]))
-        is_new = all((mask & other).sum() < _SAME_OUTLINE * (mask | other).sum() for other in earlier)
+        outline = ring.of_mask(mask)
+        is_new = all(overlap(mask, other) < _SAME_OUTLINE for other in earlier)
         if is_new and abs(outline - middle).max() < (_ROUGH_REACH - 1) * radius:
             earlier.append(mask)
             inside = framed_depth(mask)
@@ -157,9 +150,7 @@ def _traced(image: Array, rough: Array, size: float, paper: Paper) -> Opening:
 
 def reaches_edge(image: Array, outline: Array, piece_size: float) -> bool:
     """As nearly as a rough outline can tell."""
-    height, width = image.shape[:2]
-    margins = outline.real, outline.imag, width - outline.real, height - outline.imag
-    return bool(np.min(margins) < max(_MOVE * piece_size, _LEAST_MOVE))
+    return bool(margins(outline, image).min() < max(_MOVE * piece_size, _LEAST_MOVE))
 
 
 def _crossed(view: Array, outline: Array, size: float) -> float:

@@ -10,6 +10,7 @@ from jigsaw_fab.geometry.groups import connected
 from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.detect.readings import Reading
+from jigsaw_fab.solver.match.matches import ranks
 from jigsaw_fab.solver.match.rims import Rims
 from jigsaw_fab.solver.raster import TINY, Array
 
@@ -72,9 +73,8 @@ def find_repeats(rims: Rims) -> Repeats | None:
     if len(links) < count / 2 or np.median(np.linalg.norm(np.diff(colors[links], axis=1), axis=2)) > _SAME_COLOR:
         return None
     _, firsts, family = np.unique(connected(count, links), return_index=True, return_inverse=True)
-    first, order, rank = firsts[family], np.argsort(family, kind="stable"), np.empty(count, int)
-    rank[order] = np.arange(count) - np.searchsorted(family[order], family[order])
-    return Repeats(first, rank, _laid_on(spectra, spectra[first])[1])
+    first = firsts[family]
+    return Repeats(first, ranks(family, np.zeros(count)), _laid_on(spectra, spectra[first])[1])
 
 
 def _laid_on(spectra: Array, targets: Array) -> tuple[Array, Array]:

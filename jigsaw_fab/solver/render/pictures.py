@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from jigsaw_fab.geometry.polylines import from_xy, to_xy
+from jigsaw_fab.geometry.polylines import to_xy
 from jigsaw_fab.solver.holes.hole import Hole
 from jigsaw_fab.solver.holes.sighting import Sighting
-from jigsaw_fab.solver.raster import CHANNELS, WHITE, Array, box_around, draw_filled
+from jigsaw_fab.solver.raster import CHANNELS, WHITE, Array, box_around, carried, draw_filled
 
 _TABLE = (58, 60, 66)
 _LEFT_OVER, _LEFT_OVER_TEXT = (230, 30, 40), "#ff8080"
@@ -40,13 +40,9 @@ def blank_table(width: int, height: int) -> Array:
     return np.full((height, width, CHANNELS), _TABLE, np.uint8)
 
 
-def placed_by(transform: Array, outline: Array) -> Array:
-    return from_xy(to_xy(outline) @ transform[:, :2].T + transform[:, 2])
-
-
 def paint_piece(table: Array, image: Array, outline: Array, transform: Array) -> None:
     """Copy a piece from its picture in one step, so that it is resampled only once."""
-    placed = placed_by(transform, outline)
+    placed = carried(outline, transform)
     source, source_origin = box_around(outline, _SOURCE_MARGIN)
     target, origin = box_around(placed, _TARGET_MARGIN)
     local = transform.copy()
