@@ -10,7 +10,8 @@ from jigsaw_fab.geometry.polylines import to_point
 from jigsaw_fab.messages import counted, option_ref
 from jigsaw_fab.options.places import Point
 from jigsaw_fab.progress import Progress, track
-from jigsaw_fab.scans.pictures import HOW_TO_SCALE, Scale, Scan
+from jigsaw_fab.scans.pictures import Scan
+from jigsaw_fab.scans.scales import HOW_TO_SCALE, Scale
 from jigsaw_fab.scans.solving import are_scraps, loose_pieces
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.assemble.assembly import Assembly, assemble
@@ -22,7 +23,7 @@ from jigsaw_fab.solver.holes.in_assembly import Places, holes_at, millimetres_ac
 from jigsaw_fab.solver.holes.in_picture import CUT_OFF, SeenHole, find_holes, hole_at
 from jigsaw_fab.solver.holes.sighting import Sighting, straightened
 from jigsaw_fab.solver.match.locks import clear_locks
-from jigsaw_fab.solver.render.pictures import as_found
+from jigsaw_fab.solver.render.panels import as_found
 
 MOST_HOLES = 50
 _FEWEST_LOOSE = 3  # pieces can surround a place

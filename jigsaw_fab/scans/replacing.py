@@ -18,13 +18,14 @@ from jigsaw_fab.options.commands import ReplaceOptions
 from jigsaw_fab.progress import Progress, track
 from jigsaw_fab.scans.holes import HoleSearch
 from jigsaw_fab.scans.new_pieces import NewPiece, as_puzzle, laid_out
-from jigsaw_fab.scans.pictures import HOW_TO_SCALE, list_scans, scales_of
+from jigsaw_fab.scans.pictures import list_scans
+from jigsaw_fab.scans.scales import HOW_TO_SCALE, scales_of
 from jigsaw_fab.solver.holes.box import BoxPicture
 from jigsaw_fab.solver.holes.face import face_from_box, face_from_neighbours
 from jigsaw_fab.solver.holes.hole import Hole
 from jigsaw_fab.solver.holes.sighting import Sighting
 from jigsaw_fab.solver.raster import Array
-from jigsaw_fab.solver.render.pictures import Laid, in_place
+from jigsaw_fab.solver.render.panels import Laid, in_place
 
 IN_PLACE = "in-place.png"
 _CARDBOARD = 2.0  # mm: the thickness of a usual puzzle

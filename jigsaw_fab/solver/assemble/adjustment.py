@@ -9,6 +9,7 @@ from jigsaw_fab.solver.match.matches import Matches
 from jigsaw_fab.solver.raster import Array
 
 POSE_TERMS = 3  # x, y and angle
+FINAL_ROUNDS = 3  # once no joint will change
 _SPREAD = 0.3  # piece sizes to each of the two points that stand for a joint: about the spread of a side
 _TRUST_SCALE = 6  # a joint that scores this much under a typical one pulls 1/e as hard
 _MOST_SHORTFALL = 16  # of score, so that even the worst joint still pulls

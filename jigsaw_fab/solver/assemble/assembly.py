@@ -5,17 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from jigsaw_fab.progress import Progress
-from jigsaw_fab.solver.assemble.adjustment import adjust
+from jigsaw_fab.solver.assemble.adjustment import FINAL_ROUNDS, adjust
 from jigsaw_fab.solver.assemble.bodies import Bodies
+from jigsaw_fab.solver.assemble.copies import join_copies
 from jigsaw_fab.solver.assemble.doubts import look_alikes, take_back, undecided
 from jigsaw_fab.solver.assemble.filling import fill_holes
 from jigsaw_fab.solver.assemble.graphs import bridges
 from jigsaw_fab.solver.assemble.growth import grow
 from jigsaw_fab.solver.assemble.lenses import Lenses
-from jigsaw_fab.solver.assemble.placement import FREE, Placement, spaced
+from jigsaw_fab.solver.assemble.placement import Placement
 from jigsaw_fab.solver.assemble.proposals import worth_in_place
 from jigsaw_fab.solver.detect.readings import Reading
 from jigsaw_fab.solver.match.fits import CALIBRATED, UNCALIBRATED
@@ -28,10 +28,8 @@ from jigsaw_fab.solver.raster import Array
 _PASSES = 3  # of matching and growing; the lenses are calibrated between them
 _NEARLY_WHOLE = 0.995  # of the pieces: a further pass would gain nothing
 _RETRIES = 4
-_FINAL_ROUNDS = 3  # of adjustment
 _DISTRUST = 2.0  # a score, added each time that a joint has to be opened again
 _WEAK = 3.5  # pieces whose joints average less worth are lifted, in case they keep the right ones out
-_SAME_LOCK, _SEEN_IN_A_COPY = 0.1, 8.0  # piece sizes between a lock and the same one on a double; and a score
 _FIRST_UNSETTLED = 0.3  # of the sockets: the least that is assumed before any retry
 _LEAST_UNSETTLED = 0.004  # and after one
 _POOL_WEIGHT = 0.3  # of the share open before the retries, in a geometric mean with the share open after one
@@ -58,8 +56,10 @@ def assemble(pieces: list[Reading], progress: Progress, finish: Finish | None = 
     rims, pixels = tabulate(pieces, sizes)
     places = np.add.reduceat(pixels, rims.start) / rims.count / sizes
     lenses = Lenses(rims, np.array([piece.image for piece in pieces]), places)
-    if (repeats := find_repeats(rims)) and (whole := _repeated(pieces, repeats, find_locks(rims), lenses, progress)):
-        (placement, matches, bodies), alike = whole, np.zeros(0, int)
+    if repeats := find_repeats(rims):
+        once = assemble(repeats.one_of_each(pieces, rims), progress)
+    if repeats and (joined := join_copies(once.placement, once.rims, repeats, lenses, progress)):
+        (placement, matches, bodies), alike = joined, np.zeros(0, int)
     else:
         repeats = None
         placement, matches, bodies = _grown(find_locks(rims), lenses, progress)
@@ -71,55 +71,6 @@ def assemble(pieces: list[Reading], progress: Progress, finish: Finish | None = 
     progress("Assembling", 1, 1)
     flat = rims.moved(lenses.flattened())
     return Assembly(pieces, placement, flat, lenses.rims(), pixels, float(np.median(sizes)), alike, repeats)
-
-
-def _repeated(
-    pieces: list[Reading], repeats: Repeats, locks: Locks, lenses: Lenses, progress: Progress
-) -> tuple[Placement, Matches, Bodies] | None:
-    """Every lock has a rival as good as its match. So one of each kind is assembled, and copies of that are joined.
-
-    None if they do not join. They are then several puzzles, and which piece is whose would be a guess.
-    """
-    rims, firsts = lenses.rims(), np.flatnonzero(repeats.rank == 0)
-    once = assemble([repeats.mean_reading(pieces, rims, first) for first in firsts.tolist()], progress)
-    at = np.searchsorted(firsts, repeats.first)
-    placement = Placement.loose(len(pieces), locks)
-    placement.turn, placement.shift = once.placement.turn[at] * repeats.turn, once.placement.shift[at]
-    theirs = once.placement.locks
-    laid = spaced(locks.middles(rims) * repeats.turn[locks.piece], 2 * at[locks.piece] + locks.is_knob)
-    distance, same = KDTree(spaced(theirs.middles(once.rims), 2 * theirs.piece + theirs.is_knob)).query(laid)
-    copies = np.full((repeats.rank.max() + 1, len(theirs)), FREE)
-    found = np.flatnonzero(distance < _SAME_LOCK)
-    copies[repeats.rank[locks.piece[found]], same[found]] = found
-    joints = copies[:, once.placement.joints].reshape(-1, 2)
-    placement.close(joints := joints[(joints != FREE).all(axis=1)])
-    placement.open(joints[:0])
-    if len(joints):
-        lenses.calibrate(placement, rims, UNCALIBRATED, joints)
-    matches, bodies = Matches(rims := lenses.rims(), locks, CALIBRATED, joints), Bodies(rims, locks)
-    grow(placement, matches, bodies, {}, progress)
-    if placement.group_sizes.max() <= len(firsts):
-        return None
-    # What has joined in one copy speaks for the same joint in another.
-    sockets, knobs = copies[:, same[placement.joints]].transpose(2, 0, 1)
-    again = np.stack(np.broadcast_arrays(sockets[:, None], knobs), axis=-1).reshape(-1, 2)
-    rows = matches.rows(again[((again != FREE) & (placement.mate[again] == FREE)).all(axis=1)])
-    with matches.swayed(_SEEN_IN_A_COPY * np.isin(np.arange(len(matches.scores)), rows)):
-        grow(placement, matches, bodies, {}, progress)
-    _break_ties(placement, matches, bodies, repeats.rank, progress)
-    adjust(placement, matches, rounds=_FINAL_ROUNDS)
-    return placement, matches, bodies
-
-
-def _break_ties(placement: Placement, matches: Matches, bodies: Bodies, ranks: Array, progress: Progress) -> None:
-    """Loose doubles keep each other out of their places. Either may have one, so each goes to its own copy."""
-    largest = 0
-    while largest < (largest := placement.group_sizes.max()):
-        pieces = placement.locks.piece[matches.pairs]
-        is_astray = (placement.group_sizes[pieces] == 1).any(axis=1) & (ranks[pieces[:, 0]] != ranks[pieces[:, 1]])
-        with matches.swayed(-_SEEN_IN_A_COPY * is_astray):
-            grow(placement, matches, bodies, {}, progress)
-        grow(placement, matches, bodies, {}, progress)
 
 
 def _grown(locks: Locks, lenses: Lenses, progress: Progress) -> tuple[Placement, Matches, Bodies]:
@@ -173,5 +124,5 @@ def _lift_look_alikes(placement: Placement, matches: Matches, bodies: Bodies, un
     on_a_twin = np.isin(placement.locks.piece[placement.joints], twins[:, 0]).any(axis=1)
     placement.open(placement.joints[on_a_twin])
     take_back(placement, matches, bodies, unsettled=unsettled)
-    adjust(placement, matches, rounds=_FINAL_ROUNDS)
+    adjust(placement, matches, rounds=FINAL_ROUNDS)
     return np.union1d(twins, undecided(placement, matches))

@@ -76,6 +76,10 @@ class Placement:
     def open(self, joints: Array) -> None:
         """Part these joints, and any group that then falls apart."""
         self.mate[joints] = FREE
+        self.regroup()
+
+    def regroup(self) -> None:
+        """By the joints alone."""
         self.group = connected(len(self.group), self.locks.piece[self.joints])
 
     def merge(self, moving: int, host: int, turn: complex, shift: complex) -> None:

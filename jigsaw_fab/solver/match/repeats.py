@@ -32,7 +32,10 @@ class Repeats(NamedTuple):
     def doubles_of(self, piece: int) -> tuple[int, ...]:
         return tuple(other for other in np.flatnonzero(self.first == self.first[piece]).tolist() if other != piece)
 
-    def mean_reading(self, pieces: list[Reading], rims: Rims, first: int) -> Reading:
+    def one_of_each(self, pieces: list[Reading], rims: Rims) -> list[Reading]:
+        return [self._mean_reading(pieces, rims, first) for first in np.unique(self.first).tolist()]
+
+    def _mean_reading(self, pieces: list[Reading], rims: Rims, first: int) -> Reading:
         """The first one's, with the mean outline of them all, which has less noise."""
         outline = pieces[first].outline
         middle, size = ring.resample(outline, _POINTS).mean(), np.sqrt(ring.area(outline) / ring.area(rims.of(first)))
