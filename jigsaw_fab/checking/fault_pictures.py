@@ -36,7 +36,7 @@ _MARGIN = 0.1  # of a drawing, round it on both sides together
 _LARGEST_PX = 4000  # along the longer side of any that was ever written
 
 
-def render_faults(lines: list[Curve], faults: list[Fault], pitch: float) -> Image.Image:
+def faults_png(lines: list[Curve], faults: list[Fault], pitch: float) -> bytes:
     """The cuts on white, with a named circle at each fault."""
     points = np.concatenate([line.points for line in lines])
     corner = complex(points.real.min(), points.imag.min()) - pitch * (1 + 1j) / 2
@@ -53,10 +53,10 @@ def render_faults(lines: list[Curve], faults: list[Fault], pitch: float) -> Imag
         draw.circle((x, y), _RING_RADIUS, outline=color, width=_RING_LINE)
         at = x, y + _NAME_DROPS.get(fault.kind, _USUAL_DROP)
         draw.text(at, fault.kind, color, anchor="mm", font_size=_NAME_SIZE, stroke_width=_HALO, stroke_fill="white")
-    return image.reduce(FINER)
+    return _signed_png(image.reduce(FINER))
 
 
-def signed_png(image: Image.Image) -> bytes:
+def _signed_png(image: Image.Image) -> bytes:
     notes = PngImagePlugin.PngInfo()
     notes.add_text(_SIGNATURE, _digest(image))
     image.save(png := io.BytesIO(), "PNG", pnginfo=notes)
@@ -67,7 +67,7 @@ def marked_drawing(refusal: DrawingError) -> bytes:
     points = np.concatenate([line.points for line in refusal.lines])
     margin = _MARGIN * max(np.ptp(points.real), np.ptp(points.imag))
     faults = [Fault(kind, "", place) for kind, place in refusal.marks]
-    return signed_png(render_faults(list(refusal.lines), faults, margin))
+    return faults_png(list(refusal.lines), faults, margin)
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def _with_picture_written(refusal: DrawingError | OutlineError, folder: Path, *,
     if isinstance(refusal, DrawingError):
         write_picture(path, marked_drawing(refusal))
         return DrawingError(message, refusal.lines, refusal.marks)
-    write_picture(path, signed_png(refusal.picture))
+    write_picture(path, _signed_png(refusal.picture))
     return OutlineError(message, refusal.picture, refusal.sightings)
 
 

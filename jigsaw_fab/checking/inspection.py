@@ -6,7 +6,7 @@ from pathlib import Path
 import shapely
 
 from jigsaw_fab.artwork.cuts.cut_file import LARGEST_CUT_FILES
-from jigsaw_fab.checking.fault_pictures import render_faults, signed_png
+from jigsaw_fab.checking.fault_pictures import faults_png
 from jigsaw_fab.checking.subjects import Subject, drawn_subject, saved_subject
 from jigsaw_fab.errors import InputError
 from jigsaw_fab.files import LARGEST_FILE, is_archive_name, is_puzzle_name
@@ -63,7 +63,7 @@ class Inspection:
 
     def png(self) -> bytes:
         """The cuts, with each fault circled."""
-        return signed_png(render_faults(self.lines, self._faults, self._subject.tiling.pitch))
+        return faults_png(self.lines, self._faults, self._subject.tiling.pitch)
 
 
 def largest_size(name: str) -> int:
@@ -94,9 +94,8 @@ def inspect(data: bytes, name: str, options: CheckOptions | None = None, progres
     if subject.own and options.distinct is None and (warning := twins_warning(measured.closest_twins, needs.play)):
         notices.insert(0, warning[0].upper() + warning[1:])
     faults = subject.faults + [_as_crossing(fault, subject.tiling) for fault in measured.faults]
-    return Inspection(
-        _report(subject, measured, needs.play, faults, subject.notices + notices), limits.wall, subject, faults
-    )
+    report = _report(subject, measured, needs.play, faults, subject.notices + notices)
+    return Inspection(report, limits.wall, subject, faults)
 
 
 def _machine_needs(options: CheckOptions) -> Needs:
@@ -148,9 +147,8 @@ def _excused(measured: Survey, subject: Subject, limits: Limits) -> tuple[Survey
             f"A limb is only {wall.width:.2f} mm thick, as the version that made this puzzle did not measure limbs. "
             f"To locate it, use {option_ref('min_wall', round(limits.wall, 2))}."
         )
-    if not any(fault.kind == "reach" for fault in faults) and (
-        warning := reach_warning(measured.longest_reach, limits.reach)
-    ):
+    warning = reach_warning(measured.longest_reach, limits.reach)
+    if warning and not any(fault.kind == "reach" for fault in faults):
         notices.append(warning[0].upper() + warning[1:])
     if subject.smallest_piece:
         is_meant = shapely.area(tiling.polygons) > _AREA_AS_READ * subject.smallest_piece

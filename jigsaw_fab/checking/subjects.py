@@ -66,9 +66,8 @@ def drawn_subject(data: bytes, name: str, options: CheckOptions) -> Subject:
         *(Fault("joined", "no cut parts these two pieces", place) for place in joined),
     ]
     own = Limits(interlocks=stated.interlocks, limbs=stated.limbs, as_drawn=stated.as_drawn) if stated else None
-    return Subject(
-        _with_whimsies(found.tiling, metadata), own, metadata.needs, metadata.smallest_piece, cuts, faults, notices
-    )
+    tiling = _with_whimsies(found.tiling, metadata)
+    return Subject(tiling, own, metadata.needs, metadata.smallest_piece, cuts, faults, notices)
 
 
 def _size_notice(cuts: list[Curve]) -> str | None:

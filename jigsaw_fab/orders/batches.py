@@ -55,7 +55,7 @@ class Defaults(NamedTuple):
 
 
 def make_batch(
-    table: tuple[bytes, str],
+    table_file: tuple[bytes, str],
     locate: Callable[[str], Path],
     defaults: Defaults,
     folder: Path,
@@ -68,12 +68,19 @@ def make_batch(
         raise InputError(f"{option_ref('only')} remakes pieces of one puzzle. Use it on that order's own folder.")
     if not defaults.machines.writing:
         raise InputError(f"A batch needs one of a machine's own {option_ref('formats')}.")
-    orders, notices = _designed(table, locate, defaults, progress, lambda rows: _require_vacant(folder, rows, force))
+    table, name = read_table(*table_file), table_file[1]
+    columns = columns_of(table, name)
+    rows = list(rows_of(table, columns, [each.name for each in defaults.machines.named]))
+    if not 0 < (copies := sum(row.copies for row in rows)) <= MOST_ROWS:
+        raise InputError(f"{name} asks for {counted(copies, 'puzzle')}. A batch has from 1 to {MOST_ROWS}.")
+    _require_vacant(folder, rows, force)
+    orders = list(_designed([row for row in rows if row.copies], locate, defaults, progress))
+    _require_sound(name, [fault_in_words(table, columns, row, *fault) for row in rows for fault in row.faults])
     works = [
         SharedJob.of([Share(row, copy + 1, job.works[machine]) for row, job in orders for copy in range(row.copies)])
         for machine in range(len(defaults.machines.writing))
     ]
-    with staged(folder, lambda name: True, force=force) as stage:
+    with staged(folder, lambda _: True, force=force) as stage:
         reports = []
         for row, job in track(orders, "Saving the orders", progress):
             (stage / row.folder).mkdir()
@@ -82,9 +89,8 @@ def make_batch(
         write_manifest(stage / MANIFEST, works)
         if works[0].settings.packaging and works[0].machine.shop:
             Paperwork(orders[0][1].shown, is_one_of_many=True).write_quote(stage / _QUOTE, works)
-    notices += _in_common([row for row, _ in orders], reports)
+    notices = [*table.notices, *unused(table, columns), *_in_common([row for row, _ in orders], reports)]
     notices += (f"{work.profile.name}: {each}" for work in works for each in price_notices(work))
-    copies = sum(row.copies for row, _ in orders)
     return Batch(
         folder=folder,
         manifest=folder / MANIFEST,
@@ -96,40 +102,33 @@ def make_batch(
 
 
 def _designed(
-    given: tuple[bytes, str],
-    locate: Callable[[str], Path],
-    defaults: Defaults,
-    progress: Progress,
-    foresee: Callable[[list[Row]], None],
-) -> tuple[list[tuple[Row, Job]], list[str]]:
-    """With notices. All that is wrong in any row is told at once."""
-    table, name = read_table(*given), given[1]
-    columns = columns_of(table, name)
-    rows = list(rows_of(table, columns, [each.name for each in defaults.machines.named]))
-    if not 0 < (copies := sum(row.copies for row in rows)) <= MOST_ROWS:
-        raise InputError(f"{name} asks for {counted(copies, 'puzzle')}. A batch has from 1 to {MOST_ROWS}.")
-    foresee(rows)
+    rows: list[Row], locate: Callable[[str], Path], defaults: Defaults, progress: Progress
+) -> Iterator[tuple[Row, Job]]:
+    """Those that are sound. What is wrong in any other is added to its faults, so that all can be told at once."""
     layers = lru_cache(maxsize=1)(lambda photos: Pictured(read_layers(list(map(locate, photos)))))
-    orders, findings = [], Findings(defaults.pictured.found)
-    for row in track([row for row in rows if row.copies], "Designing the orders", progress):
-        field = "photo"
+    findings = Findings(defaults.pictured.found)
+    for row in track(rows, "Designing the orders", progress):
+        pictured = None
         try:
-            pictured, field = layers(row.photos) if row.photos else defaults.pictured, ""
-            orders += [] if row.faults else [(row, _job(row, pictured, locate, defaults, findings))]
+            pictured = layers(row.photos) if row.photos else defaults.pictured
+            if not row.faults:
+                yield row, _job(row, pictured, locate, defaults, findings)
         except CancelledError:
             raise
         except JigsawError as error:
-            about = [
-                key for key, value in row.design.items() if any(Path(each).name in str(error) for each in _words(value))
-            ]
-            row.faults.append(
-                (field or (error.field if error.field in row.design or not about else about[0]), error.template)
-            )
-    faults = [fault_in_words(table, columns, row, *fault) for row in rows for fault in row.faults]
+            row.faults.append(("photo" if pictured is None else _option_at_fault(row, error), error.template))
+
+
+def _option_at_fault(row: Row, error: JigsawError) -> str | None:
+    """The one that the error is about if the row has it, or else one whose value the error quotes."""
+    quoted = (key for key, value in row.design.items() if any(Path(each).name in str(error) for each in _words(value)))
+    return error.field if error.field in row.design else next(quoted, error.field)
+
+
+def _require_sound(name: str, faults: list[str]) -> None:
     if faults:
-        more = [f"And {len(faults) - _MOST_TOLD:,} more."] * (len(faults) > _MOST_TOLD)
+        more = [f"And {len(faults) - _MOST_TOLD:,} more."] if len(faults) > _MOST_TOLD else []
         raise InputError("\n".join([f"Nothing was written. Mend these in {name}:", *faults[:_MOST_TOLD], *more]))
-    return orders, [*table.notices, *unused(table, columns)]
 
 
 def _words(value: object) -> list[str]:
@@ -138,10 +137,8 @@ def _words(value: object) -> list[str]:
 
 def _job(row: Row, pictured: Pictured, locate: Callable[[str], Path], defaults: Defaults, findings: Findings) -> Job:
     own, files = gather(Design(**row.design), locate, defaults.files)
-    design, machines = (
-        named(replace(defaults.design, **{key: getattr(own, key) for key in row.design}), row.name),
-        defaults.machines,
-    )
+    design = named(replace(defaults.design, **{key: getattr(own, key) for key in row.design}), row.name)
+    machines = defaults.machines
     if title := row.title or machines.settings.title:
         machines = choose_machines(replace(machines.options, title=title.replace(NAME, row.name)), machines.own)
     saved, survey = create(design, files, pictured, machines.named, silent, findings=findings)

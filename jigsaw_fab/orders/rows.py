@@ -133,9 +133,8 @@ def _value(column: Option, cell: str) -> Any:
         is_logo = PurePath(split_place(cell)[0]).suffix.lower() in (*column.type.endings, ".jpg", ".jpeg")
         return (cell if is_logo or is_lettering(cell) else TEXT + cell,)
     if column.type.repeats:
-        return (
-            (cell,) if isinstance(column.type, Texts) else tuple(filter(None, map(str.strip, re.split(r"[;\n]", cell))))
-        )
+        parts = [cell] if isinstance(column.type, Texts) else re.split(r"[;\n]", cell)
+        return tuple(filter(None, map(str.strip, parts)))
     if isinstance(column.type, WholeNumber):
         cell = re.sub(r"[.,]0{1,2}$", "", cell)  # as a column with decimals shows it
     column.type.read(cell, "It")

@@ -27,20 +27,8 @@ from jigsaw_fab.orders.rows import Row
 MANIFEST = "manifest.csv"
 _TAG, _TAG_GAP, _TAG_MARGIN = 2.5, 1.0, 1.0  # mm: its height, and from it to the puzzle or to a piece's edge
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_HEADINGS = (
-    "name",
-    "folder",
-    "row",
-    "copy",
-    "part",
-    "pieces",
-    "profile",
-    "sheet",
-    "x_mm",
-    "y_mm",
-    "width_mm",
-    "height_mm",
-)
+_HEADINGS = ("name", "folder", "row", "copy", "part", "pieces", "profile", "sheet")
+_PLACE_HEADINGS = ("x_mm", "y_mm", "width_mm", "height_mm")
 
 
 class Share(NamedTuple):
@@ -105,13 +93,8 @@ def _marked(part: Part, number: int) -> Part:
         tag = write([str(number)], complex((left + right) / 2, bottom - gap - _TAG / 2), _TAG)
         told = "The number under each puzzle is its row in the table. Bag each one before you lift the next."
         return replace(part, tag=tag).saying(Instruction(Phase.AFTER, told))
-    free = clear_of(
-        faces,
-        shares(
-            part.engraved.back | shapely.union_all([each.area for some in part.sockets.values() for each in some]),
-            faces,
-        ),
-    )
+    sockets = shapely.union_all([each.area for some in part.sockets.values() for each in some])
+    free = clear_of(faces, shares(part.engraved.back | sockets, faces))
     [strokes] = labels([str(number)], from_behind(free[[shapely.area(free).argmax()]], 0), _TAG_MARGIN)
     engraved = part.engraved.with_more(from_behind(groove(strokes, groove_width(profile)), 0), on_back=True)
     told = "The number in the back of one piece of each puzzle is its row in the table."
@@ -126,7 +109,7 @@ def write_manifest(path: Path, works: Sequence[SharedJob]) -> None:
             for work in works
             for line in _lines(work)
         )
-        csv.writer(file).writerows([_HEADINGS, *lines])
+        csv.writer(file).writerows([_HEADINGS + _PLACE_HEADINGS, *lines])
 
 
 def _lines(work: SharedJob) -> Iterator[list[object]]:
@@ -140,14 +123,5 @@ def _lines(work: SharedJob) -> Iterator[list[object]]:
         ]
         corner, far = shapely.total_bounds(areas).reshape(2, 2)
         place = np.r_[corner, far - corner].round(1).tolist()
-        yield [
-            row.name,
-            row.folder,
-            row.number,
-            copy,
-            placement.part.name,
-            len(areas),
-            work.profile.name,
-            sheet.name,
-            *place,
-        ]
+        what = row.name, row.folder, row.number, copy, placement.part.name, len(areas)
+        yield [*what, work.profile.name, sheet.name, *place]

@@ -53,16 +53,14 @@ def features_of(image: Image.Image, patches: int) -> Features:
         block = model["encoder.layer"][number]
         y = block["norm1"].norm(x)
         query, key, value = (block["attention.attention"][role].linear(y) for role in ("query", "key", "value"))
-        x += block.tensor("layer_scale1.lambda1") * block["attention.output.dense"].linear(
-            attention(query, key, value, _HEADS)
-        )
+        y = block["attention.output.dense"].linear(attention(query, key, value, _HEADS))
+        x += block.tensor("layer_scale1.lambda1") * y
         y = block["mlp.fc2"].linear(gelu(block["mlp.fc1"].linear(block["norm2"].norm(x))))
         x += block.tensor("layer_scale2.lambda1") * y
     heed = (query[0, 0] * key[0, 1:]).reshape(rows, columns, _HEADS, -1).sum(axis=-1) / math.sqrt(x.shape[-1] / _HEADS)
     heed = np.exp(heed - heed.max(axis=(0, 1)))
-    return Features(
-        model["layernorm"].norm(x)[0, 1:].reshape(rows, columns, -1), (heed / heed.sum(axis=(0, 1))).mean(axis=-1)
-    )
+    notice = (heed / heed.sum(axis=(0, 1))).mean(axis=-1)
+    return Features(model["layernorm"].norm(x)[0, 1:].reshape(rows, columns, -1), notice)
 
 
 @cache

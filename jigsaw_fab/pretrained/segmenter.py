@@ -76,15 +76,13 @@ def _stages(backbone: Layer, image: Tensor) -> list[Tensor]:
     patches = sliding_window_view(padded, (_PATCH, _PATCH), axis=(0, 1))[::_STRIDE, ::_STRIDE]
     x = backbone["patch_embed.projection"].linear(patches.reshape(*patches.shape[:2], -1))
     broad, tile = (backbone.tensor(name)[0].transpose(1, 2, 0) for name in ("pos_embed", "pos_embed_window"))
-    x += cv2.resize(broad, x.shape[:2], interpolation=cv2.INTER_CUBIC) + np.tile(
-        tile, (len(x) // len(tile),) * 2 + (1,)
-    )
+    tiled = np.tile(tile, (len(x) // len(tile), len(x) // len(tile), 1))
+    x += cv2.resize(broad, x.shape[:2], interpolation=cv2.INTER_CUBIC) + tiled
     stages, number, window = list[Tensor](), 0, _STAGES[0][1]
     for count, own_window in _STAGES:
         for nth in range(count):
-            x = _block(
-                backbone["blocks"][number], x, len(x) if number in _UNWINDOWED else window, bool(stages and not nth)
-            )
+            halves = bool(stages) and nth == 0
+            x = _block(backbone["blocks"][number], x, len(x) if number in _UNWINDOWED else window, halves)
             number, window = number + 1, own_window  # a stage's first block still has the last one's window
         stages.append(x)
     return stages
@@ -125,13 +123,11 @@ def _exchanged(transformer: Layer, asked: Tensor, image: Tensor, places: Tensor)
     for number in range(2):
         layer, placed = transformer["layers"][number], x + number * asked
         x = layer["layer_norm1"].norm(number * x + attended(layer["self_attn"], placed, placed, x))
-        x = layer["layer_norm2"].norm(
-            x + attended(layer["cross_attn_token_to_image"], x + asked, image + places, image)
-        )
+        x = x + attended(layer["cross_attn_token_to_image"], x + asked, image + places, image)
+        x = layer["layer_norm2"].norm(x)
         x = layer["layer_norm3"].norm(x + layer["mlp.proj_out"].linear(layer["mlp.proj_in"].linear(x).clip(0)))
-        image = layer["layer_norm4"].norm(
-            image + attended(layer["cross_attn_image_to_token"], image + places, x + asked, x)
-        )
+        image = image + attended(layer["cross_attn_image_to_token"], image + places, x + asked, x)
+        image = layer["layer_norm4"].norm(image)
     x = x + attended(transformer["final_attn_token_to_image"], x + asked, image + places, image)
     return transformer["layer_norm_final_attn"].norm(x), image
 

@@ -10,7 +10,7 @@ from jigsaw_fab.geometry.polylines import to_point
 from jigsaw_fab.messages import counted, option_ref
 from jigsaw_fab.options.places import Point
 from jigsaw_fab.progress import Progress, track
-from jigsaw_fab.scans.pictures import Scan
+from jigsaw_fab.scans.pictures import Scan, in_words
 from jigsaw_fab.scans.scales import HOW_TO_SCALE, Scale
 from jigsaw_fab.scans.solving import are_scraps, loose_pieces
 from jigsaw_fab.solver import ring
@@ -83,8 +83,7 @@ class HoleSearch:
             if any(sightings := [self._sightings(number, pieces) for number in numbers]):
                 return self._in_pictures(sightings)
         if not assembly:
-            where = scans[0].path if len(scans) == 1 else f"the {len(scans)} pictures"
-            raise InputError(f"No hole was found in {where}, nor loose pieces round one.\n{_FOR_A_HOLE}")
+            raise InputError(f"No hole was found in {in_words(scans)}, nor loose pieces round one.\n{_FOR_A_HOLE}")
         if (places := places_in(assembly)).empty:
             return _among_pieces(assembly, places, scans, self.scales)
         raise InputError(
@@ -141,16 +140,10 @@ def _only_piece(loose: list[Reading]) -> Reading | None:
     """One with knobs or sockets, beside which there are only specks."""
     if not loose:
         return None
-    largest, *others = sorted(loose, key=lambda piece: -ring.area(piece.outline))
-    if largest.cut_off or largest.is_partly_unseen:
+    largest, *others = sorted(loose, key=lambda piece: -piece.size)
+    if largest.is_incomplete or any(other.size > _SPECK * largest.size for other in others):
         return None
-    size = math.sqrt(ring.area(largest.outline))
-    if (
-        any(ring.area(other.outline) > (_SPECK * size) ** 2 for other in others)
-        or clear_locks(largest.outline / size) < 2
-    ):
-        return None
-    return largest
+    return largest if clear_locks(largest.outline / largest.size) > 1 else None
 
 
 def _among_pieces(assembly: Assembly, places: Places, scans: list[Scan], scales: list[Scale | None]) -> FoundHoles:

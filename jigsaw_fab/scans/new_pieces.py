@@ -90,10 +90,8 @@ def _picture(
         zoom = density / piece.hole.density
         origin = density * complex(piece.origin.real + _BLEED, height + _BLEED - piece.origin.imag) - (0.5 + 0.5j)
         xy, margin = to_xy(zoom * piece.in_view + origin), _BLEED * density
-        (left, top), (right, bottom) = (
-            (xy.min(axis=0) - margin).clip(0).astype(int),
-            (xy.max(axis=0) + margin + 2).astype(int),
-        )
+        left, top = (xy.min(axis=0) - margin).clip(0).astype(int)
+        right, bottom = (xy.max(axis=0) + margin + 2).astype(int)
         cell = sheet[top:bottom, left:right]
         framing = np.array([[zoom, 0, origin.real - left], [0, zoom, origin.imag - top]])
         cell[:] = cv2.warpAffine(face, framing, cell.shape[1::-1], None, cv2.INTER_CUBIC, cv2.BORDER_REFLECT)

@@ -53,6 +53,10 @@ def list_scans(images: str | Path | Sequence[str | Path]) -> list[Scan]:
     return [Scan(path, path.name if uses[path.name] == 1 else path.as_posix()) for path in paths]
 
 
+def in_words(scans: Sequence[Scan]) -> str:
+    return str(scans[0].path) if len(scans) == 1 else f"the {len(scans)} pictures"
+
+
 def _pictures(path: Path) -> list[Path]:
     if not is_folder(path):
         return [path]

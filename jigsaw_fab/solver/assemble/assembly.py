@@ -56,9 +56,11 @@ def assemble(pieces: list[Reading], progress: Progress, finish: Finish | None = 
     rims, pixels = tabulate(pieces, sizes)
     places = np.add.reduceat(pixels, rims.start) / rims.count / sizes
     lenses = Lenses(rims, np.array([piece.image for piece in pieces]), places)
-    if repeats := find_repeats(rims):
+    repeats, joined = find_repeats(rims), None
+    if repeats:
         once = assemble(repeats.one_of_each(pieces, rims), progress)
-    if repeats and (joined := join_copies(once.placement, once.rims, repeats, lenses, progress)):
+        joined = join_copies(once.placement, once.rims, repeats, lenses, progress)
+    if joined:
         (placement, matches, bodies), alike = joined, np.zeros(0, int)
     else:
         repeats = None
@@ -66,7 +68,8 @@ def assemble(pieces: list[Reading], progress: Progress, finish: Finish | None = 
         placement, unsettled = _mended(placement, matches, bodies, progress)
         alike = _lift_look_alikes(placement, matches, bodies, unsettled)
     fill_holes(placement, matches, repeats.first if repeats else np.arange(len(pieces)))
-    if finish and len((placement := finish(placement, matches, bodies)).joints):
+    if finish:
+        placement = finish(placement, matches, bodies)
         lenses.calibrate(placement, matches.rims, matches.slack, placement.joints)
     progress("Assembling", 1, 1)
     flat = rims.moved(lenses.flattened())

@@ -7,7 +7,7 @@ import numpy as np
 
 from jigsaw_fab.solver.assemble.placement import FREE, Placement
 from jigsaw_fab.solver.match.locks import Locks
-from jigsaw_fab.solver.match.plain_sides import plain_sides
+from jigsaw_fab.solver.match.plain_sides import PlainSide, plain_sides
 from jigsaw_fab.solver.match.rims import Rims
 from jigsaw_fab.solver.raster import Array
 
@@ -26,13 +26,13 @@ class StraightBorder:
 
     def __init__(self, rims: Rims, locks: Locks) -> None:
         sides = plain_sides(rims, locks)
-        straight = [side for side in sides if _is_straight(side.points)]
-        piece = np.array([side.piece for side in straight], int)
-        middle = np.array([side.points.mean() for side in straight], complex)
-        outward = np.array([-1j * np.sign(side.points[-1] - side.points[0]) for side in straight], complex)
+        straight = [side for side in sides if _is_straight(side)]
         # The corners may be rounded.
-        holds = len(straight) > _MOSTLY * (len(sides) - _CORNERS) and _show_a_rectangle(piece, outward, rims, locks)
-        self._piece, self._middle, self._outward = (each[: len(each) * holds] for each in (piece, middle, outward))
+        if len(straight) <= _MOSTLY * (len(sides) - _CORNERS) or not _show_a_rectangle(straight, rims, locks):
+            straight = []
+        self._piece = np.array([side.piece for side in straight], int)
+        self._middle = np.array([side.points.mean() for side in straight], complex)
+        self._outward = np.array([side.outward for side in straight], complex)
 
     def crossed(self, placement: Placement, moving: int, host: int, turn: complex, shift: complex) -> int:
         """How many sides of either group would have pieces of the other in front of them, after this move."""
@@ -60,17 +60,18 @@ class StraightBorder:
         return (seen.real > _BEYOND + _ANGLE_ERROR * abs(seen.imag)).any(axis=1)
 
 
-def _is_straight(side: Array) -> bool:
-    return bool(abs(((side - side[0]) / np.sign(side[-1] - side[0])).imag).max() < _STRAIGHT)
+def _is_straight(side: PlainSide) -> bool:
+    return bool(abs(((side.points - side.points[0]) / side.outward).real).max() < _STRAIGHT)
 
 
-def _show_a_rectangle(piece: Array, outward: Array, rims: Rims, locks: Locks) -> bool:
+def _show_a_rectangle(sides: list[PlainSide], rims: Rims, locks: Locks) -> bool:
     """Whether these sides are as few as its border's, have as few corners, and lie square to the other cuts."""
+    piece = np.array([side.piece for side in sides], int)
     corners = np.count_nonzero(np.bincount(piece) > 1)
     if len(piece) > _MOST_SIDES * np.sqrt(len(rims)) or corners > _CORNERS + len(rims) // _PIECES_PER_FLAW:
         return False
     border = np.zeros(len(rims), complex)
-    border[piece] = outward
+    border[piece] = [side.outward for side in sides]
     theirs = locks.only(border[locks.piece] != 0)
     chords = np.diff(theirs.along(rims, theirs.side))[:, 0]
     is_square = abs(np.angle((chords * border[theirs.piece].conj()) ** 4)) < 4 * _SQUARE

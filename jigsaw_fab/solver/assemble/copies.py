@@ -47,8 +47,7 @@ def join_copies(
     joints = joints[(joints != FREE).all(axis=1)]
     placement.close(joints)
     placement.regroup()
-    if len(joints):
-        lenses.calibrate(placement, rims, UNCALIBRATED, joints)
+    lenses.calibrate(placement, rims, UNCALIBRATED, joints)
     rims = lenses.rims()
     matches, bodies = Matches(rims, locks, CALIBRATED, joints), Bodies(rims, locks)
     grow(placement, matches, bodies, {}, progress)

@@ -57,8 +57,7 @@ def _beyond_border(placement: Placement, bodies: Bodies, proposals: Proposals) -
     """Such moves of large groups can never be made, and must not outbid the one that can."""
     moves = proposals.moves
     hopeful = np.flatnonzero((proposals.total > 0) & (np.bincount(placement.group)[moves.moving] > _LARGE_GROUP))
-    ways = ((at, (moves.moving[at], moves.host[at], moves.turn[at], moves.shift[at])) for at in hopeful.tolist())
-    return [at for at, way in ways if bodies.border.crossed(placement, *way) > 1]
+    return [at for at in hopeful.tolist() if bodies.border.crossed(placement, *moves.one(at)) > 1]
 
 
 def _can_join(placement: Placement, pairs: Array) -> Array:
@@ -102,7 +101,7 @@ def _merge(placement: Placement, matches: Matches, bodies: Bodies, anchor: int, 
     expected = min(promised - _MOST_DECLINE, _AMPLE_WORTH)
     if now.total[0] < max(expected, needed):
         return False
-    move = now.moves.moving[0], now.moves.host[0], now.moves.turn[0], now.moves.shift[0]
+    move = now.moves.one(0)
     # One straight side may be a knob that was not seen, if several joints say so.
     if bodies.border.crossed(placement, *move) > (len(now.rows) > 1):
         return False

@@ -44,6 +44,8 @@ class Lenses:
 
     def calibrate(self, placement: Placement, rims: Rims, slack: Slack, joints: Array) -> None:
         """Fit the pictures' terms and the pieces' poses together, so that these joints close."""
+        if not len(joints):
+            return
         _, contact = align(rims, placement.locks, joints, slack)
         rows = np.stack([contact.socket, contact.knob], axis=2)[contact.weight > 0]
         pieces = self._rims.owner[rows]

@@ -43,6 +43,9 @@ class Moves:
     place: Array
     reach: float  # what lies further from that joint is not judged
 
+    def one(self, index: int) -> tuple[int, int, complex, complex]:
+        return self.moving[index], self.host[index], self.turn[index], self.shift[index]
+
     def carry(self, groups: Array, points: Array) -> tuple[Array, Array, Array]:
         """For things in these groups at these points: each move that takes one, which, and where to."""
         movers = np.flatnonzero(np.isin(groups, self.moving))

@@ -22,7 +22,6 @@ _COARSENESS = 0.003  # outlines are simplified by this much, for speed
 _SHORTEST_JOINT = 0.45  # of shared rim
 _GROUP_SPACING = 1e3  # along x, so that pieces of different groups never touch
 _TO_NEIGHBOUR = 0.45  # from a lock's neck to the middle of the piece that closes it
-_NEARBY = 4  # a piece whose middle is further from a point does not cover it
 _SAME_HOLE = 0.4  # between the places that two open locks face
 
 _WINDING = 1.35  # a shared rim this much longer than it is wide has a lock
@@ -98,33 +97,22 @@ def _unnoticed_joints(bodies: Array, groups: Array, known: set[tuple[int, int]])
 
 def _empty_places(assembly: Assembly, bodies: Array, in_largest: Array) -> Array:
     """The places that open locks of the largest group face, and that none of its pieces covers."""
-    empty = []
-    for piece, place in _open_locks(assembly):
-        near = in_largest & (abs(assembly.placement.shift - place) < _NEARBY)
-        if in_largest[piece] and not shapely.contains_xy(bodies[near], place.real, place.imag).any():
-            empty.append(place)
-    return np.array(empty)
-
-
-def _open_locks(assembly: Assembly) -> list[tuple[int, complex]]:
-    """For each open lock in a group: its piece, and where the middle of the piece that closes it would be."""
     placement, locks = assembly.placement, assembly.placement.locks
     necks = placement.place(locks.piece[:, None], locks.along(assembly.rims, locks.lobe))
-    is_open = (placement.mate == FREE) & (placement.group_sizes[locks.piece] > 1)
+    is_open = (placement.mate == FREE) & (placement.group_sizes[locks.piece] > 1) & in_largest[locks.piece]
     if len(placement.joints):
         # A sharp corner of the border can pass for a knob, but it is not shaped like those that hold.
         length, width = np.diff(locks.lobe)[:, 0], abs(np.diff(necks)[:, 0])
         for measure in (length, length / width):
             low, high = np.quantile(measure[placement.mate != FREE], _USUAL_LOCKS)
             is_open &= (measure > _BELOW_USUAL * low) & (measure < _ABOVE_USUAL * high)
-    places = in_front(necks, _TO_NEIGHBOUR)
-    return list(zip(locks.piece[is_open].tolist(), places[is_open].tolist(), strict=True))
+    places = in_front(necks[is_open], _TO_NEIGHBOUR)
+    covered, _ = shapely.STRtree(bodies[in_largest]).query(shapely.points(to_xy(places)), "within")
+    return np.delete(places, covered)
 
 
 def _holes(places: Array) -> int:
     """How many spots more than one of these places share."""
-    if not len(places):
-        return 0
     together = KDTree(to_xy(places)).query_pairs(_SAME_HOLE, output_type="ndarray")
     return int((np.bincount(connected(len(places), together)) > 1).sum())
 

@@ -32,10 +32,8 @@ _WEAR = 3.5  # pixels of size that a piece loses for each pixel worn off its edg
 _LEAST_WORN = 0.4  # piece sizes
 
 _CUSP = np.radians(75)
-_CUSP_REACH, _CONTACT_STEP = (
-    0.06,
-    0.015,
-)  # piece sizes over which that angle is measured; and between ends that are tried
+_CUSP_REACH = 0.06  # piece sizes over which that angle is measured
+_CONTACT_STEP = 0.015  # piece sizes between the ends that are tried
 _MOST_ENDS, _MOST_CHORDS, _MOST_CUTS = 900, 30_000, 10
 _ALONG_CUT, _MOST_OF_CUT = np.linspace(0.1, 0.9, 17), 0.2  # where its edge is read, and the quantile that counts
 _CLEAR_CONTACT = 2.0  # limits of noise
@@ -85,9 +83,9 @@ def _shares(blob: _Blob, typical: float) -> Array | None:
     size = np.sqrt(typical)
     solid = blob.mask & ~morph(blob.gaps, cv2.MORPH_OPEN, _THREAD * size)
     cores = _worn_apart(solid, size)
-    if not cores.any():
+    if cores is None:
         cores = _cut_at_contact(solid, blob.sharpness, size)
-    if not cores.any():
+    if cores is None:
         return None
     nearest = distance_transform_edt(cores == 0, return_distances=False, return_indices=True)
     return solid * cores[tuple(nearest)]
@@ -107,22 +105,20 @@ def _blobs(labels: Array, gaps: Array, sharpness: Array, origin: complex, typica
     return blobs
 
 
-def _worn_apart(solid: Array, size: float) -> Array:
+def _worn_apart(solid: Array, size: float) -> Array | None:
     """What is left when a blob is worn away until it falls apart, as it does where pieces barely touch."""
     inside = depth(solid)
     for radius in np.arange(1, _WIDEST_CONTACT * size):
         worn_size = max(size - _WEAR * radius, _LEAST_WORN * size)
-        cores = _large_parts(inside > radius, _WORN_CORE * worn_size**2)
-        if cores.any():
+        if (cores := _large_parts(inside > radius, _WORN_CORE * worn_size**2)) is not None:
             return cores
-    return np.zeros(solid.shape, int)
+    return None
 
 
-def _cut_at_contact(solid: Array, sharpness: Array, size: float) -> Array:
+def _cut_at_contact(solid: Array, sharpness: Array, size: float) -> Array | None:
     """Where pieces lie side by side, a straight edge crosses the blob, or it has a sharp notch at each end."""
-    rough = ring.of_mask(solid) if solid.any() else np.zeros(1, complex)
-    if len(rough) < _SHORTEST_OUTLINE:
-        return np.zeros(solid.shape, int)
+    if not solid.any() or len(rough := ring.of_mask(solid)) < _SHORTEST_OUTLINE:
+        return None
     outline = ring.stepped(ring.smooth(rough, 1), max(_CONTACT_STEP * size, len(rough) / _MOST_ENDS))
     bend = ring.turning(outline, max(round(_CUSP_REACH * size * len(outline) / len(rough)), 1))
     swept = np.cumsum(np.append(0, (outline.conj() * np.roll(outline, -1)).imag)) / 2
@@ -130,7 +126,7 @@ def _cut_at_contact(solid: Array, sharpness: Array, size: float) -> Array:
     cut_off = swept[other] - swept[one] + (outline[other].conj() * outline[one]).imag / 2
     is_even = np.minimum(cut_off, swept[-1] - cut_off) > _CUT_CORE * size**2
     if not is_even.any():
-        return np.zeros(solid.shape, int)
+        return None
     one, other = (each[is_even][:: is_even.sum() // _MOST_CHORDS + 1] for each in (one, other))
     along = outline[one, None] + (outline[other] - outline[one])[:, None] * _ALONG_CUT
     seen = np.quantile(sample(sharpness * solid, along), _MOST_OF_CUT, axis=1) / _CLEAR_CONTACT
@@ -141,13 +137,13 @@ def _cut_at_contact(solid: Array, sharpness: Array, size: float) -> Array:
         start, end = outline[[one[best], other[best]]]
         ends = to_xy(np.array([start, end]) + _CUT_WIDTH * np.sign(end - start) * np.array([-1, 1])).round().astype(int)
         severed = cv2.line(solid.astype(np.uint8), ends[0].tolist(), ends[1].tolist(), (0,), _CUT_WIDTH)
-        if (cores := _large_parts(severed, _CUT_CORE * size**2)).any():
+        if (cores := _large_parts(severed, _CUT_CORE * size**2)) is not None:
             return cores
-    return np.zeros(solid.shape, int)
+    return None
 
 
-def _large_parts(mask: Array, area: float) -> Array:
-    """Labels for the parts above this area if there are several, and 0 elsewhere."""
+def _large_parts(mask: Array, area: float) -> Array | None:
+    """Labels for the parts above this area, and 0 elsewhere. None unless there are several."""
     labels, areas = parts(mask)
-    kept = (areas > area) & ((areas > area).sum() > 1)
-    return np.where(kept, np.cumsum(kept), 0)[labels]
+    kept = areas > area
+    return np.where(kept, np.cumsum(kept), 0)[labels] if kept.sum() > 1 else None

@@ -27,6 +27,15 @@ class Reading:
     def is_partly_unseen(self) -> bool:
         return self.unseen > _MOST_UNSEEN
 
+    @property
+    def is_incomplete(self) -> bool:
+        return self.is_partly_unseen or self.cut_off
+
+    @property
+    def size(self) -> float:
+        """The root of its area, in pixels."""
+        return float(np.sqrt(ring.area(self.outline)))
+
 
 class _Probe(NamedTuple):
     """Where values are read, in insets."""

@@ -16,7 +16,7 @@ from jigsaw_fab.solver.assemble.filling import holes_among, placed_bodies
 from jigsaw_fab.solver.assemble.growth import grow
 from jigsaw_fab.solver.assemble.placement import Placement
 from jigsaw_fab.solver.assemble.proposals import worth_in_place
-from jigsaw_fab.solver.holes.frame import Bridge, bridges
+from jigsaw_fab.solver.holes.frame import Span, spans_across_bays
 from jigsaw_fab.solver.match.matches import Matches
 from jigsaw_fab.solver.match.plain_sides import plain_sides
 from jigsaw_fab.solver.match.rims import STEP, Rims
@@ -25,7 +25,7 @@ from jigsaw_fab.solver.raster import Array
 # Lengths, in piece sizes.
 _SEAMS = (0.03, 0.05)  # half the widest that is sealed; the second is for a hole that leaks at the first
 _COARSENESS = 0.0005  # outlines are simplified by this much, for speed
-_WALL = 0.1  # the thickness that is given to a bridge
+_WALL = 0.1  # the thickness that is given to a span
 _WALL_OVERLAP = 0.1  # by which it runs on along the border
 _BESIDE = 0.2  # a piece that comes as near to a hole is its neighbour
 _LEAST_HOLE = 0.25  # of the typical area; less is a flaw in some outline
@@ -54,7 +54,7 @@ def empty_places(placement: Placement, tiles: Rims) -> list[EmptyPlace]:
         members = np.flatnonzero(placement.group == group)
         own_sides = [placement.place(piece, points) for piece, points in sides if placement.group[piece] == group]
         covered = shapely.union_all(shapely.buffer(bodies[members], _SEAMS[-1], quad_segs=2))
-        spans = list(bridges(polygons_of(covered)[0], own_sides))
+        spans = list(spans_across_bays(polygons_of(covered)[0], own_sides))
         guesses = [shapely.LineString(to_xy(span.points)) for span in spans if not span.is_straight]
         for hole in _enclosed(np.array([*bodies[members], *map(_wall, spans)])):
             outline = ring.resample(ring.of_polygon(hole), round(2 * hole.exterior.length / STEP))
@@ -63,9 +63,9 @@ def empty_places(placement: Placement, tiles: Rims) -> list[EmptyPlace]:
     return places
 
 
-def _wall(bridge: Bridge) -> shapely.Geometry:
-    """A strip along the outside of a bridge."""
-    points = bridge.points
+def _wall(span: Span) -> shapely.Geometry:
+    """A strip along the outside of a span."""
+    points = span.points
     ends = [end + _WALL_OVERLAP * np.sign(end - inner) for end, inner in (points[:2], points[:-3:-1])]
     line = shapely.LineString(to_xy(np.concatenate([ends[:1], points, ends[1:]])))
     return line.buffer(-_WALL, single_sided=True, join_style="mitre")

@@ -44,7 +44,7 @@ class Place(NamedTuple):
 
 class BoxPicture:
     def __init__(self, image: Array) -> None:
-        self.image = image
+        self._image = image
         self._small = shrink(image, _BOX_PX / max(image.shape))
         self._sift = cv2.SIFT.create(_MOST_SPOTS, contrastThreshold=_FAINTEST_SPOT)
         self._spots = self._sift.detectAndCompute(_grey(self._small), None)
@@ -61,7 +61,7 @@ class BoxPicture:
         apart = _ELSEWHERE * hole.piece_size * _zoom_at(hole, best)
         rivals = [other for other, way in judged if abs(carried(hole.outline, way) - outline).mean() > apart]
         is_certain = likeness > _CERTAIN and 1 - max(rivals, default=0) > _LEAD * (1 - likeness) + (1 - _CERTAIN) / 20
-        return Place(_resizing(self._small, self.image) @ best, is_certain)
+        return Place(_resizing(self._small, self._image) @ best, is_certain)
 
     def _by_spots(self, hole: Hole) -> Iterator[Array]:
         there, described = self._spots
@@ -85,7 +85,7 @@ class BoxPicture:
 
 
 def _by_sliding(hole: Hole, box: Array) -> list[Array]:
-    (x, y), _, degrees = cv2.minAreaRect(to_xy(hole.outline).astype(np.float32))
+    (x, y), *_ = cv2.minAreaRect(to_xy(hole.outline).astype(np.float32))
     heading = np.diff(hole.outline[:: max(round(len(hole.outline) / 150), 1)])
     degrees = np.degrees(np.angle((heading**4 / (abs(heading) ** 3 + TINY)).sum()) / 4)  # of the hole's sides
     view = shrink(hole.view, _SLID_SIZE / hole.piece_size)

@@ -15,10 +15,8 @@ _LEAST_LEAN = np.sin(np.radians(3))  # less changes no length by as much as its 
 
 _SIZE, _REACH = 100, 4  # pixels across a piece at which rows are read; and piece sizes round the hole
 _MOST_POINTS, _ON_A_CUT = 6000, 0.93  # the second is a quantile of how thin a line each pixel is on
-_ALONG, _ASLANT = (
-    2.5,
-    np.radians(15),
-)  # pixels over which a cut's heading is read; and how far it may stray from a row's
+_ALONG = 2.5  # pixels over which a cut's heading is read
+_ASLANT = np.radians(15)  # how far that may stray from a row's
 _BIN, _PILES = 0.0075, (2, 20)  # piece sizes; and bins of blur, for a row and for what lies round it
 _TURNS = np.radians(np.arange(-8, 8.1, 0.5))  # at which rows are sought, about their rough heading
 _BORNE_OUT = 1.07  # times as straight, that the rows must become
@@ -37,16 +35,14 @@ def lean_of(camera: Camera, shape: tuple[int, ...], place: complex, shift: compl
     lenses = 1 / camera.focal_length if camera.focal_length else np.linspace(0, 1 / _WIDEST_LENS / max(shape), 12)
     leans = np.atleast_1d(off_centre * lenses - seen)
     lean = leans[abs(leans).argmin()]
-    return complex(lean * min(1, _MOST_LEAN / abs(lean))) if shift and abs(lean) > _LEAST_LEAN else 0
+    return complex(lean * min(1, _MOST_LEAN / abs(lean))) if abs(lean) > _LEAST_LEAN else 0
 
 
 def levelling(camera: Camera, image: Array, lean: complex, place: complex, piece_size: float) -> Array | None:
     """The homography to what a level camera would see, if it makes the cuts round a place line up better."""
     lenses = [camera.focal_length] if camera.focal_length else [lens * max(image.shape) for lens in _LENSES]
-    ways, (points, normals) = (
-        [_turned(camera, image.shape, lean, lens) for lens in lenses],
-        _on_cuts(image, place, piece_size),
-    )
+    ways = [_turned(camera, image.shape, lean, lens) for lens in lenses]
+    points, normals = _on_cuts(image, place, piece_size)
     if len(points) < 2:
         return None
     levelled = (carried(points, way) for way in ways)

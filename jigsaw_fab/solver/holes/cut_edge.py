@@ -23,15 +23,15 @@ _SHADED, _MOST = 0.6, 0.9  # what lightness counts for, since a shadow changes i
 _DENT, SLIT, _DENT_STEP = (75, 3), (120, 6), 0.01  # degrees that an outline turns, over so many steps of a piece size
 
 
-def in_lab(view: Array) -> Array:
-    """CIELAB, with chroma scaled so that a shadow hardly changes it."""
-    lab: Array = cv2.cvtColor(view.astype(np.float32) / WHITE, cv2.COLOR_RGB2Lab)
+def _in_lab(view: Array, piece_size: float) -> Array:
+    """At the working size and in CIELAB, with chroma scaled so that a shadow hardly changes it."""
+    lab: Array = cv2.cvtColor(shrink(view, _SIZE / piece_size).astype(np.float32) / WHITE, cv2.COLOR_RGB2Lab)
     lab[..., 1:] *= _CHROMA * _MIDDLE_GREY / (lab[..., :1] + _DARKEST)
     return lab
 
 
 def onto_cut(view: Array, outline: Array, piece_size: float) -> Array:
-    lab = in_lab(shrink(view, _SIZE / piece_size))
+    lab = _in_lab(view, piece_size)
     outline, unit = rescale(outline, view, lab), min(piece_size / _SIZE, 1)
     for inward, outward, smoothing in _BANDS:
         offsets = np.arange(-inward * unit, outward * unit, STEP_PX)
@@ -46,16 +46,15 @@ def onto_cut(view: Array, outline: Array, piece_size: float) -> Array:
 
 def edge_along(view: Array, outline: Array, piece_size: float) -> Array:
     """At each point of an outline, in Lab units for each pixel."""
-    lab = in_lab(shrink(view, _SIZE / piece_size))
+    lab = _in_lab(view, piece_size)
     points = rescale(outline, view, lab)
-    return _sharp_slopes(lab, points, ring.normals(points), np.arange(-_NEAR, _NEAR + STEP_PX, STEP_PX), _ALL_SOFT).max(
-        axis=1
-    )
+    offsets = np.arange(-_NEAR, _NEAR + STEP_PX, STEP_PX)
+    return _sharp_slopes(lab, points, ring.normals(points), offsets, _ALL_SOFT).max(axis=1)
 
 
 def contrast_along(view: Array, outline: Array, piece_size: float) -> float:
     """The share of an outline that has different colours on its two sides. Across a cut, the art carries on."""
-    lab = blur(in_lab(shrink(view, _SIZE / piece_size)), _GRAIN)
+    lab = blur(_in_lab(view, piece_size), _GRAIN)
     sides = outline + ring.normals(outline) * piece_size * np.array([[-_BESIDE], [_BESIDE]])
     within, beyond = sample(lab, rescale(sides, view, lab))
     return float((np.linalg.norm((within - beyond) * (_SHADED, 1, 1), axis=1) > _UNLIKE).mean())
@@ -63,7 +62,7 @@ def contrast_along(view: Array, outline: Array, piece_size: float) -> float:
 
 def variety_in(view: Array, outline: Array, piece_size: float) -> tuple[float, float]:
     """How far most of what it holds strays from its usual chroma, and from its usual lightness."""
-    lab = blur(in_lab(shrink(view, _SIZE / piece_size)), _GRAIN)
+    lab = blur(_in_lab(view, piece_size), _GRAIN)
     inside = depth(mask_of(rescale(outline, view, lab), lab.shape))
     colors = lab[inside >= min(_BESIDE * min(piece_size, _SIZE), inside.max() / 2)]
     strays = colors - np.median(colors, axis=0)

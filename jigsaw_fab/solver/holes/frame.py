@@ -14,7 +14,7 @@ from jigsaw_fab.solver.raster import Array
 _ON_RIM = 0.09  # between a side of the border and the rim of its group
 _NEAR_HULL = 0.45  # a wavy border is no further within the group's convex hull
 _SHORTEST_BAY = 0.9  # of rim; less is the seam between two sides
-_LONGEST_BRIDGE = 5
+_LONGEST_SPAN = 5
 _IN_LINE, _LINE_REACH = 0.035, 3  # sides that stray less from a line, and lie within this of its end, help to aim it
 _STRAIGHT = 0.015  # the sag of a side that is straight but for noise
 _LOCAL = 0.5  # of a curved side shows where it is heading
@@ -24,7 +24,7 @@ _SAME_WAY = np.radians(50)  # a border that turns by less across a bay has no co
 _SHARPEST = np.radians(135)
 _STRAIGHT_ON = np.radians(4)  # straight sides that miss each other by less are one line
 _SQUARE = np.radians(4)  # a corner this near a right angle is one
-_POINTS = 40  # along a curved bridge
+_POINTS = 40  # along a curved span
 
 
 class _End(NamedTuple):
@@ -35,12 +35,14 @@ class _End(NamedTuple):
     is_straight: bool
 
 
-class Bridge(NamedTuple):
+class Span(NamedTuple):
+    """The border, where it is carried across a bay."""
+
     points: Array  # with the puzzle on their left, as an outline has
     is_straight: bool  # or else the border is curved, and this is a guess
 
 
-def bridges(covered: shapely.Polygon, sides: list[Array]) -> Iterator[Bridge]:
+def spans_across_bays(covered: shapely.Polygon, sides: list[Array]) -> Iterator[Span]:
     """The border across each bay of a group. `sides` are its pieces' plain sides, where they lie."""
     rim = shapely.orient_polygons(covered).exterior
     hull = covered.convex_hull.exterior
@@ -53,9 +55,9 @@ def bridges(covered: shapely.Polygon, sides: list[Array]) -> Iterator[Bridge]:
     ordered = [side for _, side in sorted(border, key=lambda entry: entry[0])]
     for before, after in zip(ordered, ordered[1:] + ordered[:1], strict=True):
         start, stop = (rim.project(shapely.Point(to_xy(point))) for point in (before[-1], after[0]))
-        is_bay = (stop - start) % rim.length > _SHORTEST_BAY and abs(after[0] - before[-1]) < _LONGEST_BRIDGE
-        if is_bay and (bridge := _bridge(_end(before, ordered), _end(after[::-1], ordered))):
-            yield bridge
+        is_bay = (stop - start) % rim.length > _SHORTEST_BAY and abs(after[0] - before[-1]) < _LONGEST_SPAN
+        if is_bay and (span := _span(_end(before, ordered), _end(after[::-1], ordered))):
+            yield span
 
 
 def _end(side: Array, border: list[Array]) -> _End:
@@ -93,18 +95,18 @@ def _line(points: Array) -> tuple[complex, complex]:
     return middle, along if ((points[-1] - points[0]) / along).real >= 0 else -along
 
 
-def _bridge(one: _End, other: _End) -> Bridge | None:
+def _span(one: _End, other: _End) -> Span | None:
     chord, turn = other.point - one.point, np.angle(-other.heading / one.heading)
     misses = np.abs(np.angle([chord / one.heading, -chord / other.heading]))
     is_straight = one.is_straight and other.is_straight
     if abs(turn) < _SAME_WAY and misses.max() < _SAME_WAY:
         if is_straight and misses.max() < _STRAIGHT_ON:
-            return Bridge(np.array([one.point, other.point]), is_straight=True)
+            return Span(np.array([one.point, other.point]), is_straight=True)
         # A cubic that leaves and arrives as the border does.
         t, pull = np.linspace(0, 1, _POINTS), abs(chord) / 3
         handles = one.point + pull * one.heading, other.point + pull * other.heading
         curve = (1 - t) ** 3 * one.point + 3 * t * (1 - t) * ((1 - t) * handles[0] + t * handles[1])
-        return Bridge(curve + t**3 * other.point, is_straight=False)
+        return Span(curve + t**3 * other.point, is_straight=False)
     if not _SAME_WAY <= turn < _SHARPEST:
         return None
     skew = (turn - np.pi / 2) / 2 if is_straight and abs(turn - np.pi / 2) < _SQUARE else 0
@@ -112,4 +114,4 @@ def _bridge(one: _End, other: _End) -> Bridge | None:
     legs = np.linalg.solve(to_xy(np.array([out, -back])).T, to_xy(np.array(chord)))
     if legs.min() < _SHORTEST_LEG:
         return None
-    return Bridge(np.array([one.point, one.point + legs[0] * out, other.point]), is_straight)
+    return Span(np.array([one.point, one.point + legs[0] * out, other.point]), is_straight)

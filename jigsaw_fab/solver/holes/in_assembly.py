@@ -34,7 +34,7 @@ def places_in(assembly: Assembly) -> Places:
     taken = nearly_fitting([assembly.tiles.of(piece) for piece in left], [place.outline for place in places])
     # Pieces that touch, and one that is partly unseen, have no outline to try. Any hole might be theirs.
     areas = [ring.area(assembly.tiles.of(piece)) for piece in left]
-    is_unread = [assembly.pieces[piece].is_partly_unseen or assembly.pieces[piece].cut_off for piece in left]
+    is_unread = [assembly.pieces[piece].is_incomplete for piece in left]
     if any(area > _SEVERAL or (unread and area > _PART) for area, unread in zip(areas, is_unread, strict=True)):
         taken = set(range(len(places)))
     return Places([place for index, place in enumerate(places) if index not in taken], len(taken), len(left))
@@ -79,13 +79,12 @@ def holes_at(
 
 
 def _doubts(place: EmptyPlace, assembly: Assembly) -> tuple[str, ...]:
-    neighbours = [assembly.pieces[piece] for piece in place.neighbours]
     area = ring.area(place.outline)
     doubts = {
         f"takes the place of about {area:.0f} pieces": area > _SEVERAL,
         "lies on a curved border, so its outer side is a guess": place.is_guessed,
         "has a neighbour whose outline is partly invisible. A scan of the backs gives a surer shape": any(
-            piece.is_partly_unseen or piece.cut_off for piece in neighbours
+            assembly.pieces[piece].is_incomplete for piece in place.neighbours
         ),
         "was found from few pieces, whose joints cannot be proved. See that they lie as they do in your puzzle": (
             len(assembly.pieces) <= _FEW and len(place.neighbours) == len(assembly.pieces)

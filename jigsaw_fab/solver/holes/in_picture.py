@@ -12,7 +12,7 @@ from jigsaw_fab.progress import Progress, silent, track
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.holes.cut_edge import edge_along
 from jigsaw_fab.solver.holes.paper import CLOSE, Paper, Patch, even_patches
-from jigsaw_fab.solver.holes.segmenting import Guess, guesses_in, opening_of, promise_of
+from jigsaw_fab.solver.holes.segmenting import SAME_GUESS, Guess, guesses_in, opening_of, promise_of
 from jigsaw_fab.solver.holes.signs import FAINTEST_EDGE, Signs, signs_of
 from jigsaw_fab.solver.holes.tracing import Opening, opening_at
 from jigsaw_fab.solver.raster import Array, box_around, parts, sample, shrink
@@ -36,7 +36,6 @@ _RARITY_VIEW = 400  # pixels
 _WINDOWS = (4, 9)  # usual piece sizes across what the model is shown round a place
 _LEAST_OF_USUAL = 0.3  # of that size: what the model finds smaller is a detail of the art
 _MOST_WINDOWS, _MOST_TRIES = 6, 3  # round even patches; and guesses that are traced in vain
-_SAME = 0.75  # of their union, that two guesses share
 _LEAST_PROMISE, _RIVAL_PROMISE = 0.4, 0.6  # for any guess; and of a found hole's, for another
 
 
@@ -114,17 +113,16 @@ def find_holes(image: Array, usual_size: float, progress: Progress = silent, *, 
     if max(image.shape) > _VIEWS[0] * 4 / 3 and not any(hole.piece_size > max(image.shape) / 12 for hole in colored):
         colored = _by_color(image, patches := even_patches(image, _VIEWS[1]), colored)
     if sure := [hole for hole in colored if _is_beyond_doubt(hole, image)]:
-        alike = [hole for hole in colored if _go_together(max(sure, key=_promise), hole)]
-        holes = [_surer(hole, image, progress) for hole in alike] if guess else alike
+        surest = max(sure, key=_promise)
+        holes = [_surer(hole, image, progress) if guess else hole for hole in colored if _go_together(surest, hole)]
     else:
-        open_ones = list(filter(_runs_off, colored))
+        holes = list(filter(_runs_off, colored))
         try:
-            guessed = (
-                _by_model(image, _guesses(image, usual_size, patches, colored, progress), progress) if guess else []
-            )
-            holes = [hole for hole in guessed if hole.piece_size > _LEAST_OF_USUAL * usual_size] or open_ones
+            guesses = list(_guesses(image, usual_size, patches, colored, progress)) if guess else []
+            guessed = _by_model(image, guesses, progress)
+            holes = [hole for hole in guessed if hole.piece_size > _LEAST_OF_USUAL * usual_size] or holes
         except UnavailableError:
-            if not (holes := open_ones):
+            if not holes:
                 raise
     return sorted(holes, key=lambda hole: ring.reading_place(hole.outline, holes[0].piece_size))
 
@@ -146,7 +144,7 @@ def hole_at(image: Array, place: complex, usual_size: float, progress: Progress 
     guesses = [each for each in (*guesses, *map(_as_guess, colored)) if each.area.contains(to_point(place))]
     found = list[SeenHole]()
     for guess in _distinct(guesses)[: _MOST_TRIES - 1]:
-        if (opening := opening_of(image, guess, progress)) and (hole := SeenHole.of(opening)).holds(place):
+        if (hole := _traced(image, guess, progress)) and hole.holds(place):
             found.append(hole)
             if hole.is_like_a_hole and not hole.flaw:
                 break
@@ -157,20 +155,21 @@ def retraced_piece(image: Array, outline: Array, piece_size: float, progress: Pr
     """A loose piece as the model sees it, if its outline by colour strays off the cut, as round a hard shadow."""
     if edge_along(image, outline, piece_size).min() >= FAINTEST_EDGE:
         return None
-    return SeenHole.of(opening) if (opening := opening_of(image, Guess(outline, piece_size, 0), progress)) else None
+    return _traced(image, Guess(outline, piece_size, 0), progress)
 
 
 def _by_color(image: Array, patches: Sequence[Patch], known: Sequence[SeenHole]) -> list[SeenHole]:
     holes, sure = list(known), [hole for hole in known if _is_beyond_doubt(hole, image)]
     for patch in patches:
-        if any(hole.holds(patch.middle) for hole in holes) or not all(
-            hole.opening.paper.may_be(patch.paper) for hole in sure
-        ):
+        is_other_paper = not all(hole.opening.paper.may_be(patch.paper) for hole in sure)
+        if is_other_paper or any(hole.holds(patch.middle) for hole in holes):
             continue
         if (found := opening_at(image, patch)) and found.zoom * found.piece_size > _LEAST_SIZE:
             hole = SeenHole.of(found)
-            is_sure = _is_beyond_doubt(hole, image)
-            holes, sure = holes + [hole] * (is_sure or hole.signs.locks > 1), sure + [hole] * is_sure
+            if is_sure := _is_beyond_doubt(hole, image):
+                sure.append(hole)
+            if is_sure or hole.signs.locks > 1:
+                holes.append(hole)
     return holes
 
 
@@ -208,7 +207,7 @@ def _go_together(surest: SeenHole, other: SeenHole) -> bool:
 def _surer(hole: SeenHole, image: Array, progress: Progress) -> SeenHole:
     if not hole.flaw or hole.opening.is_cut_off:
         return hole
-    return SeenHole.of(opening) if (opening := opening_of(image, _as_guess(hole), progress)) else hole
+    return _traced(image, _as_guess(hole), progress) or hole
 
 
 def _guesses(
@@ -226,16 +225,16 @@ def _guesses(
     progress("Looking for the hole", 1, 1)
 
 
-def _by_model(image: Array, guesses: Iterator[Guess], progress: Progress) -> list[SeenHole]:
+def _by_model(image: Array, guesses: list[Guess], progress: Progress) -> list[SeenHole]:
     """Those that are sound, or else the likeliest that is not."""
     sound, flawed, least, tries = list[SeenHole](), list[SeenHole](), _LEAST_PROMISE, _MOST_TRIES
-    for guess in _distinct(list(guesses)):
+    for guess in _distinct(guesses):
         if guess.promise < least or not tries:
             break
         [[color]] = sample(image, np.array([[middle := guess.middle]]))
         if any(hole.holds(middle) or not hole.opening.paper.may_be(Paper(color, 0)) for hole in sound):
             continue
-        hole = SeenHole.of(opening) if (opening := opening_of(image, guess, progress)) else None
+        hole = _traced(image, guess, progress)
         if hole and hole.is_like_a_hole and all(_go_together(other, hole) for other in sound):
             (flawed if hole.flaw else sound).append(hole)
         if sound and hole is sound[-1]:
@@ -245,12 +244,17 @@ def _by_model(image: Array, guesses: Iterator[Guess], progress: Progress) -> lis
     return sound or flawed[:1]
 
 
+def _traced(image: Array, guess: Guess, progress: Progress) -> SeenHole | None:
+    opening = opening_of(image, guess, progress)
+    return SeenHole.of(opening) if opening else None
+
+
 def _distinct(guesses: list[Guess]) -> list[Guess]:
     """The likeliest first, and none that is nearly an earlier one."""
     kept: dict[shapely.Geometry, Guess] = {}
     for guess in sorted(guesses, key=lambda guess: -guess.promise):
         area = guess.area
-        if all((area & other).area < _SAME * (area | other).area for other in kept):
+        if all((area & other).area < SAME_GUESS * (area | other).area for other in kept):
             kept[area] = guess
     return list(kept.values())
 

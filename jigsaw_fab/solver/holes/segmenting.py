@@ -19,7 +19,7 @@ from jigsaw_fab.solver.raster import Array, borders, carried, depth, filled, mas
 
 _GRID = 7  # points each way that are asked about in a whole picture
 _LEAST_SIZE = 35  # pixels of the model's input across a piece; a smaller one is lost in its grid
-_SAME = 0.75  # of their union that two answers share
+SAME_GUESS = 0.75  # of their union, that two share
 _THREAD = 0.016  # piece sizes: half the width of what is trimmed off an answer
 _SOLID = 0.45, 0.97  # of its convex hull, that a piece fills at least and at most
 _USUAL_HUES, _USUAL_TONES, _USUAL_WOBBLE = 10, 40, 0.001  # Lab units, and piece sizes: each halves the promise
@@ -49,7 +49,7 @@ class Guess(NamedTuple):
 
 
 def guesses_in(image: Array, middle: complex, side: float, places: Sequence[complex] | None = None) -> list[Guess]:
-    """What is shaped like a piece, in a square of the picture: at these places, or anywhere. The likeliest is first."""
+    """What is shaped like a piece, in a square of the picture: at these places, or anywhere."""
     view, framing = _square(image, middle, side, 0)
     along = (np.arange(_GRID) + 0.5) / _GRID * SIDE
     asked = (along + 1j * along[:, None]).ravel() if places is None else carried(np.array(places), framing)
@@ -57,13 +57,13 @@ def guesses_in(image: Array, middle: complex, side: float, places: Sequence[comp
     for point in asked[(to_xy(asked) > 0).all(axis=1) & (to_xy(asked) < SIDE - 1).all(axis=1)]:
         for answer in segmenter.segments([point]):
             belongs = answer > 0
-            if belongs.mean() * SIDE**2 < _LEAST_SIZE**2 or any(overlap(belongs, each) > _SAME for each in seen):
+            if belongs.mean() * SIDE**2 < _LEAST_SIZE**2 or any(overlap(belongs, each) > SAME_GUESS for each in seen):
                 continue
             if guess := _as_guess(view, _one_part(cv2.resize(answer, (SIDE, SIDE)) > 0, point)):
                 seen.append(belongs)
                 outline = carried(guess.outline, cv2.invertAffineTransform(framing))
                 guesses.append(Guess(outline, guess.piece_size * side / SIDE, guess.promise))
-    return sorted(guesses, key=lambda guess: -guess.promise)
+    return guesses
 
 
 def _as_guess(view: Array, mask: Array) -> Guess | None:

@@ -75,9 +75,8 @@ class Sighting:
         settled = ring.stepped(origin + zoom * onto_cut(view, (moved - origin) / zoom, size / zoom), _STEP * size)
         nearest = settled[abs(moved[:, None] - settled).argmin(axis=1)]
         # The rest has been right until now, and where the maker has put it, it stays.
-        freed = (abs(moved[:, None] - points).min(axis=1) > _STEP * size) * (
-            1 - np.exp(-((abs(moved - end) / reach) ** 2))
-        )
+        has_moved = abs(moved[:, None] - points).min(axis=1) > _STEP * size
+        freed = has_moved * (1 - np.exp(-((abs(moved - end) / reach) ** 2)))
         outline = ring.smooth(moved + ring.smooth(freed * (nearest - moved), 2), 1)
         return replace(self, outline=untangled(outline), flaw=None, marks=())
 
@@ -85,10 +84,8 @@ class Sighting:
 def straightened(sightings: Sequence[Sighting], image: Array, density: float, camera: Camera | None) -> list[Hole]:
     """The picture is in true colours, at so many pixels to a millimetre. A scanner has no camera."""
     lean, level, first = 0j, np.eye(3), sightings[0]
-    if camera and (
-        leans := [lean_of(camera, image.shape, each.outline.mean(), each.shift) for each in sightings if each.shift]
-    ):
-        mean = complex(np.mean(leans))
+    if camera and (walled := [each for each in sightings if each.shift]):
+        mean = complex(np.mean([lean_of(camera, image.shape, each.outline.mean(), each.shift) for each in walled]))
         if mean and (way := levelling(camera, image, mean, first.outline.mean(), first.piece_size)) is not None:
             lean, level = mean, way
     degrees = np.degrees(np.arcsin(abs(lean)))

@@ -13,7 +13,7 @@ from scipy.ndimage import maximum_filter
 
 from jigsaw_fab.solver import ring
 from jigsaw_fab.solver.match.rims import STEP, Rims
-from jigsaw_fab.solver.match.tips import Tips, are_grown, tips_of
+from jigsaw_fab.solver.match.tips import Lock, are_grown, tips_of
 from jigsaw_fab.solver.raster import Array
 
 # Lengths along a rim are in steps.
@@ -120,7 +120,7 @@ def clear_locks(outline: Array) -> int:
     return len(_apart(list(filter(is_plain, _lobes(smooth))), _PLAIN_DEPTH, smooth))
 
 
-def _knobs_and_sockets(outlines: list[Array]) -> Iterator[list[Tips]]:
+def _knobs_and_sockets(outlines: list[Array]) -> Iterator[list[Lock]]:
     """Those of each piece."""
     lobes = [_lobes(outline) for outline in outlines]
     typical_depth, typical_area = _typical_socket(lobes)
@@ -130,7 +130,7 @@ def _knobs_and_sockets(outlines: list[Array]) -> Iterator[list[Tips]]:
         for lobe in _apart(large, typical_depth, outline):
             left, has_left = _side_end(outline, peaks, lobe, way=-1)
             right, has_right = _side_end(outline, peaks, lobe, way=1)
-            found.append(Tips(lobe.area > 0, (lobe.first, lobe.last), (left, right), (has_left, has_right)))
+            found.append(Lock(lobe.area > 0, (lobe.first, lobe.last), (left, right), (has_left, has_right)))
         yield found
 
 

@@ -25,6 +25,10 @@ class PlainSide(NamedTuple):
     piece: int
     points: Array  # in the piece's own frame, the way that its rim runs
 
+    @property
+    def outward(self) -> complex:
+        return -1j * np.sign(self.points[-1] - self.points[0])
+
 
 def plain_sides(rims: Rims, locks: Locks) -> list[PlainSide]:
     found = []

@@ -54,7 +54,7 @@ class Rims:
 
 def piece_sizes(pieces: list[Reading]) -> Array:
     """For each piece, the pixels of its picture that make one piece size."""
-    sizes = np.sqrt([ring.area(piece.outline) for piece in pieces])
+    sizes = np.array([piece.size for piece in pieces])
     images = np.array([piece.image for piece in pieces])
     typical = np.median(sizes)
     result = np.full(len(pieces), typical)

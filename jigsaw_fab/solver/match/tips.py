@@ -17,8 +17,8 @@ _HALF_LOBE, _HALF_SIDE = 16, 45
 _CORNER_REACH, _CORNER = 3, np.radians(38)  # no tip turns as sharply
 
 
-class Tips(NamedTuple):
-    """A lock on one rim, with the fields that `Locks` has."""
+class Lock(NamedTuple):
+    """On one rim, with the fields that `Locks` has."""
 
     is_knob: bool
     lobe: tuple[int, int]
@@ -30,7 +30,7 @@ def are_grown(outlines: list[Array]) -> bool:
     return bool(np.median([ring.length(each) / np.sqrt(abs(ring.area(each))) for each in outlines]) > _GROWN)
 
 
-def tips_of(outline: Array) -> Iterator[Tips]:
+def tips_of(outline: Array) -> Iterator[Lock]:
     bend, sharp = ring.smooth(ring.turning(outline, _TIP_REACH), _TIP_BLUR), ring.turning(outline, _CORNER_REACH)
     is_corner = (sharp > _CORNER) & ring.peaks(sharp)
     is_tip = (abs(bend) > _TIP) & (abs(bend) == maximum_filter1d(abs(bend), _TIP_WINDOW, mode="wrap"))
@@ -40,4 +40,4 @@ def tips_of(outline: Array) -> Iterator[Tips]:
         left, right = (int(some.min(initial=_HALF_SIDE)) for some in corners)
         if min(left, right) > _HALF_LOBE / 2:
             lobe = tip - _HALF_LOBE, tip + _HALF_LOBE
-            yield Tips(bend[tip] > 0, lobe, (tip - left, tip + right), (left < _HALF_SIDE, right < _HALF_SIDE))
+            yield Lock(bend[tip] > 0, lobe, (tip - left, tip + right), (left < _HALF_SIDE, right < _HALF_SIDE))
