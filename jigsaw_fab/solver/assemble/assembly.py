@@ -85,7 +85,7 @@ def _grown(locks: Locks, lenses: Lenses, progress: Progress) -> tuple[Placement,
         matches, bodies = Matches(rims, locks, slack, looped), Bodies(rims, locks)
         progress("Matching", 1, 1)
         placement = Placement.loose(len(rims), locks)
-        grow(placement, matches, bodies, {}, progress)
+        grow(placement, matches, bodies, progress)
         sound = placement.joints[worth_in_place(placement, matches, placement.joints) > _WEAK]
         is_nearly_whole = (placement.group_sizes.max() / len(rims)) > _NEARLY_WHOLE
         if not passes_left or not len(sound) or (slack is CALIBRATED and is_nearly_whole):
@@ -113,7 +113,7 @@ def _mended(placement: Placement, matches: Matches, bodies: Bodies, progress: Pr
         if len(tries) == 1:
             pool = placement.unsettled
         distrust = {row: _DISTRUST * times for row, times in times_opened.items()}
-        grow(placement, matches, bodies, distrust, progress)
+        grow(placement, matches, bodies, progress, distrust)
         # That the pieces in doubt all find a place at once is itself evidence.
         unsettled = pool**_POOL_WEIGHT * max(placement.unsettled, _LEAST_UNSETTLED) ** (1 - _POOL_WEIGHT)
         opened = take_back(placement, matches, bodies, unsettled=unsettled)

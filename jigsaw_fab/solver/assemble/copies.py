@@ -50,7 +50,7 @@ def join_copies(
     lenses.calibrate(placement, rims, UNCALIBRATED, joints)
     rims = lenses.rims()
     matches, bodies = Matches(rims, locks, CALIBRATED, joints), Bodies(rims, locks)
-    grow(placement, matches, bodies, {}, progress)
+    grow(placement, matches, bodies, progress)
     if placement.group_sizes.max() <= len(once_rims):
         return None
 
@@ -59,7 +59,7 @@ def join_copies(
     again = np.stack(np.broadcast_arrays(sockets[:, None], knobs), axis=-1).reshape(-1, 2)
     rows = matches.rows(again[((again != FREE) & (placement.mate[again] == FREE)).all(axis=1)])
     with matches.swayed(_SEEN_IN_A_COPY * np.isin(np.arange(len(matches.scores)), rows)):
-        grow(placement, matches, bodies, {}, progress)
+        grow(placement, matches, bodies, progress)
     _break_ties(placement, matches, bodies, repeats.rank, progress)
     adjust(placement, matches, rounds=FINAL_ROUNDS)
     return placement, matches, bodies
@@ -72,5 +72,5 @@ def _break_ties(placement: Placement, matches: Matches, bodies: Bodies, ranks: A
         largest, pieces = placement.group_sizes.max(), placement.locks.piece[matches.pairs]
         is_astray = (placement.group_sizes[pieces] == 1).any(axis=1) & (ranks[pieces[:, 0]] != ranks[pieces[:, 1]])
         with matches.swayed(-_SEEN_IN_A_COPY * is_astray):
-            grow(placement, matches, bodies, {}, progress)
-        grow(placement, matches, bodies, {}, progress)
+            grow(placement, matches, bodies, progress)
+        grow(placement, matches, bodies, progress)

@@ -26,7 +26,7 @@ _AMPLE_WORTH = 25  # is enough, however much it has declined
 
 
 def grow(
-    placement: Placement, matches: Matches, bodies: Bodies, distrust: dict[int, float], progress: Progress
+    placement: Placement, matches: Matches, bodies: Bodies, progress: Progress, distrust: dict[int, float] | None = None
 ) -> None:
     """Merge until nothing is left that leads its rivals. `distrust` is a handicap for rows that have misled."""
     while (groups := len(np.unique(placement.group))) > 1:
@@ -38,7 +38,9 @@ def grow(
         proposals = propose(placement, matches, bodies, anchors)
         if groups <= _FEW_GROUPS:
             proposals.total[_beyond_border(placement, bodies, proposals)] = -np.inf
-        leads = _leads(proposals, anchors, matches) - [distrust.get(row, 0.0) for row in anchors.tolist()]
+        leads = _leads(proposals, anchors, matches)
+        if distrust:
+            leads -= [distrust.get(row, 0.0) for row in anchors.tolist()]
         merged = 0
         for needed in _LEADS:
             ready = np.flatnonzero(leads >= needed)

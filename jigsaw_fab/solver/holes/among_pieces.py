@@ -84,7 +84,7 @@ def _enclosed(bodies: Array) -> list[shapely.Polygon]:
 
 def close_in(placement: Placement, matches: Matches, bodies: Bodies) -> Placement:
     """With the likely joints closed as well as the certain ones."""
-    grow(placement, matches, bodies, {}, silent)
+    grow(placement, matches, bodies, silent)
     if len(placement.group) > _MOST_IN_RING:
         return placement
     tries = {each.mate.tobytes(): each for each in (placement, *_other_ways(placement, matches, bodies))}
@@ -96,7 +96,7 @@ def _other_ways(first: Placement, matches: Matches, bodies: Bodies) -> Iterator[
     for _ in range(_TRIES):
         placement = Placement.loose(len(first.group), first.locks)
         with matches.swayed(random.normal(_DOUBT / 2, _DOUBT, len(matches.scores))):
-            grow(placement, matches, bodies, {}, silent)
+            grow(placement, matches, bodies, silent)
         yield placement
 
 
