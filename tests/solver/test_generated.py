@@ -16,7 +16,7 @@ from jigsaw_fab.solver.match.locks import find_locks
 from jigsaw_fab.solver.match.matches import Matches, ranks
 from jigsaw_fab.solver.match.rims import tabulate
 from tests.making import design
-from tests.scanning import Scanner, joints_found, scan, true_joints
+from tests.scanning import Scanner, joints_found, own_pieces, scan, true_joints
 
 MAGENTA, WHITE = (200, 40, 120), (242, 242, 240)
 THIRTY = {"pieces": 30, "size": "180x120"}
@@ -61,9 +61,13 @@ def test_a_scattered_puzzle_is_solved(tmp_path, name):
 def test_coral_is_solved_though_shadows_close_some_of_its_bays(tmp_path):
     options, scanner = CASES["coral"]
     tiling = design(**options, seed=2)[1]
-    solution, joints = solved(tmp_path, tiling, scanner)
+    truth = scan(tiling, tmp_path / "scans", scanner)
+    solution = solve(tmp_path / "scans", out=tmp_path / "out")
     assert solution.complete
-    assert true_joints(tiling) <= joints <= true_joints(tiling, plain_too=True)
+    assert true_joints(tiling) <= joints_found(solution, truth) <= true_joints(tiling, plain_too=True)
+    read = shapely.area([shapely.Polygon(piece.outline) for piece in solution.pieces])
+    scales = read / shapely.area(tiling.polygons[own_pieces(solution, truth)])
+    assert np.count_nonzero(scales > 1.02 * np.median(scales)) <= 1  # those that have taken in a bay
 
 
 def test_a_missing_piece_leaves_a_hole_that_no_foreign_piece_is_forced_into(tmp_path):
