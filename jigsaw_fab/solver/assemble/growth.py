@@ -26,7 +26,7 @@ _AMPLE_WORTH = 25  # is enough, however much it has declined
 
 
 def grow(
-    placement: Placement, matches: Matches, bodies: Bodies, distrust: dict[int, float], progress: Progress
+    placement: Placement, matches: Matches, bodies: Bodies, progress: Progress, distrust: dict[int, float] | None = None
 ) -> None:
     """Merge until nothing is left that leads its rivals. `distrust` is a handicap for rows that have misled."""
     while (groups := len(np.unique(placement.group))) > 1:
@@ -38,7 +38,9 @@ def grow(
         proposals = propose(placement, matches, bodies, anchors)
         if groups <= _FEW_GROUPS:
             proposals.total[_beyond_border(placement, bodies, proposals)] = -np.inf
-        leads = _leads(proposals, anchors, matches) - [distrust.get(row, 0.0) for row in anchors.tolist()]
+        leads = _leads(proposals, anchors, matches)
+        if distrust:
+            leads -= [distrust.get(row, 0.0) for row in anchors.tolist()]
         merged = 0
         for needed in _LEADS:
             ready = np.flatnonzero(leads >= needed)
@@ -57,8 +59,7 @@ def _beyond_border(placement: Placement, bodies: Bodies, proposals: Proposals) -
     """Such moves of large groups can never be made, and must not outbid the one that can."""
     moves = proposals.moves
     hopeful = np.flatnonzero((proposals.total > 0) & (np.bincount(placement.group)[moves.moving] > _LARGE_GROUP))
-    ways = ((at, (moves.moving[at], moves.host[at], moves.turn[at], moves.shift[at])) for at in hopeful.tolist())
-    return [at for at, way in ways if bodies.border.crossed(placement, *way) > 1]
+    return [at for at in hopeful.tolist() if bodies.border.crossed(placement, *moves.one(at)) > 1]
 
 
 def _can_join(placement: Placement, pairs: Array) -> Array:
@@ -102,7 +103,7 @@ def _merge(placement: Placement, matches: Matches, bodies: Bodies, anchor: int, 
     expected = min(promised - _MOST_DECLINE, _AMPLE_WORTH)
     if now.total[0] < max(expected, needed):
         return False
-    move = now.moves.moving[0], now.moves.host[0], now.moves.turn[0], now.moves.shift[0]
+    move = now.moves.one(0)
     # One straight side may be a knob that was not seen, if several joints say so.
     if bodies.border.crossed(placement, *move) > (len(now.rows) > 1):
         return False
