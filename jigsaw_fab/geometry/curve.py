@@ -89,7 +89,8 @@ class Curve:
 
     def headings(self, fraction: float | Floats) -> Points:
         """The unit direction of travel at that fraction of each segment."""
-        return np.exp(1j * (np.angle(self.chords) + self.sweeps * (fraction - 0.5)))
+        turns = self.sweeps * (fraction - 0.5)
+        return unit(self.chords) * (np.cos(turns) + 1j * np.sin(turns))
 
     @cached_property
     def kinks(self) -> Floats:
@@ -185,6 +186,12 @@ class Curve:
         points = self.points[..., np.concatenate([[True], keep])]
         points[..., -1] = self.points[..., -1]
         return Curve(points, self.bulges[..., keep])
+
+
+def unit(steps: Points) -> Points:
+    """Their directions. One of no length runs along x."""
+    lengths = np.sqrt(steps.real**2 + steps.imag**2)
+    return (steps + (lengths == 0)) * (1 / (lengths + (lengths == 0)))
 
 
 def sinc(angle: Floats) -> Floats:

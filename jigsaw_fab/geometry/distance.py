@@ -3,7 +3,7 @@
 import numpy as np
 
 from jigsaw_fab import kernels
-from jigsaw_fab.geometry.curve import COINCIDENT, Curve, Floats, Points
+from jigsaw_fab.geometry.curve import COINCIDENT, Curve, Floats, Points, unit
 
 _LEAST_CURVATURE = 1e-9  # per mm: a flatter arc is measured as a line
 _SPACING = 1 / 400  # of a curve's length, between the points at which its distance from another is taken
@@ -58,7 +58,9 @@ def project(points: Points, segments: Curve) -> tuple[Floats, Floats]:
     Gives the fraction of the segment at which the point is abreast, and how far to the right it lies.
     """
     curvature, length = segments.curvatures[..., 0], segments.lengths[..., 0]
-    local = (points - segments.along(0.5)[..., 0]) / segments.headings(0.5)[..., 0]
+    chords = segments.chords[..., 0]
+    middles = segments.points[..., 0] + chords * (1 - 1j * segments.bulges[..., 0]) / 2
+    local = (points - middles) * unit(chords).conj()
     right = _from_circle(curvature, np.abs(local) ** 2, local.imag)
     bent = np.abs(curvature) > _LEAST_CURVATURE
     angle = np.arctan2(curvature * local.real, 1 - curvature * local.imag)

@@ -2,7 +2,6 @@
 
 import math
 import os
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,7 +15,6 @@ from numpy.typing import NDArray
 
 _CHUNK, _POINTS_A_CHUNK = 125, 16_000  # pieces; and of their outlines
 _MOST_THREADS = 8  # each holds a chunk's arrays in memory
-_BESIDE = "in_background"  # starts the name of a thread that works beside the caller's
 _FEW = 100  # pieces or edges
 
 Item = TypeVar("Item")
@@ -44,8 +42,7 @@ def each_in_chunks(work: Callable[[Sequence[Item]], Iterable[Result]], items: Se
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """The same as `map`, a few items ahead. Threads suffice, since NumPy and Shapely let go of Python's lock."""
-    cores = min(os.cpu_count() or 1, _MOST_THREADS)
-    threads = cores - threading.current_thread().name.startswith(_BESIDE)  # the work it runs beside has one
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
     if threads <= 1 or (isinstance(items, Sized) and len(items) < 2):
         yield from map(work, items)
         return
@@ -64,5 +61,5 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
 @contextmanager
 def in_background(work: Callable[[], Result]) -> Iterator[Future[Result]]:
     """On another core while the block runs. It pays for long calls to a library."""
-    with ThreadPoolExecutor(1, _BESIDE) as pool:
+    with ThreadPoolExecutor(1) as pool:
         yield pool.submit(work)

@@ -1,5 +1,6 @@
 """Necks: the places where a piece parts in two when half of a width is shaved off every side."""
 
+import math
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,7 @@ import shapely
 from jigsaw_fab.geometry.curve import Flags, Floats, Ints, repeated
 from jigsaw_fab.geometry.parallel import in_chunks
 from jigsaw_fab.geometry.polylines import Geometries, from_xy, to_points, to_xy
+from jigsaw_fab.measure.memory import remembered
 
 PRECISION = 0.005  # mm
 _ROUGH = 0.05  # mm, for necks that are faults in any case
@@ -65,7 +67,7 @@ def _small_heads(pieces: Geometries, width: float, precision: float, least: Floa
         if _breaks(pieces[[piece]], trial := necks[piece] + PRECISION).any():
             found.append(_bisect(pieces, np.array([piece]), _RUNG**2 * trial, trial))
             necks[piece] = np.inf
-    for trial in width * _LADDER:
+    for trial in _LADDER * _RUNG ** math.floor(math.log(width, _RUNG)):  # the same rungs for any width
         suspects = np.flatnonzero(np.maximum(_RUNG * necks, least) < trial)
         if not len(suspects):
             continue
@@ -111,8 +113,9 @@ def _is_broken(cores: Geometries, pieces: Geometries) -> Flags:
     return shapely.is_empty(cores) | (shapely.get_num_geometries(cores) > 1) | opened
 
 
+@remembered
 def _breaks(pieces: Geometries, width: float) -> Flags:
-    return in_chunks(lambda some: _is_broken(cores_of(some, width), some), pieces)
+    return _is_broken(cores_of(pieces, width), pieces)
 
 
 def _surely_breaks(pieces: Geometries, width: float, precision: float) -> Flags:

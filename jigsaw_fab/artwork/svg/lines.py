@@ -205,21 +205,15 @@ def _flatten(segment: Any, flatness: float) -> Points:
     """The points after the segment's start."""
     if isinstance(segment, svgelements.Linear):
         return np.array([complex(*segment.end)])
-    rough = _points_on(segment, _PROBES)
-    sag = float(np.abs(np.diff(rough, 2)).max()) / 8
+    sag = float(np.abs(np.diff(_points_on(segment, _PROBES), 2)).max()) / 8
     chords = min(math.ceil((_PROBES - 1) * math.sqrt(sag / flatness)), _MOST_CHORDS) + 1
     return _points_on(segment, chords + 1)[1:]
 
 
 def _points_on(segment: Any, count: int) -> Points:
-    if not isinstance(segment, svgelements.CubicBezier):
+    if not isinstance(segment, svgelements.CubicBezier):  # `npoint` is slow for that, the commonest kind
         return np.asarray(segment.npoint(np.linspace(0, 1, count))) @ np.array([1, 1j])
-    controls = (
-        segment.start,
-        segment.control1,
-        segment.control2,
-        segment.end,
-    )  # `npoint` is slow for the commonest kind
+    controls = segment.start, segment.control1, segment.control2, segment.end
     return _cubic_weights(count) @ np.array([complex(each.x, each.y) for each in controls])
 
 

@@ -35,6 +35,7 @@ _CHEAP_PIXELS = 16e6  # so many take no time worth saving
 _MOST_PIXELS = 120e6  # bounds memory
 _TURNS = {1j: Image.Transpose.ROTATE_90, -1: Image.Transpose.ROTATE_180, -1j: Image.Transpose.ROTATE_270}
 _ROUNDING = 1e-6  # pixels of error that must not add a whole one
+_ROWS_AT_ONCE = 256  # so that a large picture is never copied whole
 _BAR_LENGTHS = (100, 50, 20, 10)  # mm
 _BLOCK = 10  # mm along a bar
 _CAPTION_GAP, _CAPTION_ROOM = 2, 13  # mm after a bar: to its caption, and to the end of the shortest one
@@ -172,11 +173,15 @@ def _paste(page: Image.Image, raster: Raster, area: shapely.Polygon, pose: Pose)
     for hole in area.interiors:
         pixels = (shapely.get_coordinates(hole) * raster.density - (left, top)) * (1, -1)
         ImageDraw.Draw(mask).polygon(pixels.ravel().tolist(), fill=0, outline=1)
-    corners = np.array([complex(left, bottom), complex(right, top)]) * pose.turn + pose.shift * raster.density
-    upper_left = round(corners.real.min()), page.height - round(corners.imag.max())
-    parts = raster.crop(left, bottom, right, top), mask
-    picture, mask = (part.transpose(_TURNS[pose.turn]) for part in parts) if pose.turn != 1 else parts
-    page.paste(picture, upper_left, mask)
+    for low in range(bottom, top, _ROWS_AT_ONCE):
+        high = min(low + _ROWS_AT_ONCE, top)
+        corners = np.array([complex(left, low), complex(right, high)]) * pose.turn + np.round(
+            pose.shift * raster.density
+        )
+        upper_left = round(corners.real.min()), page.height - round(corners.imag.max())
+        parts = raster.crop(left, low, right, high), mask.crop((0, top - high, mask.width, top - low))
+        picture, within = (part.transpose(_TURNS[pose.turn]) for part in parts) if pose.turn != 1 else parts
+        page.paste(picture, upper_left, within)
 
 
 def _caption(strip: Strip, length: int, note: str) -> Caption:
