@@ -70,7 +70,8 @@ class Curve:
 
     @cached_property
     def lengths(self) -> Floats:
-        return np.abs(self.chords) / sinc(self.sweeps / 2)
+        chords, bulges = self.chords, _not_zero(self.bulges)
+        return np.sqrt(chords.real**2 + chords.imag**2) * (1 + bulges**2) * (_not_zero(self.sweeps / 4) / bulges)
 
     @property
     def length(self) -> float:

@@ -16,6 +16,7 @@ from jigsaw_fab.geometry.polylines import Geometries, flatten_all, to_polygons, 
 
 OUTSIDE = -1  # stands for a piece beyond the border or in a hole
 
+_TOPOLOGY = ("edges_of", "inner_indices", "_known_walks")
 _Walk = list[tuple[int, int]]  # edges in order, each with 1, or with -1 if it is walked back
 
 
@@ -135,7 +136,7 @@ class Tiling:
             if new := redrawn.get(index):
                 curve = Curve(np.concatenate([curve.points[:1], new.points[1:-1], curve.points[-1:]]), new.bulges)
             edges[index] = Edge(curve, start, end, left, right, locked=index in joints)
-        return replace(self, edges=tuple(edges))
+        return self._sharing_topology(replace(self, edges=tuple(edges)))
 
     def with_loops(self, loops: Mapping[int, Sequence[Curve]]) -> "Tiling":
         """With further borders for those pieces. A hole runs clockwise."""
@@ -168,7 +169,12 @@ class Tiling:
         return self.part([piece for piece in range(len(self.ids)) if piece not in self.whimsies])
 
     def renamed(self, ids: Sequence[str]) -> "Tiling":
-        return self._sharing_polygons(replace(self, ids=tuple(ids)), range(len(ids)))
+        return self._sharing_polygons(self._sharing_topology(replace(self, ids=tuple(ids))), range(len(ids)))
+
+    def _sharing_topology(self, other: "Tiling") -> "Tiling":
+        """The other has the same edges between the same pieces, so it need not find the way round them again."""
+        vars(other).update({name: known for name, known in vars(self).items() if name in _TOPOLOGY})
+        return other
 
     def _sharing_polygons(self, other: "Tiling", pieces: Sequence[int]) -> "Tiling":
         """The other has just these pieces, so it need not flatten them again."""
@@ -182,7 +188,8 @@ class Tiling:
     def rounded(self) -> "Tiling":
         curves = all_rounded([edge.curve for edge in self.edges])
         edges = tuple(Edge(curve, *edge[1:]) for edge, curve in zip(self.edges, curves, strict=True))
-        return Tiling(edges, self.ids, {piece: tuple(all_rounded(lines)) for piece, lines in self.whimsies.items()})
+        whimsies = {piece: tuple(all_rounded(lines)) for piece, lines in self.whimsies.items()}
+        return self._sharing_topology(Tiling(edges, self.ids, whimsies))
 
     def to_bytes(self) -> bytes:
         """Equal for equal shapes."""

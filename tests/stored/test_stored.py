@@ -33,6 +33,8 @@ FOLDER = Path(__file__).parent
         ("v2/land.jigsaw", 2, "27523511e78e"),
         ("v2/guided.jigsaw", 12, "854440c8c500"),
         ("v2/lost.jigsaw", 1, "9cbac181769a"),
+        ("v3/endless.jigsaw", 9, "1a35c143b9e6"),
+        ("v3/two.jigsaw", 6, "1eba2e1d2a74"),
     ],
 )
 def test_it_exports_the_same_shapes(tmp_path, name, pieces, puzzle_id):
@@ -76,6 +78,13 @@ def test_version_2_keeps_a_map_and_a_board():
     assert (board.fingerprint, len(letter.counters), len(letter.pegs)) == ("0ce2ecb9d598", 1, 1)
 
 
+def test_version_3_keeps_a_figure_of_several_pieces_with_its_box_and_a_terrain(tmp_path):
+    wings, hill = (export(FOLDER / f"v3/{name}.jigsaw", out=tmp_path / name) for name in ("wings", "hill"))
+    assert (wings.puzzle_id, hill.puzzle_id) == ("d423d1b821fe", "147e7a10c87c")
+    assert wings.machines[0].box_inside_mm
+    assert len(load_puzzle(FOLDER / "v3/wings.jigsaw").tiling.whimsies) > 1
+
+
 def assert_holds_all_of(written, stored, where="puzzle.json"):
     """It may have further keys."""
     if isinstance(stored, dict):
@@ -89,9 +98,9 @@ def assert_holds_all_of(written, stored, where="puzzle.json"):
         assert written == stored, where
 
 
-@pytest.mark.parametrize("name", ["mine", "land", "board", "guided", "lost"])
-def test_version_2_is_saved_again_with_every_key_and_value(tmp_path, name):
-    files = FOLDER / f"v2/{name}.jigsaw", Puzzle.load(FOLDER / f"v2/{name}.jigsaw").save(tmp_path / "again.jigsaw")
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("v*/*.jigsaw")), ids=lambda path: path.stem)
+def test_it_is_saved_again_with_every_key_and_value(tmp_path, path):
+    files = path, Puzzle.load(path).save(tmp_path / "again.jigsaw")
     stored, written = (json.loads(zipfile.Path(file, "puzzle.json").read_bytes()) for file in files)
     assert_holds_all_of(written, stored | {"version": 3})
 
