@@ -52,12 +52,11 @@ class Draft:
         def moved(curves: Sequence[Curve]) -> tuple[Curve, ...]:
             return tuple(all_rounded([curve.placed(shift, scale) for curve in curves]))
 
+        sites = None if self.seams.sites is None else scale * self.seams.sites + shift
         return replace(
             self,
             outline=moved(self.outline),
-            seams=Seams(
-                list(moved(self.seams.curves)), None if (sites := self.seams.sites) is None else scale * sites + shift
-            ),
+            seams=Seams(list(moved(self.seams.curves)), sites),
             whimsies=tuple(each.scaled(scale).moved(shift) for each in self.whimsies),
             erased=tuple(scale * place + shift for place in self.erased),
             edits=tuple(each._replace(at=scale * each.at + shift, to=scale * each.to + shift) for each in self.edits),

@@ -14,7 +14,8 @@ typedef struct {
     double fraction;
 } Stop;
 
-static inline Curve curve_of(const point *points, const double *bulges, const double *lengths, size segments, size row) {
+static inline Curve curve_of(const point *points, const double *bulges, const double *lengths, size segments,
+                             size row) {
     return (Curve){points + row * (segments + 1), bulges + row * segments, lengths + row * segments, segments};
 }
 

@@ -5,7 +5,8 @@
 static void nearer(const float *xs, const float *ys, size count, point start, point end, double bulge, float *squares) {
     point middle = (start + end) / 2, level = start == end ? 1 : (end - start) / length(end - start);
     float half = most(length(end - start) / 2, COINCIDENT), x0 = creal(middle), y0 = cimag(middle);
-    float sine = 2 * bulge / (1 + bulge * bulge), cosine = (1 - bulge * bulge) / (1 + bulge * bulge); // of half its sweep
+    float sine = 2 * bulge / (1 + bulge * bulge),
+          cosine = (1 - bulge * bulge) / (1 + bulge * bulge); // of half its sweep
     float curvature = sine / half, apex = bulge * half, along_x = creal(level), along_y = cimag(level);
     for (size at = 0; at < count; at++) {
         // In the segment's own frame, its chord lies along x about the origin.

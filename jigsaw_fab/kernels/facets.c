@@ -12,7 +12,8 @@ KERNEL facets(const float *vertices, const size *triangles, size count, char *fo
             facet[x] = (b[y] - a[y]) * (c[z] - a[z]) - (b[z] - a[z]) * (c[y] - a[y]);
             square += facet[x] * facet[x];
         }
-        for (int axis = 0; axis < 3 && square; axis++) facet[axis] /= sqrtf(square); // three points in a line have no normal
+        for (int axis = 0; axis < 3 && square; axis++)
+            facet[axis] /= sqrtf(square); // three points in a line have no normal
         __builtin_memcpy(found, facet, sizeof facet);
         found[BYTES - 2] = found[BYTES - 1] = 0;
     }

@@ -74,8 +74,9 @@ static void narrow_by(const Side *one, const Side *other, Gaps *gaps) {
     double within = slack + (askew < gaps->opposite ? gaps->neck : gaps->limb);
     if (squared(across) > within * within) return;
     if (cross(chord, across) < -own * (slack + one->spread * within)) return; // they face each other outside the piece
-    double gap = least(least(from_side(one->start, other->start, other->end), from_side(one->end, other->start, other->end)),
-                       least(from_side(other->start, one->start, one->end), from_side(other->end, one->start, one->end)));
+    double gap =
+        least(least(from_side(one->start, other->start, other->end), from_side(one->end, other->start, other->end)),
+              least(from_side(other->start, one->start, one->end), from_side(other->end, one->start, one->end)));
     if (other->reached + 2 * slack - one->reached > ROUND_TIP * gap) gaps->limb = least(gaps->limb, gap);
     if (askew < gaps->opposite) gaps->neck = least(gaps->neck, gap), gaps->limb = least(gaps->limb, gaps->neck);
 }
@@ -108,7 +109,8 @@ KERNEL narrow_gaps(const point *points, const size *counts, const size *rings, s
         for (size ring = 0; ring < rings[piece]; ring++) room += counts[ring];
         Side *sides = malloc(room * (sizeof(Side) + sizeof(Run)));
         if (!sides) return NO_MEMORY;
-        for (size ring = 0; ring < rings[piece]; ring++, points += *counts++) count = add_sides(sides, count, points, *counts);
+        for (size ring = 0; ring < rings[piece]; ring++, points += *counts++)
+            count = add_sides(sides, count, points, *counts);
         Run *runs = (Run *)(sides + room);
         Gaps gaps = {opposite, nearly, necks[piece], limbs[piece]};
         narrow(runs, runs_of(sides, count, runs), &gaps);

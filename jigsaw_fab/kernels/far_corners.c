@@ -14,7 +14,8 @@ static double distance_over(point corner, const point *sides, size count, double
     return nearest;
 }
 
-// Each shape has so many corners, and its core so many sides. A distance that is not over the shape's least is given as 0.
+// Each shape has so many corners, and its core so many sides. A distance that is not over the shape's least is given as
+// 0.
 KERNEL far_corners(const point *corners, const size *corner_counts, const point *sides, const size *side_counts,
                    const double *leasts, size shapes, double *found) {
     for (size shape = 0; shape < shapes; sides += 2 * side_counts[shape++])

@@ -10,7 +10,8 @@ static size steps_of(point chord, double bulge, double flatness) {
 }
 
 // Segments with one owner follow each other, and the last of them gets its end too.
-KERNEL count_steps(const point *ends, const double *bulges, const size *owners, size count, double flatness, size *counts) {
+KERNEL count_steps(const point *ends, const double *bulges, const size *owners, size count, double flatness,
+                   size *counts) {
     size all = 0;
     for (size at = 0; at < count; at++) {
         bool is_last = at + 1 == count || owners[at + 1] != owners[at];
@@ -19,14 +20,16 @@ KERNEL count_steps(const point *ends, const double *bulges, const size *owners, 
     return all;
 }
 
-KERNEL flatten(const point *ends, const double *bulges, const size *owners, const size *counts, size count, point *points) {
+KERNEL flatten(const point *ends, const double *bulges, const size *owners, const size *counts, size count,
+               point *points) {
     for (size at = 0; at < count; at++) {
         bool is_last = at + 1 == count || owners[at + 1] != owners[at];
         size steps = counts[at] - is_last;
         point start = *points++ = ends[2 * at], end = ends[2 * at + 1];
         if (steps > 1) {
             double bulge = bulges[at], angle = 4 * atan(bulge) / steps;
-            point arm = (start - end) / 2 + to_left(start - end) * (1 - bulge * bulge) / (4 * bulge), centre = start - arm;
+            point arm = (start - end) / 2 + to_left(start - end) * (1 - bulge * bulge) / (4 * bulge),
+                  centre = start - arm;
             for (double along = cos(angle), across = sin(angle); --steps;)
                 *points++ = centre + (arm = along * arm + across * to_left(arm));
         }

@@ -5,9 +5,11 @@
 
 // The lesser of the furthest runs forward and back across each pull. Gives the least of them, and its angle.
 static float easiest(const point *points, size count, double first, double step, double *angle) {
-    float cosines[PULLS], sines[PULLS], lowest[PULLS] = {0}, highest[PULLS] = {0}, forward[PULLS] = {0}, back[PULLS] = {0};
+    float cosines[PULLS], sines[PULLS], lowest[PULLS] = {0}, highest[PULLS] = {0}, forward[PULLS] = {0},
+                                        back[PULLS] = {0};
     point heading = cos(first) + I * sin(first), turn = cos(step) + I * sin(step);
-    for (int pull = 0; pull < PULLS; pull++, heading *= turn) cosines[pull] = creal(heading), sines[pull] = cimag(heading);
+    for (int pull = 0; pull < PULLS; pull++, heading *= turn)
+        cosines[pull] = creal(heading), sines[pull] = cimag(heading);
     for (size at = 1; at < count; at++) {
         float x = creal(points[at] - points[0]), y = cimag(points[at] - points[0]);
         for (int pull = 0; pull < PULLS; pull++) {
@@ -20,7 +22,8 @@ static float easiest(const point *points, size count, double first, double step,
     }
     float grip = INFINITY;
     for (int pull = 0; pull < PULLS; pull++)
-        if (least(forward[pull], back[pull]) < grip) grip = least(forward[pull], back[pull]), *angle = first + pull * step;
+        if (least(forward[pull], back[pull]) < grip)
+            grip = least(forward[pull], back[pull]), *angle = first + pull * step;
     return grip;
 }
 

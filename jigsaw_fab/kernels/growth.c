@@ -1,16 +1,14 @@
 // Rounds of growth: bends deepen, currents turn the lines, and lines that come too near push each other away.
 #include <string.h>
 
-#include "plane.h"
+#include "bins.h"
 
-EXPORTED size respace(const point *points, const size *owners, size count, double spacing, bool is_smooth, point *new_points,
-             size *new_owners, double *new_along, double *new_ahead);
+EXPORTED size respace(const point *points, const size *owners, size count, double spacing, bool is_smooth,
+                      point *new_points, size *new_owners, double *new_along, double *new_ahead);
 
 #define STEPS 4           // to a round, in which no point goes far enough to meet new neighbours
 #define SLACK 0.6         // of the spacing, by which two points may close in during a round
 #define BIN 2.5           // spacings across
-#define CROWD 512         // points within sight of one, at most
-#define LANES 4           // numbers that the processor works on at once
 #define STIFFNESS 0.15    // against bending; over 0.19, a step would overshoot
 #define EVENING 0.25      // how quickly points even out along a line
 #define LONGEST_STEP 0.25 // of the spacing, so that no line jumps another
@@ -66,23 +64,6 @@ typedef struct {
     size count, room;
 } Pairs;
 
-// A node with how far it looks for others, or a post with its distance.
-typedef struct {
-    float x, y, sight;
-    int32_t index, owner;
-} Entry;
-
-// Square bins from the origin, each with a run of the entries. Those are in columns, so that four are compared at once.
-typedef struct {
-    float per_mm;
-    size columns, rows;
-    int32_t *starts, *indices, *owners;
-    float *xs, *ys, *sights;
-} Bins;
-
-typedef float Floats __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int32_t Ints __attribute__((vector_size(16), aligned(4), may_alias));
-
 // The flow round a point, which dies away beyond the radius.
 static point vortex(point offset, double radius) { return to_left(offset) * exp(-squared(offset) / (radius * radius)); }
 
@@ -104,58 +85,11 @@ static Node node_at(point at, point left, const Seam *seam, const Cell *cells, c
     return node;
 }
 
-static size bin_of(const Bins *bins, const Entry *entry) {
-    return (size)(entry->y * bins->per_mm) * bins->columns + (size)(entry->x * bins->per_mm);
-}
-
-// The entries are moved to the origin. The bins are the same for the nodes and for the posts, and are still empty.
-static Bins bins_for(Entry *loose, size count, float side) {
-    float left = INFINITY, bottom = INFINITY, right = -INFINITY, top = -INFINITY;
-    for (Entry *entry = loose; entry < loose + count; entry++)
-        left = least(left, entry->x), right = most(right, entry->x), bottom = least(bottom, entry->y), top = most(top, entry->y);
-    for (Entry *entry = loose; entry < loose + count; entry++) entry->x -= left, entry->y -= bottom;
-    return (Bins){1 / side, (right - left) / side + 2, (top - bottom) / side + 2};
-}
-
-static bool fill(Bins *bins, const Entry *loose, size count) {
-    size stops = bins->columns * bins->rows + 2, room = count + LANES;
-    if (!(bins->starts = calloc(stops + 5 * room, sizeof(int32_t)))) return false;
-    bins->indices = bins->starts + stops, bins->owners = bins->indices + room;
-    bins->xs = (float *)(bins->owners + room), bins->ys = bins->xs + room, bins->sights = bins->ys + room;
-    for (const Entry *entry = loose; entry < loose + count; entry++) bins->starts[bin_of(bins, entry) + 2]++;
-    for (size bin = 2; bin < stops; bin++) bins->starts[bin] += bins->starts[bin - 1];
-    for (const Entry *entry = loose; entry < loose + count; entry++) {
-        size at = bins->starts[bin_of(bins, entry) + 1]++;
-        bins->xs[at] = entry->x, bins->ys[at] = entry->y, bins->sights[at] = entry->sight;
-        bins->indices[at] = entry->index, bins->owners[at] = entry->owner;
-    }
-    return true;
-}
-
-// The nodes within one's sight that look less far, but not those next to it on its line; or else the posts that may
-// stop a node with limbs of that width. Gives their count, which is little over CROWD at most.
-static inline int in_sight(const Bins *bins, Entry own, float reach, bool are_posts, float width, float slack, int32_t *seen) {
-    int count = 0;
-    size left = most(own.x - reach, 0) * bins->per_mm, right = least((own.x + reach) * bins->per_mm + 1, bins->columns);
-    size top = least((own.y + reach) * bins->per_mm + 1, bins->rows);
-    for (size row = most(own.y - reach, 0) * bins->per_mm; row < top; row++) {
-        const int32_t *run = bins->starts + row * bins->columns;
-        for (int32_t at = run[left], stop = run[right]; at < stop && count < CROWD; at += LANES) {
-            Floats x = *(Floats *)(bins->xs + at) - own.x, y = *(Floats *)(bins->ys + at) - own.y;
-            Floats sight = *(Floats *)(bins->sights + at), square = x * x + y * y, stopping = sight * width + slack;
-            Ints index = *(Ints *)(bins->indices + at), is_foreign = *(Ints *)(bins->owners + at) != own.owner;
-            Ints is_seen = are_posts ? (square < stopping * stopping) & is_foreign
-                                     : (square < reach * reach) & (is_foreign | (index > own.index + 1) | (index < own.index - 1)) &
-                                           ((sight < own.sight) | ((sight == own.sight) & (index > own.index)));
-            is_seen &= (Ints){0, 1, 2, 3} < stop - at;
-            for (int lane = 0; lane < LANES; lane++) seen[count] = bins->indices[at + lane], count -= is_seen[lane];
-        }
-    }
-    return count;
-}
-
 // The sine, to within a hundredth, up to a quarter turn; and 1 beyond.
-static double quarter_sine(double angle) { return angle = least(angle, 1.5), angle * (1 - angle * angle * 0.148); }
+static double quarter_sine(double angle) {
+    angle = least(angle, 1.5);
+    return angle * (1 - angle * angle * 0.148);
+}
 
 // Two on one line may be as near as they would be round a limb's tip. Nothing here branches, which would be slow.
 static Pair between_nodes(const Node *one, const Node *other, point across, double wall, double per_wall) {
@@ -193,9 +127,11 @@ static bool find_pairs(Pairs *pairs, const point *points, const Node *nodes, siz
     if (!loose) return false;
     double furthest_post = 0, slack = SLACK * spell->spacing, per_wall = 1 / (spell->wall + COINCIDENT);
     for (size at = 0; at < count; at++)
-        loose[at] = (Entry){creal(points[at]), cimag(points[at]), slack + most(nodes[at].tapered[0], nodes[at].tapered[1]), at, nodes[at].owner};
+        loose[at] = (Entry){creal(points[at]), cimag(points[at]),
+                            slack + most(nodes[at].tapered[0], nodes[at].tapered[1]), at, nodes[at].owner};
     for (size at = count; at < all; at++) {
-        loose[at] = (Entry){creal(points[at]), cimag(points[at]), posts[at - count].distance, at, posts[at - count].owner};
+        loose[at] =
+            (Entry){creal(points[at]), cimag(points[at]), posts[at - count].distance, at, posts[at - count].owner};
         furthest_post = most(furthest_post, loose[at].sight);
     }
     Bins of_nodes = bins_for(loose, all, BIN * spell->spacing), of_posts = of_nodes;
@@ -204,12 +140,15 @@ static bool find_pairs(Pairs *pairs, const point *points, const Node *nodes, siz
         const Node *node = nodes + first;
         for (int nth = in_sight(&of_nodes, loose[first], loose[first].sight, false, 0, 0, seen); nth--;) {
             point across = points[seen[nth]] - points[first];
-            keep_if_near(pairs, between_nodes(node, nodes + seen[nth], across, spell->wall, per_wall), first, seen[nth], across, slack);
+            keep_if_near(pairs, between_nodes(node, nodes + seen[nth], across, spell->wall, per_wall), first, seen[nth],
+                         across, slack);
         }
         float width = most(node->width[0], node->width[1]);
-        for (int nth = in_sight(&of_posts, loose[first], furthest_post * width + slack, true, width, slack, seen); nth--;) {
+        for (int nth = in_sight(&of_posts, loose[first], furthest_post * width + slack, true, width, slack, seen);
+             nth--;) {
             point across = points[seen[nth]] - points[first];
-            keep_if_near(pairs, against_post(node, posts + seen[nth] - count, across, spell->wall), first, seen[nth], across, slack);
+            keep_if_near(pairs, against_post(node, posts + seen[nth] - count, across, spell->wall), first, seen[nth],
+                         across, slack);
         }
     }
     free(of_nodes.starts), free(of_posts.starts), free(loose);
@@ -242,7 +181,8 @@ static void step(point *points, const Node *nodes, size count, Pairs pairs, cons
             double urge = clip(nodes[at].urge - nodes[at].drive * dot(bends[at], left), -longest_urge, longest_urge);
             double wall = dot(walls[at], left);
             if (wall * urge < 0) urge *= most(1 - fabs(wall) / (HALTING * spell->spacing), 0);
-            points[at] += clip(urge + dot(restraint, left), -longest, longest) * left + EVENING * dot(bends[at], ahead) * ahead;
+            points[at] +=
+                clip(urge + dot(restraint, left), -longest, longest) * left + EVENING * dot(bends[at], ahead) * ahead;
         }
         behind = here;
     }
@@ -264,11 +204,14 @@ static Lines lines_with_room(size room, size post_count) {
 }
 
 static void copy_lines(Lines to, Lines from) {
-    memcpy(to.points, from.points, from.count * sizeof(point)), memcpy(to.owners, from.owners, from.count * sizeof(size));
-    memcpy(to.along, from.along, from.count * sizeof(double)), memcpy(to.ahead, from.ahead, from.count * sizeof(double));
+    memcpy(to.points, from.points, from.count * sizeof(point)),
+        memcpy(to.owners, from.owners, from.count * sizeof(size));
+    memcpy(to.along, from.along, from.count * sizeof(double)),
+        memcpy(to.ahead, from.ahead, from.count * sizeof(double));
 }
 
-static bool move(Lines lines, const Post *posts, size post_count, const Seam *seams, const Cell *cells, const Spell *spell) {
+static bool move(Lines lines, const Post *posts, size post_count, const Seam *seams, const Cell *cells,
+                 const Spell *spell) {
     size count = lines.count, all = count + post_count;
     Node *nodes = malloc(count * sizeof(Node));
     point *points = lines.points, *pushes = calloc(2 * all + count, sizeof(point));
@@ -277,7 +220,8 @@ static bool move(Lines lines, const Post *posts, size post_count, const Seam *se
         point ahead = points[at + (lines.ahead[at] > 0)] - points[at - (lines.along[at] > 0)];
         Node *node = nodes + at;
         *node = node_at(points[at], to_left(unit(ahead)), seams + lines.owners[at], cells, spell);
-        node->along = lines.along[at], node->from_corner = least(lines.along[at], lines.ahead[at]), node->owner = lines.owners[at];
+        node->along = lines.along[at], node->from_corner = least(lines.along[at], lines.ahead[at]),
+        node->owner = lines.owners[at];
     }
     bool is_ready = nodes && pushes && find_pairs(&pairs, points, nodes, count, posts, all, spell);
     for (int nth = 0; nth < STEPS && is_ready; nth++)
@@ -291,7 +235,9 @@ static Lines respaced(Lines lines, size own, double spacing, size post_count) {
     double whole = 0;
     for (size at = 1; at < own; at++) whole += lines.along[at] ? length(lines.points[at] - lines.points[at - 1]) : 0;
     Lines new = lines_with_room(whole / spacing + own + 1, post_count);
-    if (new.points) new.count = respace(lines.points, lines.owners, own, spacing, true, new.points, new.owners, new.along, new.ahead);
+    if (new.points)
+        new.count =
+            respace(lines.points, lines.owners, own, spacing, true, new.points, new.owners, new.along, new.ahead);
     return new;
 }
 
@@ -299,14 +245,17 @@ static Lines respaced(Lines lines, size own, double spacing, size post_count) {
 // then let go. Gives the count of the new points, which are written only if there is room for them.
 KERNEL grow(const point *points, const size *owners, const double *along, const double *ahead, size count, size own,
             const point *places, const Post *posts, size post_count, const Seam *seams, const Cell *cells,
-            const Spell *spells, size rounds, point *new_points, size *new_owners, double *new_along, double *new_ahead, size room) {
+            const Spell *spells, size rounds, point *new_points, size *new_owners, double *new_along, double *new_ahead,
+            size room) {
     Lines lines = lines_with_room(count, post_count);
     if (!lines.points) return NO_MEMORY;
     copy_lines(lines, (Lines){(point *)points, (size *)owners, (double *)along, (double *)ahead, lines.count = count});
     for (const Spell *spell = spells; spell < spells + rounds; spell++, own = lines.count) {
         Lines before = lines;
         memcpy(lines.points + lines.count, places, post_count * sizeof(point));
-        lines = move(before, posts, post_count, seams, cells, spell) ? respaced(before, own, spell->next_spacing, post_count) : (Lines){0};
+        lines = move(before, posts, post_count, seams, cells, spell)
+                    ? respaced(before, own, spell->next_spacing, post_count)
+                    : (Lines){0};
         free(before.points);
         if (!lines.points) return NO_MEMORY;
     }

@@ -13,7 +13,8 @@ static Line bounds_of(const point *side) {
 }
 
 static double bounds_apart_squared(Line a, Line b) {
-    double across = most(most(a.left - b.right, b.left - a.right), 0), up = most(most(a.bottom - b.top, b.bottom - a.top), 0);
+    double across = most(most(a.left - b.right, b.left - a.right), 0),
+           up = most(most(a.bottom - b.top, b.bottom - a.top), 0);
     return across * across + up * up;
 }
 
@@ -23,7 +24,8 @@ static bool straddles(const point *side, const point *other) {
 
 static bool are_sides_near(const point *a, const point *b, double reach) {
     return from_side(a[0], b[0], b[1]) <= reach || from_side(a[1], b[0], b[1]) <= reach ||
-           from_side(b[0], a[0], a[1]) <= reach || from_side(b[1], a[0], a[1]) <= reach || (straddles(a, b) && straddles(b, a));
+           from_side(b[0], a[0], a[1]) <= reach || from_side(b[1], a[0], a[1]) <= reach ||
+           (straddles(a, b) && straddles(b, a));
 }
 
 static bool are_near(Line one, const point *own, Line other, const point *others, double reach) {
@@ -31,7 +33,8 @@ static bool are_near(Line one, const point *own, Line other, const point *others
         Line bounds = bounds_of(side);
         if (side[0] == side[1] || bounds_apart_squared(one, bounds) > reach * reach) continue;
         for (const point *mine = own + one.first; mine + 1 < own + one.first + one.count; mine++)
-            if (bounds_apart_squared(bounds_of(mine), bounds) <= reach * reach && are_sides_near(mine, side, reach)) return true;
+            if (bounds_apart_squared(bounds_of(mine), bounds) <= reach * reach && are_sides_near(mine, side, reach))
+                return true;
     }
     return false;
 }
@@ -43,7 +46,8 @@ KERNEL near_lines(const Line *these, size own, const point *these_points, const 
     size found = 0;
     for (size one = 0; one < own; one++)
         for (size other = starts[one]; other < others && those[other].left <= these[one].right + reach; other++) {
-            if (bounds_apart_squared(these[one], those[other]) > reach * reach || these[one].owner == those[other].owner ||
+            if (bounds_apart_squared(these[one], those[other]) > reach * reach ||
+                these[one].owner == those[other].owner ||
                 !are_near(these[one], these_points, those[other], those_points, reach))
                 continue;
             if (found < room) pairs[2 * found] = one, pairs[2 * found + 1] = other;
@@ -55,11 +59,9 @@ KERNEL near_lines(const Line *these, size own, const point *these_points, const 
 // Fills in the bounds.
 KERNEL bound_lines(Line *lines, size count, const point *points) {
     for (Line *line = lines; line < lines + count; line++) {
-        line->left = line->bottom = INFINITY, line->right = line->top = -INFINITY;
-        for (const point *at = points + line->first; at < points + line->first + line->count; at++) {
-            line->left = least(line->left, creal(*at)), line->right = most(line->right, creal(*at));
-            line->bottom = least(line->bottom, cimag(*at)), line->top = most(line->top, cimag(*at));
-        }
+        point low, high;
+        find_bounds(points + line->first, line->count, &low, &high);
+        line->left = creal(low), line->bottom = cimag(low), line->right = creal(high), line->top = cimag(high);
     }
     return count;
 }

@@ -52,7 +52,8 @@ static void halve(Search *search, size *these, size own, size *those, size other
     if (!front || front == own) return compare(search, these, own, those, others);
     const float *column = search->those + widest;
     halve(search, these, front, those, to_front(column, columns, those, others, 1, middle + search->reach));
-    halve(search, these + front, own - front, those, to_front(column, columns, those, others, -1, search->reach - middle));
+    halve(search, these + front, own - front, those,
+          to_front(column, columns, those, others, -1, search->reach - middle));
 }
 
 // `rows` numbers these and then those, and is shuffled. Gives the count of pairs, though there may be room for fewer.

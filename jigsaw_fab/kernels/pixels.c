@@ -6,8 +6,9 @@
 typedef float Pixel __attribute__((vector_size(16), aligned(4), may_alias));
 
 // Each new row is a weighted sum of so many old ones, and so is each new column. `columns` counts in bytes.
-KERNEL resample(const char *pixels, size width, size channels, const size *rows, const float *row_weights, size new_height,
-                size row_taps, const size *columns, const float *column_weights, size new_width, size column_taps, char *found) {
+KERNEL resample(const char *pixels, size width, size channels, const size *rows, const float *row_weights,
+                size new_height, size row_taps, const size *columns, const float *column_weights, size new_width,
+                size column_taps, char *found) {
     size count = width * channels, new_count = new_width * channels;
     float *restrict blend = calloc(count + new_count + 2 * SPARE, sizeof(float)), *levels = blend + count + SPARE;
     if (!blend) return NO_MEMORY;
@@ -25,7 +26,8 @@ KERNEL resample(const char *pixels, size width, size channels, const size *rows,
                 sum += column_weights[tap] * *(Pixel *)(blend + columns[tap]);
             *(Pixel *)level = sum;
         }
-        for (size at = 0; at < new_count; at++) found[at] = (int)(levels[at] < 0 ? 0 : levels[at] > 255 ? 255 : levels[at]);
+        for (size at = 0; at < new_count; at++)
+            found[at] = (int)(levels[at] < 0 ? 0 : levels[at] > 255 ? 255 : levels[at]);
     }
     free(blend);
     return new_height;

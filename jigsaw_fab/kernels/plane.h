@@ -37,3 +37,13 @@ static inline double from_side(point at, point start, point end) {
     point chord = end - start;
     return length(at - start - chord * clip(dot(at - start, chord) / (squared(chord) + 1e-30), 0, 1));
 }
+
+// The lower left and the upper right of the bounds of some points.
+static inline void find_bounds(const point *points, size count, point *low, point *high) {
+    double left = INFINITY, bottom = INFINITY, right = -INFINITY, top = -INFINITY;
+    for (const point *at = points; at < points + count; at++) {
+        left = least(left, creal(*at)), right = most(right, creal(*at));
+        bottom = least(bottom, cimag(*at)), top = most(top, cimag(*at));
+    }
+    *low = __builtin_complex(left, bottom), *high = __builtin_complex(right, top);
+}

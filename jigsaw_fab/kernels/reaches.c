@@ -18,7 +18,8 @@ static size touched(Ring ring, size at, size guess) {
     for (size first = guess, stop = guess + 1, next = 0;;) {
         for (size other = first; other < stop; other++) {
             point step = ring.points[other] - here;
-            if (squared(step) < 2 * radius * dot(step, inward)) radius = squared(step) / (2 * dot(step, inward)), found = other;
+            if (squared(step) < 2 * radius * dot(step, inward))
+                radius = squared(step) / (2 * dot(step, inward)), found = other;
         }
         point centre = here + radius * inward;
         double clear = (radius + ring.spread) * (radius + ring.spread);
@@ -41,14 +42,6 @@ static double furthest(Ring ring, size from, size steps, point root, double enou
     return reach;
 }
 
-// No root within the ring has a reach over this.
-static double diagonal(Ring ring) {
-    double left = INFINITY, bottom = INFINITY, right = -INFINITY, top = -INFINITY;
-    for (const point *at = ring.points; at < ring.points + ring.count; at++)
-        left = least(left, creal(*at)), right = most(right, creal(*at)), bottom = least(bottom, cimag(*at)), top = most(top, cimag(*at));
-    return hypot(right - left, top - bottom);
-}
-
 // For counter-clockwise rings with so many points each, which are at most a step apart. The root at a point runs across
 // to another, and the reach is that of whichever side of it is shorter. If only the worst of those over `shortest` is
 // wanted, a reach that cannot be that is given as 0.
@@ -57,15 +50,20 @@ KERNEL reaches(const point *points, const size *counts, const double *steps, siz
     for (size index = 0; index < rings; points += counts[index++]) {
         size half_run = sqrt(counts[index]) / 4;
         Ring ring = {points, counts[index], 2 * half_run + 1, steps[index], half_run * steps[index]};
-        double worst = 0, longest = diagonal(ring);
+        point low, high;
+        find_bounds(points, ring.count, &low, &high);
+        double worst = 0, longest = length(high - low);
         for (size at = 0, other = 0; at < ring.count; at++) {
             other = touched(ring, at, other);
             size onward = (other - at + ring.count) % ring.count, fewer = least(onward, ring.count - onward);
             size from = fewer == onward ? at : other;
             point root = (points[at] + points[other]) / 2;
-            double width = length(points[other] - points[at]), enough = is_only_worst ? most(worst * width, shortest) : 0;
-            double reach = least(fewer * ring.step / 2 + width / 2, longest) < enough ? 0 : furthest(ring, from, fewer, root, INFINITY);
-            reach = reach < enough ? 0 : least(reach, furthest(ring, at + other - from, ring.count - fewer, root, reach));
+            double width = length(points[other] - points[at]), reach = 0;
+            double enough = is_only_worst ? most(worst * width, shortest) : 0;
+            if (least(fewer * ring.step / 2 + width / 2, longest) >= enough)
+                reach = furthest(ring, from, fewer, root, INFINITY);
+            if (reach < enough) reach = 0;
+            else reach = least(reach, furthest(ring, at + other - from, ring.count - fewer, root, reach));
             if (reach > shortest) worst = most(worst, reach / (width + COINCIDENT));
             *found++ = reach;
             *across++ = points[other];

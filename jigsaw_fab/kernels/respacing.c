@@ -27,7 +27,8 @@ KERNEL respace(const point *points, const size *owners, size count, double spaci
                 placed -= share * (1 - share) / 6 * dot(bow, left) * left;
             }
             new_points[made] = nth == steps ? points[last] : placed;
-            new_owners[made] = owners[first], new_along[made] = wanted, new_ahead[made] = nth == steps ? 0 : whole - wanted;
+            new_owners[made] = owners[first], new_along[made] = wanted,
+            new_ahead[made] = nth == steps ? 0 : whole - wanted;
         }
     }
     return made;

@@ -1,6 +1,6 @@
 """Joining by growth: grow the edges, and grow again those that came out like another."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from functools import partial
 
@@ -103,14 +103,14 @@ class Grower(Joiner):
             away = shapely.distance(to_lines([self.redrawn[edge] for edge in own], _FLATNESS), to_point(place))
             edges.update(own[away <= away.min(initial=np.inf) + self._width].tolist())
         self.release(sorted(edges))
-        seams = {edge: self.plain.edges[edge].curve for edge in sorted(edges)}
         least = 2 if self._repairs else 1  # a fault that outlasts the first round needs more
-        self._repairs.update(seams.values())
-        for nth, (stoutness, rates) in enumerate(_REPAIRS, 1):
-            if due := [
-                edge for edge, seam in seams.items() if np.clip(self._repairs[seam], least, len(_REPAIRS)) == nth
-            ]:
-                self._grow_unlike(due, stoutness * self._width, rates, progress)
+        due = defaultdict[int, list[int]](list)
+        for edge in sorted(edges):
+            self._repairs[seam := self.plain.edges[edge].curve] += 1
+            due[min(max(self._repairs[seam], least), len(_REPAIRS))].append(edge)
+        for nth, some in sorted(due.items()):
+            stoutness, rates = _REPAIRS[nth - 1]
+            self._grow_unlike(some, stoutness * self._width, rates, progress)
 
     def _grow_unlike(self, edges: list[int], width: float, rates: RateScale, progress: Progress) -> None:
         self._grow(edges, self._setup(width, self.rules.irregularity, rates), progress)
