@@ -8,7 +8,7 @@ import re
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,7 @@ _PARAMETER = re.compile(r"(const )?(\w+) (\*?)(\w+)")
 
 
 def run(kernel: str, **arguments: Any) -> int:
-    """An array that the kernel writes must be contiguous, and of its type. Structs may be given as columns."""
+    """An array that the kernel writes must be contiguous, and of its type."""
     function, converters = _kernel(kernel)
     held = [convert(arguments[name]) for name, convert in converters.items()]
     result: int = function(*(each.ctypes.data if isinstance(each, np.ndarray) else each for each in held))
@@ -78,15 +78,12 @@ def _converter(const: str, kind: str, pointer: str) -> Callable[[Any], Any]:
         return int if kind == "size" else bool if kind == "bool" else float
     dtype = np.dtype(_TYPES[kind]) if kind in _TYPES else _layout(kind)
 
-    def to_read(given: Any) -> Any:
-        return records(kind, given) if type(given) is dict else np.ascontiguousarray(given, dtype)
-
     def to_write(given: Any) -> Any:
         if given.dtype != dtype or not given.flags.carray:
             raise TypeError(f"A kernel can write only into a contiguous array of {kind}.")
         return given
 
-    return to_read if const else to_write
+    return partial(np.ascontiguousarray, dtype=dtype) if const else to_write
 
 
 @cache

@@ -19,6 +19,7 @@ from jigsaw_fab.editor.views import Json, as_address, as_text
 from jigsaw_fab.editor.wording import lines_on_page, on_page
 from jigsaw_fab.errors import OutlineError
 from jigsaw_fab.geometry.polylines import from_xy, to_xy
+from jigsaw_fab.jobs.extras import EXTRAS
 from jigsaw_fab.jobs.folder import output_folder
 from jigsaw_fab.jobs.machines import Machines, choose_machines
 from jigsaw_fab.machines.profile_files import load_profile
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 
 routes = Blueprint("replacing", __name__)
 
-_OF_THE_PRODUCT = ("only", "tray", "box", "frame", "magnets", "title", "labels", "packaging")
+_OF_THE_PRODUCT = ("only", "title", *EXTRAS)
 
 
 @routes.post("/replace/photo")

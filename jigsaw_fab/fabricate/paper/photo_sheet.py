@@ -173,11 +173,10 @@ def _paste(page: Image.Image, raster: Raster, area: shapely.Polygon, pose: Pose)
     for hole in area.interiors:
         pixels = (shapely.get_coordinates(hole) * raster.density - (left, top)) * (1, -1)
         ImageDraw.Draw(mask).polygon(pixels.ravel().tolist(), fill=0, outline=1)
+    shift = np.round(pose.shift * raster.density)
     for low in range(bottom, top, _ROWS_AT_ONCE):
         high = min(low + _ROWS_AT_ONCE, top)
-        corners = np.array([complex(left, low), complex(right, high)]) * pose.turn + np.round(
-            pose.shift * raster.density
-        )
+        corners = np.array([complex(left, low), complex(right, high)]) * pose.turn + shift
         upper_left = round(corners.real.min()), page.height - round(corners.imag.max())
         parts = raster.crop(left, low, right, high), mask.crop((0, top - high, mask.width, top - low))
         picture, within = (part.transpose(_TURNS[pose.turn]) for part in parts) if pose.turn != 1 else parts
